@@ -1,0 +1,27 @@
+# The toolchain that ./dev creates when the machine has none.
+name: nvptx-passes
+channels:
+  - conda-forge
+dependencies:
+  - llvmdev=22
+  - clangxx=22
+  - clang-tools=22
+  - compiler-rt=22
+  - lit
+  - cmake
+  - ninja
+  - zlib
+  - zstd
+  - lz4-c
+  - cuda-version=12.9
+  - cuda-nvcc-tools
+  - cuda-cuobjdump
+  - cuda-nvdisasm
+  - cuda-cudart-dev
+  - cuda-cudart-static
+  - cuda-driver-dev
+  - cuda-crt-dev_linux-64
+  - libcurand-dev
+  - ruff
+  - mypy
+  - shellcheck

@@ -1,0 +1,28 @@
+// ptx-legalize-warp: shuffles and votes in the form that the target accepts.
+
+#ifndef NVPTX_PASSES_LEGALIZEWARP_H
+#define NVPTX_PASSES_LEGALIZEWARP_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace llvm {
+class TargetMachine;
+} // namespace llvm
+
+namespace nvptx_passes {
+
+class LegalizeWarpPass : public llvm::PassInfoMixin<LegalizeWarpPass> {
+public:
+  explicit LegalizeWarpPass(const llvm::TargetMachine *TM = nullptr) : TM(TM) {}
+
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &MAM);
+  static void printPipeline(llvm::raw_ostream &OS, llvm::function_ref<llvm::StringRef(llvm::StringRef)>);
+  static bool isRequired() { return true; }
+
+private:
+  const llvm::TargetMachine *TM;
+};
+
+} // namespace nvptx_passes
+
+#endif

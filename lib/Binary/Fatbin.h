@@ -1,0 +1,40 @@
+// A fatbin: a 16-byte header, then images (cubins, PTX, LTO IR), each behind a
+// header of its own. NVIDIA does not document it; Fatbin.cpp lists the fields
+// that are read, and every other byte is copied as it is.
+
+#ifndef NVPTX_PASSES_BINARY_FATBIN_H
+#define NVPTX_PASSES_BINARY_FATBIN_H
+
+#include "Binary/Compression.h"
+#include <vector>
+
+namespace nvptx_passes {
+
+struct FatbinImage {
+  llvm::StringRef Header, Payload;
+
+  bool isCubin() const;
+  bool isPTX() const;
+  unsigned sm() const;
+  /// Uses \p Buffer if the image is compressed.
+  llvm::Expected<llvm::StringRef> contents(llvm::SmallVectorImpl<uint8_t> &Buffer) const;
+  /// Header and payload for other \p Contents, compressed as this image is.
+  llvm::Expected<std::string> encode(llvm::StringRef Contents) const;
+};
+
+struct Fatbin {
+  static bool looksLike(llvm::StringRef Bytes);
+  /// The fatbin that \p Bytes begin with; the result points into them. In a file
+  /// or a .nv_fatbin section, zeros and more fatbins may follow.
+  static llvm::Expected<Fatbin> read(llvm::StringRef Bytes);
+
+  /// This fatbin's header, followed by \p EncodedImages.
+  std::string withImages(llvm::StringRef EncodedImages) const;
+
+  llvm::StringRef Bytes;
+  std::vector<FatbinImage> Images;
+};
+
+} // namespace nvptx_passes
+
+#endif

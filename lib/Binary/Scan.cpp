@@ -1,0 +1,201 @@
+#include "Binary/Scan.h"
+
+#include "Binary/CubinTwins.h"
+#include "Binary/Fatbin.h"
+#include "Binary/PTXTwins.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/Archive.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace nvptx_passes {
+namespace {
+
+class Scanner {
+public:
+  explicit Scanner(ScanListener &Listener) : Listener(Listener) {}
+  Error scan(MemoryBufferRef File, unsigned Depth);
+
+private:
+  Error scanCubin(StringRef Bytes);
+  Error scanPTX(StringRef Text);
+  Error scanFatbins(StringRef Bytes);
+  Error scanOffloadImages(StringRef Bytes, unsigned Depth);
+  Error scanHostElf(StringRef Bytes, unsigned Depth);
+  Error scanArchive(MemoryBufferRef File, unsigned Depth);
+
+  ScanListener &Listener;
+  StringRef Member;
+  SmallVector<uint8_t, 0> Expanded;
+};
+
+} // namespace
+
+static Error within(const Twine &Place, Error E) {
+  return E ? createStringError(Place + ": " + toString(std::move(E))) : Error::success();
+}
+
+static std::pair<uint64_t, uint64_t> hashOf(StringRef Bytes) {
+  XXH128_hash_t Hash = xxh3_128bits(arrayRefFromStringRef(Bytes));
+  return {Hash.low64, Hash.high64};
+}
+
+// The constant banks that the code may read, one bit each. From sm_70 on, bits 9
+// to 11 of an instruction say whether it has a constant operand, and bits 54 to 58
+// name the bank. A wrong guess changes only the report, never a file.
+static uint32_t banksRead(StringRef Code, unsigned SM) {
+  if (SM < 70)
+    return UINT32_MAX;
+  uint32_t Banks = 0;
+  for (size_t At = 0; At < Code.size(); At += 16) {
+    auto Low = readAt<uint64_t>(Code, At);
+    if (unsigned Form = (Low >> 9) & 7; Form == 3 || Form == 5)
+      Banks |= 1U << ((Low >> 54) & 31);
+  }
+  return Banks;
+}
+
+// Code reaches __constant__ data and the addresses of globals through the
+// module's banks, so the same bytes mean something else beside other banks.
+static std::string describeModuleBank(const Cubin &C, unsigned Bank) {
+  std::optional<unsigned> Index = C.Elf.find(".nv.constant" + utostr(Bank));
+  if (!Index)
+    return {};
+  std::string Bytes = C.Elf.Sections[*Index].Data.str();
+  for (const ElfSection &Section : C.Elf.Sections)
+    if (Section.isRelocations() && Section.Header.sh_info == *Index)
+      for (ELF::Elf64_Rela Entry : Section.relocations()) {
+        Bytes += C.symbolName(Entry.getSymbol());
+        appendBytes(Bytes, Entry.r_offset);
+      }
+  return utohexstr(hashOf(Bytes).first);
+}
+
+Error Scanner::scanCubin(StringRef Bytes) {
+  Expected<Cubin> C = Cubin::read(Bytes);
+  if (!C)
+    return C.takeError();
+  std::string Target = "sm_" + utostr(C->sm());
+  std::pair<unsigned, std::string> Banks[] = {{3, describeModuleBank(*C, 3)}, {4, describeModuleBank(*C, 4)}};
+  bool HasBanks = !Banks[0].second.empty() || !Banks[1].second.empty();
+
+  ScannedImage Image{"cubin", Target, Member, {}};
+  for (const CubinKernel &Kernel : C->Kernels) {
+    Expected<std::string> Description = describeKernel(*C, Kernel);
+    if (!Description)
+      return within("kernel '" + Kernel.Name + "'", Description.takeError());
+    const ElfSection &Code = C->code(Kernel);
+    auto [Low, High] = hashOf(Code.Data);
+    appendBytes(*Description, std::array{Low, High});
+    uint32_t Read = HasBanks ? banksRead(Code.Data, C->sm()) : 0;
+    for (const auto &[Bank, Contents] : Banks)
+      if (Read & (1U << Bank))
+        *Description += Contents;
+    Image.Kernels.push_back({Kernel.Name, hashOf(*Description), Code.Data.size(), Code.SharesWith.has_value()});
+  }
+  Listener.onImage(Image);
+  return Error::success();
+}
+
+Error Scanner::scanPTX(StringRef Text) {
+  Expected<PTXModule> M = PTXModule::read(Text.rtrim('\0'));
+  if (!M)
+    return M.takeError();
+  ScannedImage Image{"ptx", M->Target, Member, {}};
+  DenseMap<const std::string *, std::pair<uint64_t, uint64_t>> Hashes;
+  for (const PTXEntry &Entry : describeEntries(*M, /*OnlyCandidates=*/false)) {
+    auto [Hash, IsNew] = Hashes.try_emplace(Entry.Form.get());
+    if (IsNew)
+      Hash->second = hashOf(*Entry.Form);
+    Image.Kernels.push_back({Entry.Item->Name, Hash->second, Entry.TokenBytes, false});
+  }
+  Listener.onImage(Image);
+  return Error::success();
+}
+
+Error Scanner::scanFatbins(StringRef Bytes) {
+  // One fatbin at a time, so that the pages behind it can be given back.
+  for (StringRef Rest = Bytes; !(Rest = Rest.ltrim('\0')).empty();) {
+    Expected<Fatbin> One = Fatbin::read(Rest);
+    if (!One)
+      return within("at byte " + Twine(Rest.data() - Bytes.data()), One.takeError());
+    for (const FatbinImage &Image : One->Images) {
+      if (!Image.isCubin() && !Image.isPTX())
+        continue;
+      Expected<StringRef> Contents = Image.contents(Expanded);
+      Error E = !Contents ? Contents.takeError() : Image.isCubin() ? scanCubin(*Contents) : scanPTX(*Contents);
+      if (E)
+        return within("in the sm_" + Twine(Image.sm()) + " image at byte " + Twine(Image.Header.data() - Bytes.data()), std::move(E));
+      Listener.onProgress(Image.Payload.end());
+    }
+    Rest = Rest.drop_front(One->Bytes.size());
+  }
+  return Error::success();
+}
+
+// What clang embeds under -fgpu-rdc. LLVM's reader trusts the offsets inside.
+Error Scanner::scanOffloadImages(StringRef Bytes, unsigned Depth) {
+  constexpr uint64_t SizeAt = 8, EntryAt = 16, ImageInEntry = 24, ImageSizeInEntry = 32;
+  while (!(Bytes = Bytes.ltrim('\0')).empty()) {
+    StringRef One = Bytes.take_front(readAt<uint64_t>(Bytes, SizeAt));
+    auto Entry = readAt<uint64_t>(One, EntryAt);
+    auto Offset = readAt<uint64_t>(One, Entry + ImageInEntry), Size = readAt<uint64_t>(One, Entry + ImageSizeInEntry);
+    if (!One.starts_with("\x10\xFF\x10\xAD") || Offset == 0 || !holdsRange(One, Offset, Size))
+      return createStringError("an offload image is damaged");
+    if (Error E = scan({One.substr(Offset, Size), ""}, Depth + 1))
+      return E;
+    Bytes = Bytes.drop_front(One.size());
+  }
+  return Error::success();
+}
+
+Error Scanner::scanHostElf(StringRef Bytes, unsigned Depth) {
+  Expected<ElfImage> Elf = ElfImage::read(Bytes);
+  if (!Elf)
+    return Elf.takeError();
+  for (const ElfSection &Section : Elf->Sections) {
+    bool HasFatbins = Section.Name == ".nv_fatbin" || Section.Name == "__nv_relfatbin";
+    if (Section.SharesWith || (!HasFatbins && Section.Name != ".llvm.offloading"))
+      continue;
+    if (Error E = HasFatbins ? scanFatbins(Section.Data) : scanOffloadImages(Section.Data, Depth))
+      return within("in section " + Section.Name, std::move(E));
+  }
+  return Error::success();
+}
+
+Error Scanner::scanArchive(MemoryBufferRef File, unsigned Depth) {
+  auto Archive = object::Archive::create(File);
+  if (!Archive)
+    return Archive.takeError();
+  Error Iteration = Error::success();
+  for (const object::Archive::Child &Child : (*Archive)->children(Iteration)) {
+    Expected<MemoryBufferRef> Contents = Child.getMemoryBufferRef();
+    if (!Contents)
+      return joinErrors(Contents.takeError(), std::move(Iteration));
+    StringRef Outer = std::exchange(Member, Contents->getBufferIdentifier());
+    if (Error E = scan(*Contents, Depth + 1))
+      return joinErrors(within("in member " + Member, std::move(E)), std::move(Iteration));
+    Member = Outer;
+  }
+  return Iteration;
+}
+
+Error Scanner::scan(MemoryBufferRef File, unsigned Depth) {
+  StringRef Bytes = File.getBuffer();
+  if (Depth > MaxContainerDepth)
+    return createStringError("containers are nested more than " + Twine(MaxContainerDepth) + " deep");
+  if (Cubin::looksLike(Bytes))
+    return scanCubin(Bytes);
+  if (Fatbin::looksLike(Bytes))
+    return scanFatbins(Bytes);
+  if (Bytes.starts_with(ELF::ElfMagic))
+    return scanHostElf(Bytes, Depth);
+  if (Bytes.starts_with(object::ArchiveMagic) || Bytes.starts_with(object::ThinArchiveMagic))
+    return scanArchive(File, Depth);
+  return PTXModule::looksLike(Bytes) ? scanPTX(Bytes) : Listener.onOther(Bytes, Member);
+}
+
+Error scanFile(MemoryBufferRef File, ScanListener &Listener) { return Scanner(Listener).scan(File, 1); }
+
+} // namespace nvptx_passes

@@ -1,0 +1,94 @@
+// Assumes that the back end names parameters KERNEL_param_N, and that labels and
+// other names inside a body are local to it, as PTX has it.
+
+#include "CodeGen/TwinEntries.h"
+
+#include "Binary/PTXModule.h"
+#include "Dedup/Leftovers.h"
+#include "Support/Diagnostics.h"
+#include "Target/DeviceModule.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+
+namespace nvptx_passes {
+
+// DWARF sections point at labels inside each body.
+static bool emitsDwarf(const Module &M) {
+  return any_of(M.debug_compile_units(), [](const DICompileUnit *Unit) { return !Unit->isDebugDirectivesOnly(); });
+}
+
+// A shared variable that a callee uses stays common to the twins, as the callee
+// does; each launch has its own copy all the same. A local one is declared inside
+// the body, and is copied with it.
+static bool isDeclaredForKernelAlone(GlobalValue &GV, const Function &Kernel) {
+  if (!isa<GlobalVariable>(GV) || GV.getAddressSpace() != SharedSpace || GV.hasLocalLinkage())
+    return false;
+  SmallPtrSet<Function *, 2> Users = functionsUsing(cast<GlobalVariable>(GV));
+  return Users.size() == 1 && Users.contains(&Kernel);
+}
+
+TwinEntries::TwinEntries(Module &M) {
+  Leftovers Unused;
+  DenseSet<GlobalValue *> StillNamed;
+  for (const TwinGroup &Group : findTwins(M)) {
+    const Twin &First = Group[0];
+    if (emitsDwarf(M)) {
+      remarkMissed(DedupPassName, "DebugInfo", *First.Kernel,
+                   "the twins of " + quotedName(*First.Kernel) + " are compiled apart: each needs its own debug info");
+      continue;
+    }
+    SmallVector<size_t> OwnShared;
+    for (auto [Index, GV] : enumerate(*First.Reached))
+      if (isDeclaredForKernelAlone(*GV, *First.Kernel))
+        OwnShared.push_back(Index);
+
+    for (const Twin &T : drop_begin(Group)) {
+      remark(DedupPassName, "CompiledOnce", *T.Kernel,
+             quotedName(*T.Kernel) + " is a twin of " + quotedName(*First.Kernel) + ": their code is generated once");
+      Stub &S = Stubs.emplace_back(Stub{T.Kernel, First.Kernel, {}});
+      for (size_t Index : OwnShared) {
+        S.OwnShared.emplace_back((*First.Reached)[Index]->getName(), (*T.Reached)[Index]->getName());
+        StillNamed.insert((*T.Reached)[Index]);
+      }
+      Unused.dropBody(T);
+      ReturnInst::Create(M.getContext(), BasicBlock::Create(M.getContext(), "", T.Kernel));
+    }
+  }
+  Unused.erase(StillNamed);
+}
+
+Expected<std::string> TwinEntries::fill(StringRef PTX) const {
+  Expected<PTXModule> Text = PTXModule::read(PTX);
+  if (!Text)
+    return Text.takeError();
+
+  std::vector<std::pair<StringRef, std::string>> Bodies;
+  for (const Stub &S : Stubs) {
+    // The back end has respelled, in the module too, names that PTX forbids.
+    StringRef Name = S.Kernel->getName(), CompiledName = S.Compiled->getName();
+    const PTXItem *Empty = Text->find(Name), *Full = Text->find(CompiledName);
+    if (!Empty || !Full || Empty->Body.empty() || Full->Body.empty())
+      return createStringError("the back end printed no entry '" + Name + "' or '" + CompiledName + "'");
+    Bodies.emplace_back(Empty->Body, renameTokens(Full->Body, [&](StringRef Token) -> std::string {
+      for (const auto &[Theirs, Mine] : S.OwnShared)
+        if (Token == Theirs)
+          return Mine;
+      if (StringRef Rest = Token; Rest.consume_front(CompiledName) && Rest.starts_with("_param_") && !Text->find(Token))
+        return (Name + Rest).str();
+      return {};
+    }));
+  }
+
+  sort(Bodies, [](const auto &A, const auto &B) { return A.first.begin() < B.first.begin(); });
+  std::string Result;
+  const char *Copied = PTX.begin();
+  for (const auto &[Empty, Filled] : Bodies) {
+    Result.append(Copied, Empty.begin()).append(Filled);
+    Copied = Empty.end();
+  }
+  return Result.append(Copied, PTX.end());
+}
+
+} // namespace nvptx_passes

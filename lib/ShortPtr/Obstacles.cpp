@@ -1,0 +1,123 @@
+#include "ShortPtr/Obstacles.h"
+
+#include "ShortPtr/Constants.h"
+#include "Support/Compat.h"
+#include "Support/Diagnostics.h"
+#include "Target/DeviceModule.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace nvptx_passes {
+
+// Intrinsics that only access memory through their pointers, and that the back
+// end selects at either width.
+static bool takesShortAddresses(StringRef Name) {
+  static constexpr StringLiteral Families[] = {
+      "llvm.assume",          "llvm.invariant.",     "llvm.lifetime.",
+      "llvm.masked.",         "llvm.memcpy.",        "llvm.memmove.",
+      "llvm.memset.",         "llvm.objectsize.",    "llvm.prefetch",
+      "llvm.nvvm.atomic.",    "llvm.nvvm.cp.async.", "llvm.nvvm.ldmatrix.",
+      "llvm.nvvm.mbarrier.",  "llvm.nvvm.prefetch.", "llvm.nvvm.st.bulk.",
+      "llvm.nvvm.stmatrix.",  "llvm.nvvm.wmma."};
+  return any_of(Families, [&](StringRef Family) { return Name.starts_with(Family); });
+}
+
+static bool isSafeIntrinsic(const IntrinsicInst &Call, WideTypes &Types) {
+  if (Call.getIntrinsicID() == Intrinsic::ptrmask ||
+      !Types.holdsShort(Call.getFunctionType()))
+    return true;
+  StringRef Name = Call.getCalledFunction()->getName();
+  bool StoresPointers = Name.starts_with("llvm.masked.") &&
+                        Call.getType()->isVoidTy() &&
+                        Types.holdsShort(Call.getArgOperand(0)->getType());
+  return takesShortAddresses(Name) && !StoresPointers &&
+         !Types.holdsShort(Call.getType());
+}
+
+// A short pointer can be passed to assembly as an integer in a register only.
+static bool isSafeAsm(const CallBase &Call, WideTypes &Types,
+                      LayoutDependence &Dependence) {
+  unsigned Next = 0;
+  for (const InlineAsm::ConstraintInfo &Constraint :
+       cast<InlineAsm>(Call.getCalledOperand())->ParseConstraints()) {
+    if (!Constraint.hasArg())
+      continue;
+    Value *Arg = Call.getArgOperand(Next++);
+    auto *C = dyn_cast<Constant>(Arg);
+    bool InRegister = !Constraint.isIndirect &&
+                      all_of(Constraint.Codes, [](StringRef Code) {
+                        return Code == "l" || Code == "r" || isDigit(Code[0]);
+                      });
+    if (!InRegister &&
+        (Types.holdsShort(Arg->getType()) || (C && Dependence.of(C))))
+      return false;
+  }
+  return true;
+}
+
+static const char *stackObstacle(const Instruction &I) {
+  auto *Alloca = dyn_cast<AllocaInst>(&I);
+  auto *Call = dyn_cast<IntrinsicInst>(&I);
+  if ((Alloca && !isa<Constant>(Alloca->getArraySize())) ||
+      (Alloca && !Alloca->getParent()->isEntryBlock()) ||
+      (Call && Call->getIntrinsicID() == Intrinsic::stacksave))
+    return "its stack grows at run time";
+  // The back end moves such a parameter to the stack after this pass has run.
+  if (auto *GEP = dyn_cast<GetElementPtrInst>(&I); GEP && !GEP->isInBounds())
+    if (auto *Arg = dyn_cast<Argument>(getUnderlyingObject(GEP, 0));
+        Arg && Arg->hasByValAttr() &&
+        Arg->getParent()->getCallingConv() == CallingConv::PTX_Kernel)
+      return "a pointer may leave the kernel parameter that it points into";
+  return nullptr;
+}
+
+static std::string instructionObstacle(const Instruction &I, WideTypes &Types,
+                                       LayoutDependence &Dependence) {
+  auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call)
+    return {};
+  if (auto *Intrinsic = dyn_cast<IntrinsicInst>(Call))
+    return isSafeIntrinsic(*Intrinsic, Types)
+               ? ""
+               : quotedName(*Intrinsic->getCalledFunction()) +
+                     " is not known to work with 32-bit pointers";
+  if (Call->isInlineAsm() && !isSafeAsm(*Call, Types, Dependence))
+    return "inline assembly takes such an address other than in a register";
+  if (!isa<CallInst>(Call) && Types.holdsShort(Call->getType()))
+    return "a call that can branch returns such a pointer";
+  return {};
+}
+
+std::optional<Obstacle> findObstacle(Module &M, unsigned Space) {
+  WideTypes Types({Space});
+  LayoutDependence Dependence(Types);
+
+  for (GlobalVariable &GV : M.globals())
+    if (GV.hasInitializer() &&
+        !canWidenInitializer(GV.getInitializer(), Dependence, M.getDataLayout()))
+      return Obstacle{nullptr, "the initialiser of " + quotedName(GV) +
+                                   " computes with such an address"};
+
+  // An OpenCL driver reads the space of a kernel parameter off its PTX type.
+  if (compat::tripleOf(M).getOS() == Triple::NVCL)
+    for (Function *Kernel : kernelsOf(M))
+      if (Types.holdsShort(Kernel->getFunctionType()))
+        return Obstacle{&Kernel->front().front(),
+                        "an OpenCL kernel takes such a pointer"};
+
+  for (Function &F : M)
+    for (Instruction &I : instructions(F)) {
+      if (const char *Reason = Space == LocalSpace ? stackObstacle(I) : nullptr)
+        return Obstacle{&I, Reason};
+      if (std::string Reason = instructionObstacle(I, Types, Dependence);
+          !Reason.empty())
+        return Obstacle{&I, Reason};
+    }
+  return std::nullopt;
+}
+
+} // namespace nvptx_passes

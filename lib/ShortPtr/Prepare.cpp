@@ -1,0 +1,134 @@
+#include "ShortPtr/Prepare.h"
+
+#include "Support/FunctionUtils.h"
+#include "Target/DeviceModule.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Scalar/InferAddressSpaces.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/LowerAtomic.h"
+
+using namespace llvm;
+
+namespace nvptx_passes {
+
+static SmallVector<AllocaInst *> allocasOf(Function &F) {
+  SmallVector<AllocaInst *> Allocas;
+  for (Instruction &I : instructions(F))
+    if (auto *Alloca = dyn_cast<AllocaInst>(&I))
+      Allocas.push_back(Alloca);
+  return Allocas;
+}
+
+bool makeAllocasGeneric(Function &F) {
+  bool Changed = false;
+  for (AllocaInst *Old : allocasOf(F)) {
+    if (Old->getAddressSpace() != LocalSpace)
+      continue;
+    IRBuilder<> B(Old);
+    AllocaInst *New = B.CreateAlloca(Old->getAllocatedType(), GenericSpace,
+                                     Old->getArraySize());
+    New->setAlignment(Old->getAlign());
+    for (User *U : make_early_inc_range(Old->users()))
+      if (cast<Instruction>(U)->isLifetimeStartOrEnd())
+        cast<Instruction>(U)->eraseFromParent();
+    replaceAndErase(*Old, B.CreateAddrSpaceCast(New, Old->getType()));
+    Changed = true;
+  }
+  return Changed;
+}
+
+static void markAllocasLocal(Function &F) {
+  for (AllocaInst *Alloca : allocasOf(F)) {
+    IRBuilder<> B(Alloca->getNextNode());
+    Value *Local = B.CreateAddrSpaceCast(Alloca, B.getPtrTy(LocalSpace));
+    Value *Generic = B.CreateAddrSpaceCast(Local, Alloca->getType());
+    Alloca->replaceUsesWithIf(Generic, [&](Use &U) {
+      return U.getUser() != Local &&
+             !cast<Instruction>(U.getUser())->isLifetimeStartOrEnd();
+    });
+  }
+}
+
+// The back end gives a by-value parameter of a device function a 64-bit local
+// address whatever the layout, and crashes once it sees that it is local.
+static void hideByValParameters(Function &F) {
+  if (F.getCallingConv() == CallingConv::PTX_Kernel)
+    return;
+  for (Argument &Arg : F.args()) {
+    if (!Arg.hasByValAttr() || Arg.use_empty())
+      continue;
+    IRBuilder<> B(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    auto *Signature = FunctionType::get(Arg.getType(), Arg.getType(), false);
+    CallInst *Copy = B.CreateCall(
+        InlineAsm::get(Signature, "mov.b64 $0, $1;", "=l,l", false), &Arg);
+    Copy->setDoesNotAccessMemory();
+    Arg.replaceUsesWithIf(Copy, [&](Use &U) { return U.getUser() != Copy; });
+    // The copy is not "based on" the parameter in the sense of these.
+    Arg.removeAttr(Attribute::NoAlias);
+    Arg.removeAttr(Attribute::ReadOnly);
+    Arg.removeAttr(Attribute::ReadNone);
+  }
+}
+
+static bool mentionsShort(Function &F, WideTypes &Types,
+                          LayoutDependence &Dependence) {
+  return any_of(instructions(F), [&](Instruction &I) {
+    return Types.isShort(I.getType()) || any_of(I.operands(), [&](Value *V) {
+             return Types.isShort(V->getType()) ||
+                    (isa<Constant>(V) && Dependence.of(cast<Constant>(V)));
+           });
+  });
+}
+
+static void simplifyForm(Instruction &I, WideTypes &Types) {
+  IRBuilder<> B(&I);
+  if (auto *Cast = dyn_cast<AddrSpaceCastInst>(&I)) {
+    bool TouchesShort = Types.isShort(I.getType()) || Types.isShort(Cast->getSrcTy());
+    if (TouchesShort && Cast->getSrcAddressSpace() != GenericSpace &&
+        Cast->getDestAddressSpace() != GenericSpace)
+      I.setOperand(0, B.Insert(new AddrSpaceCastInst(
+                          I.getOperand(0), I.getType()->getWithNewType(B.getPtrTy()))));
+  } else if (auto *Call = dyn_cast<IntrinsicInst>(&I)) {
+    // The mask's type is tied to the layout; an offset's is not.
+    if (Call->getIntrinsicID() != Intrinsic::ptrmask || !Types.isShort(I.getType()))
+      return;
+    Value *Pointer = I.getOperand(0), *Mask = I.getOperand(1);
+    Value *Address = B.Insert(new PtrToIntInst(Pointer, Mask->getType()));
+    replaceAndErase(I, B.CreatePtrAdd(Pointer, B.CreateSub(B.CreateAnd(Address, Mask), Address)));
+  } else if (auto *RMW = dyn_cast<AtomicRMWInst>(&I)) {
+    // PTX has no local atomics, and llc -O0 would not remove them.
+    if (RMW->getPointerAddressSpace() == LocalSpace)
+      lowerAtomicRMWInst(RMW);
+  } else if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I)) {
+    if (Exchange->getPointerAddressSpace() == LocalSpace)
+      lowerAtomicCmpXchgInst(Exchange);
+  }
+}
+
+void exposeShortPointers(Function &F, WideTypes &Types,
+                         LayoutDependence &Dependence,
+                         FunctionAnalysisManager &FAM) {
+  bool LocalIsShort = Types.isShort(PointerType::get(F.getContext(), LocalSpace));
+  EliminateUnreachableBlocks(F);
+  if (LocalIsShort)
+    hideByValParameters(F);
+
+  if (!F.hasOptNone() && (mentionsShort(F, Types, Dependence) ||
+                          (LocalIsShort && !allocasOf(F).empty()))) {
+    FAM.invalidate(F, PreservedAnalyses::none());
+    FAM.invalidate(F, SROAPass(SROAOptions::PreserveCFG).run(F, FAM));
+    if (LocalIsShort)
+      markAllocasLocal(F);
+    InferAddressSpacesPass(GenericSpace).run(F, FAM);
+  }
+
+  expandConstants(F, Dependence);
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    simplifyForm(I, Types);
+}
+
+} // namespace nvptx_passes

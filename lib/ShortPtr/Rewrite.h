@@ -1,0 +1,15 @@
+#ifndef NVPTX_PASSES_SHORTPTR_REWRITE_H
+#define NVPTX_PASSES_SHORTPTR_REWRITE_H
+
+#include "ShortPtr/WideTypes.h"
+#include "llvm/IR/Function.h"
+
+namespace nvptx_passes {
+
+/// Rewrites \p F so that it means the same under either layout. If that changes
+/// its signature, \p F is erased and another function takes its place.
+void rewriteFunction(llvm::Function &F, WideTypes &Types);
+
+} // namespace nvptx_passes
+
+#endif

@@ -1,0 +1,36 @@
+// Splits PTX, or the text of inline assembly, into tokens.
+
+#ifndef NVPTX_PASSES_SUPPORT_PTXTOKENS_H
+#define NVPTX_PASSES_SUPPORT_PTXTOKENS_H
+
+#include "llvm/ADT/StringRef.h"
+
+namespace nvptx_passes {
+
+/// A token is a word (dots included: `ld.global.u32`, `.entry`, `%tid.x`), a
+/// string, or one other character. Comments and white space are skipped. Every
+/// token points into the text.
+class PTXTokens {
+public:
+  explicit PTXTokens(llvm::StringRef Text) : Rest(Text) { next(); }
+
+  bool done() const { return Current.empty(); }
+  llvm::StringRef peek() const { return Current; }
+  /// Returns the current token and moves past it.
+  llvm::StringRef next();
+
+  /// Whether \p Token can name a symbol, label or register.
+  static bool isName(llvm::StringRef Token);
+
+private:
+  llvm::StringRef Current, Rest;
+};
+
+/// The text from the token \p First to the token \p Last.
+inline llvm::StringRef span(llvm::StringRef First, llvm::StringRef Last) {
+  return {First.begin(), static_cast<size_t>(Last.end() - First.begin())};
+}
+
+} // namespace nvptx_passes
+
+#endif

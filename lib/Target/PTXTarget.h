@@ -1,0 +1,58 @@
+// The GPU that code is compiled for, and what follows from it. No other file
+// compares SM or PTX versions.
+
+#ifndef NVPTX_PASSES_TARGET_PTXTARGET_H
+#define NVPTX_PASSES_TARGET_PTXTARGET_H
+
+#include "llvm/ADT/StringRef.h"
+#include <string>
+
+namespace llvm {
+class Function;
+class TargetMachine;
+} // namespace llvm
+
+namespace nvptx_passes {
+
+struct PTXTarget {
+  unsigned SM = 0;  ///< 90 for sm_90 and sm_90a.
+  unsigned PTX = 0; ///< 83 for PTX 8.3.
+
+  /// Takes each version from the first that gives it: \p Override, \p TM (which
+  /// may be null), the attributes of \p F, llc's default.
+  static PTXTarget of(const llvm::Function &F, const llvm::TargetMachine *TM,
+                      PTXTarget Override);
+  static PTXTarget of(const llvm::Function &F, const llvm::TargetMachine *TM) {
+    return of(F, TM, PTXTarget());
+  }
+
+  /// Whether the PTX version in \p Features, if any, has the GPU \p CPU.
+  static bool isPossible(llvm::StringRef CPU, llvm::StringRef Features);
+
+  bool meets(PTXTarget Minimum) const {
+    return SM >= Minimum.SM && PTX >= Minimum.PTX;
+  }
+
+  /// From Volta on, the lanes of a warp no longer run in lockstep.
+  bool schedulesThreadsIndependently() const { return SM >= 70; }
+  /// The ptxas of CUDA 12.3 is the first to end a block at `trap`.
+  bool trapEndsBlock() const { return PTX >= 83; }
+  /// Old ptxas can make a barrier divergent however a dead end is closed.
+  bool hasNoSafeUnreachable() const { return SM < 70 && PTX <= 74; }
+  bool hasNoReturnDirective() const { return meets({30, 64}); }
+  bool hasSyncWarpForms() const { return meets({30, 60}); }
+
+  /// "sm_90 with PTX 8.3".
+  std::string str() const;
+};
+
+/// The oldest targets that have these instructions.
+constexpr PTXTarget NeedsActiveMask{30, 62};
+constexpr PTXTarget NeedsMatch{70, 60};
+constexpr PTXTarget NeedsRedux{80, 70};
+constexpr PTXTarget NeedsElect{90, 80};
+constexpr PTXTarget NeedsFloatRedux{100, 86};
+
+} // namespace nvptx_passes
+
+#endif

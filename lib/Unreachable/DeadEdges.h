@@ -1,0 +1,16 @@
+#ifndef NVPTX_PASSES_UNREACHABLE_DEADEDGES_H
+#define NVPTX_PASSES_UNREACHABLE_DEADEDGES_H
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace nvptx_passes {
+
+/// Removes the edges into blocks that do nothing before `unreachable`, and
+/// those blocks. Returns how many blocks lost an edge or went.
+unsigned removeEdgesToEmptyDeadEnds(llvm::Function &F);
+
+} // namespace nvptx_passes
+
+#endif

@@ -1,0 +1,26 @@
+// Decides at which branches a function must track who is still together.
+
+#ifndef NVPTX_PASSES_WARP_DIVERGENCE_H
+#define NVPTX_PASSES_WARP_DIVERGENCE_H
+
+#include "Warp/JoinPoints.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace nvptx_passes {
+
+struct MaskPlan {
+  /// Each block whose branch can split the warp in front of a shuffle or vote,
+  /// with the block where the lanes meet again (null: they need not).
+  llvm::MapVector<llvm::BasicBlock *, llvm::BasicBlock *> Splits;
+  /// Outside these, the lanes that entered the function are together.
+  BlockSet Parted;
+  /// Lanes come here by several ways without having met again, and whether they
+  /// were together before Volta depended on ptxas.
+  BlockSet Uncertain;
+};
+
+MaskPlan planMasks(llvm::Function &F, bool IsKernel, const BlockSet &WarpBlocks);
+
+} // namespace nvptx_passes
+
+#endif

@@ -1,0 +1,33 @@
+// Compares the kernels of LLVM IR files, by linking them into one module.
+
+#ifndef NVPTX_PASSES_TOOLS_KERNEL_DUPS_IRINPUTS_H
+#define NVPTX_PASSES_TOOLS_KERNEL_DUPS_IRINPUTS_H
+
+#include "Report.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/Module.h"
+
+namespace nvptx_passes {
+
+class IRInputs {
+public:
+  IRInputs();
+  llvm::Error add(llvm::StringRef Bytes, llvm::StringRef File, llvm::StringRef Member);
+  void addTo(Report &Out);
+
+private:
+  struct Input {
+    std::string File, Member;
+    /// The name of each kernel: its own, and in the linked module.
+    std::vector<std::pair<std::string, std::string>> Kernels;
+  };
+
+  llvm::LLVMContext Ctx;
+  std::unique_ptr<llvm::Module> Linked;
+  std::vector<Input> Inputs;
+  std::string LinkError;
+};
+
+} // namespace nvptx_passes
+
+#endif

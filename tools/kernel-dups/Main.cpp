@@ -1,0 +1,120 @@
+// kernel-dups: finds identical kernels, and makes them share their code.
+
+#include "Binary/Fold.h"
+#include "IRInputs.h"
+#include "Support/Files.h"
+#include "common/Tool.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+using namespace nvptx_passes;
+
+static constexpr Tool This{"kernel-dups"};
+static constexpr const char *Overview = R"(find identical GPU kernels, and make them share their code
+
+  Reads LLVM IR, PTX, cubins, fatbins, objects, archives, executables and
+  shared libraries. "-" is standard input or output.
+
+  Examples:
+    kernel-dups libmine.so other.o
+    kernel-dups --fold kernels.o -o smaller.o
+)";
+
+static cl::OptionCategory Options("Options");
+static cl::list<std::string> Files(cl::Positional, cl::desc("FILE..."), cl::cat(Options));
+static cl::opt<bool> JSON("json", cl::desc("Report every group, as JSON"), cl::cat(Options));
+static cl::opt<unsigned> Top("top", cl::init(20), cl::value_desc("N"), cl::desc("List the N costliest groups (default 20); 0 lists all, in full"), cl::cat(Options));
+static cl::opt<bool> Fold("fold", cl::desc("Write a cubin, fatbin or object file with each kernel's code stored once"), cl::cat(Options));
+static cl::opt<bool> AnyLayout("any-layout", cl::desc("With --fold: also in cubins whose layout is not verified on a GPU"), cl::cat(Options));
+static cl::opt<std::string> Output("o", cl::value_desc("FILE"), cl::desc("Where the result goes"), cl::cat(Options));
+
+namespace {
+
+class FileListener : public ScanListener {
+public:
+  FileListener(StringRef Path, MemoryBuffer &File, Report &Out, IRInputs &IR) : Path(Path), File(File), Out(Out), IR(IR) {}
+
+  void onImage(const ScannedImage &Image) override { Out.add(Path, Image); }
+
+  Error onOther(StringRef Bytes, StringRef Member) override {
+    bool IsBitcode = identify_magic(Bytes) == file_magic::bitcode;
+    bool IsIRText = !Bytes.contains('\0') && (Bytes.contains("define") || Bytes.contains("triple"));
+    if (IsBitcode || (IsIRText && Member.empty()))
+      return IR.add(Bytes, Path, Member);
+    // Archives hold other things too, such as the metadata of a Rust library.
+    if (!Member.empty())
+      return Error::success();
+    return createStringError(Bytes.empty() ? "the file is empty" : "not LLVM IR, PTX, a cubin, a fatbin, an ELF file or an archive");
+  }
+
+  void onProgress(const char *Position) override {
+    constexpr size_t KeptInMemory = 4 << 20;
+    if (Position < File.getBufferStart() || Position > File.getBufferEnd())
+      return;
+    size_t Done = Position - File.getBufferStart();
+    Line.update(Path, Done, File.getBufferSize());
+    if (Done - Released > KeptInMemory) {
+      File.dontNeedIfMmap();
+      Released = Done;
+    }
+  }
+
+private:
+  StringRef Path;
+  MemoryBuffer &File;
+  Report &Out;
+  IRInputs &IR;
+  Progress Line;
+  size_t Released = 0;
+};
+
+} // namespace
+
+static Error report() {
+  Report Out;
+  IRInputs IR;
+  for (const std::string &Path : Files) {
+    auto File = readFile(Path);
+    if (!File)
+      return File.takeError();
+    FileListener Listener(Path, **File, Out, IR);
+    if (Error E = scanFile(**File, Listener))
+      return createFileError(Path, std::move(E));
+  }
+  IR.addTo(Out);
+  return writeFileWhole(Output.empty() ? "-" : Output.getValue(), JSON ? Out.json() : Out.text(Top));
+}
+
+static Error fold() {
+  auto File = readFile(Files[0]);
+  if (!File)
+    return File.takeError();
+  Folder Work(AnyLayout ? LayoutPolicy::Any : LayoutPolicy::VerifiedOnly);
+  Progress Line;
+  Work.OnProgress = [&](uint64_t Done, uint64_t Total) { Line.update(Files[0], Done, Total); };
+  Expected<std::string> Folded = Work.fold((*File)->getBuffer());
+  Line.clear();
+  if (!Folded)
+    return createFileError(Files[0], Folded.takeError());
+  if (Error E = writeFileWhole(Output, *Folded))
+    return E;
+  for (const std::string &Why : Work.Declined)
+    WithColor::note(errs(), This.Name) << Why << '\n';
+  errs() << Files[0] << ": " << (*File)->getBufferSize() << " -> " << Folded->size() << " bytes\n";
+  return Error::success();
+}
+
+int main(int Argc, char **Argv) {
+  if (!This.parseOptions(Argc, Argv, Options, Overview))
+    return ExitUsage;
+  if (Files.empty())
+    return This.misuse("no input file");
+  if (Fold && (Files.size() != 1 || Output.empty() || JSON))
+    return This.misuse("--fold takes one input file and -o, and no --json");
+  if (AnyLayout && !Fold)
+    return This.misuse("--any-layout goes with --fold");
+  if (any_of(Files, [](const std::string &Path) { return sys::fs::equivalent(Path, Output); }))
+    return This.misuse("'" + Output + "' is an input, and inputs are never changed");
+  return This.exitCode(Fold ? fold() : report());
+}

@@ -1,0 +1,117 @@
+#include "Report.h"
+
+#include "Support/JSONText.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace nvptx_passes {
+
+void Report::add(StringRef File, const ScannedImage &Image) {
+  ++Images;
+  StringRef Kind = Strings.save(Image.Kind), Target = Strings.save(Image.Target);
+  StringRef Member = Strings.save(Image.Member);
+  File = Strings.save(File);
+  for (const ScannedKernel &Found : Image.Kernels) {
+    Group &G = Groups[{Kind, Target, Found.Hash}];
+    G.Kind = Kind;
+    G.Target = Target;
+    ++KernelCount;
+    if (!Found.IsShared)
+      StoredBytes += Found.Bytes;
+    if (!Found.IsShared && !G.Kernels.empty()) {
+      const Kernel &Previous = G.Kernels.back();
+      auto Where = Previous.Image == Images ? &Waste::WithinImage : Previous.File == File ? &Waste::WithinFile : &Waste::AcrossFiles;
+      G.Wasted.*Where += Found.Bytes;
+      Wasted.*Where += Found.Bytes;
+    }
+    G.Kernels.push_back({Strings.save(Found.Name), File, Member, Images, Found.Bytes, Found.IsShared});
+  }
+}
+
+std::vector<const Report::Group *> Report::repeated() const {
+  std::vector<const Group *> Result;
+  for (const Group &G : make_second_range(Groups))
+    if (G.Kernels.size() > 1)
+      Result.push_back(&G);
+  stable_sort(Result, [](const Group *A, const Group *B) {
+    return std::tuple(B->Wasted.total(), A->Kernels[0].Name) < std::tuple(A->Wasted.total(), B->Kernels[0].Name);
+  });
+  return Result;
+}
+
+// The demangler recurses, and its output can grow exponentially with its input.
+static std::string readableName(StringRef Name) {
+  constexpr size_t LongestDemangled = 4096;
+  return Name.size() > LongestDemangled ? Name.str() : demangle(Name);
+}
+
+// A name from a file must not drive the terminal.
+static std::string printable(std::string Text) {
+  std::replace_if(Text.begin(), Text.end(), [](unsigned char C) { return C < ' ' || C == 0x7f; }, '?');
+  return Text;
+}
+
+std::string Report::text(unsigned Top) const {
+  constexpr size_t NamesShown = 4;
+  std::string Text;
+  raw_string_ostream OS(Text);
+  std::vector<const Group *> All = repeated();
+  for (const Group *G : ArrayRef(All).take_front(Top ? Top : All.size())) {
+    OS << formatv("{0:N} bytes wasted: {1} identical kernels of {2:N} bytes ({3}, {4})\n", G->Wasted.total(),
+                  G->Kernels.size(), G->Kernels[0].Bytes, G->Kind, printable(G->Target.str()));
+    for (const Kernel &K : ArrayRef(G->Kernels).take_front(Top ? NamesShown : G->Kernels.size()))
+      OS << "  " << printable(readableName(K.Name)) << "  [" << K.File
+         << (K.Member.empty() ? "" : "(" + printable(K.Member.str()) + ")") << (K.IsShared ? ", shared" : "") << "]\n";
+    if (Top && G->Kernels.size() > NamesShown)
+      OS << "  and " << G->Kernels.size() - NamesShown << " more\n";
+    OS << '\n';
+  }
+  if (Top && All.size() > Top)
+    OS << "and " << All.size() - Top << " more groups; --top=0 lists all\n\n";
+  OS << formatv("total: {0:N} of {1:N} bytes wasted ({2:F1}%); {3:N} kernels, {4:N} distinct\n", Wasted.total(),
+                StoredBytes, StoredBytes ? 100.0 * double(Wasted.total()) / double(StoredBytes) : 0.0, KernelCount, Groups.size())
+     << formatv("  {0:N} within one image, {1:N} between the images of one file, {2:N} across files\n",
+                Wasted.WithinImage, Wasted.WithinFile, Wasted.AcrossFiles);
+  return Text;
+}
+
+std::string Report::json() const {
+  return jsonText([&](json::OStream &J) {
+    auto AddWaste = [&](const Waste &W) {
+      J.attribute("wasted_bytes", W.total());
+      J.attribute("wasted_within_image", W.WithinImage);
+      J.attribute("wasted_within_file", W.WithinFile);
+      J.attribute("wasted_across_files", W.AcrossFiles);
+    };
+    auto AddKernel = [&](const Kernel &K) {
+      J.attribute("name", asUTF8(K.Name));
+      J.attribute("demangled", asUTF8(readableName(K.Name)));
+      J.attribute("file", asUTF8(K.File));
+      J.attribute("member", asUTF8(K.Member));
+      J.attribute("image", K.Image);
+      J.attribute("shared", K.IsShared);
+    };
+    J.attribute("version", FormatVersion);
+    J.attribute("kernels", KernelCount);
+    J.attribute("distinct_kernels", Groups.size());
+    J.attribute("code_bytes", StoredBytes);
+    AddWaste(Wasted);
+    J.attributeArray("groups", [&] {
+      for (const Group *G : repeated())
+        J.object([&] {
+          J.attribute("kind", G->Kind);
+          J.attribute("target", asUTF8(G->Target));
+          J.attribute("bytes", G->Kernels[0].Bytes);
+          AddWaste(G->Wasted);
+          J.attributeArray("kernels", [&] {
+            for (const Kernel &K : G->Kernels)
+              J.object([&] { AddKernel(K); });
+          });
+        });
+    });
+  });
+}
+
+} // namespace nvptx_passes

@@ -1,0 +1,60 @@
+#include "Arguments.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Twine.h"
+
+using namespace llvm;
+
+namespace nvptx_passes {
+
+// The flags that act on each kernel alike, and change no section's kind.
+static constexpr StringLiteral Switches[] = {
+    "v", "verbose", "w", "disable-warnings", "Werror", "warning-as-error", "warn-spills", "warn-on-spills",
+    "warn-lmem-usage", "warn-on-local-memory-usage", "warn-double-usage", "warn-on-double-precision-use",
+    "no-bb-merge", "dont-merge-basicblocks", "ret-end", "return-at-end", "suppress-stack-size-warning",
+    "disable-optimizer-consts", "disable-optimizer-constants", "m64", "O0", "O1", "O2", "O3"};
+static constexpr StringLiteral FlagsWithValue[] = {
+    "o", "output-file", "arch", "gpu-name", "m", "machine", "O", "opt-level", "maxrregcount", "fmad",
+    "dlcm", "def-load-cache", "dscm", "def-store-cache", "flcm", "force-load-cache", "fscm", "force-store-cache",
+    "maxntid", "minnctapersm", "regUsageLevel", "register-usage-level", "allow-expensive-optimizations"};
+
+Arguments::Arguments(ArrayRef<char *> All) {
+  for (StringRef Arg : All)
+    if (Arg.consume_front("--real-ptxas="))
+      RealPtxas = Arg;
+    else if (Arg == "--explain")
+      Explain = true;
+    else
+      Unchanged.push_back(Arg);
+
+  for (size_t I = 0; I != Unchanged.size(); ++I) {
+    StringRef Arg = Unchanged[I];
+    if (Arg == "-" || !Arg.starts_with("-")) {
+      if (!Input.empty() && NotUnderstood.empty())
+        NotUnderstood = "there is more than one input";
+      Input = Arg;
+      continue;
+    }
+    size_t First = I;
+    auto [Name, Value] = Arg.ltrim('-').split('=');
+    Help |= Name == "h" || Name == "help";
+    Version |= Name == "V" || Name == "version";
+    bool TakesValue = is_contained(FlagsWithValue, Name);
+    if (TakesValue && !Arg.contains('=') && I + 1 != Unchanged.size())
+      Value = Unchanged[++I];
+    if ((TakesValue ? Value.empty() : !is_contained(Switches, Name)) && NotUnderstood.empty())
+      NotUnderstood = ("the flag '" + Arg + "' is not known to be safe").str();
+
+    if (Name == "arch" || Name == "gpu-name")
+      GPU = Value;
+    // Spelled otherwise, it is for ptxas to reject.
+    if (Arg.split('=').first == "-o" || Arg.split('=').first == "--output-file")
+      Output = Value;
+    else
+      append_range(Flags, ArrayRef(Unchanged).slice(First, I - First + 1));
+  }
+  if (Input.empty() && NotUnderstood.empty())
+    NotUnderstood = "there is no input";
+}
+
+} // namespace nvptx_passes

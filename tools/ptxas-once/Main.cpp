@@ -1,0 +1,115 @@
+// ptxas-once: a drop-in for ptxas that assembles identical kernels once.
+
+#include "Assemble.h"
+#include "Support/Files.h"
+#include "common/Tool.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+#include <fcntl.h>
+#include <unistd.h>
+
+using namespace llvm;
+using namespace nvptx_passes;
+
+static constexpr Tool This{"ptxas-once"};
+static constexpr const char *Help = R"(OVERVIEW: ptxas, but identical kernels are assembled and stored once
+
+USAGE: ptxas-once [options] [ptxas flags] FILE
+
+  Whatever it does not understand, it leaves to ptxas unchanged, whose exit
+  status and messages are then its own. "-" is standard input.
+
+  Examples:
+    ptxas-once -arch=sm_90 kernels.ptx -o kernels.cubin
+    clang++ --offload-arch=sm_90 --ptxas-path=ptxas-once -c app.cu
+
+OPTIONS:
+  --real-ptxas=FILE  The ptxas to run. Default: the first on PATH, else the one
+                     beside this tool, in $CUDA_PATH/bin or in /usr/local/cuda/bin
+  --explain          Say how many kernels were restored, or why none was
+  --help             Show this text; `ptxas --help` lists the other flags
+  --version          Show the versions of ptxas and of this tool
+)";
+
+static std::optional<std::string> findPtxas(StringRef Chosen, const char *Argv0) {
+  std::string Self = sys::fs::getMainExecutable(Argv0, reinterpret_cast<void *>(&findPtxas));
+  // This tool may be installed under the name ptxas.
+  auto IsReal = [&](const std::string &Path) {
+    return sys::fs::can_execute(Path) && !sys::fs::equivalent(Path, Self);
+  };
+  if (!Chosen.empty())
+    return IsReal(Chosen.str()) ? std::optional(Chosen.str()) : std::nullopt;
+  std::string Folders = sys::Process::GetEnv("PATH").value_or("") + ":" + sys::path::parent_path(Self).str();
+  if (std::optional<std::string> Toolkit = sys::Process::GetEnv("CUDA_PATH"))
+    Folders += ":" + *Toolkit + "/bin";
+  Folders += ":/usr/local/cuda/bin";
+  for (StringRef Folder : split(Folders, ':'))
+    if (std::string Path = (Folder + "/ptxas").str(); !Folder.empty() && IsReal(Path))
+      return Path;
+  return std::nullopt;
+}
+
+static int becomePtxas(const std::string &Ptxas, const Arguments &Args) {
+  // Each points to the end of a string of argv, and so is terminated.
+  std::vector<const char *> Command{Ptxas.c_str()};
+  for (StringRef Arg : Args.Unchanged)
+    Command.push_back(Arg.data()); // NOLINT(bugprone-suspicious-stringview-data-usage)
+  Command.push_back(nullptr);
+  execv(Ptxas.c_str(), const_cast<char **>(Command.data()));
+  return This.fail("cannot run '" + Ptxas + "': " + errnoAsErrorCode().message());
+}
+
+// Standard input can be read once only, and ptxas needs it again.
+static Error refillStandardInput(StringRef Contents) {
+  ScratchFile Copy;
+  if (Error E = Copy.create("ptx", Contents))
+    return E;
+  int FD = open(Copy.path().str().c_str(), O_RDONLY | O_CLOEXEC);
+  return FD < 0 || dup2(FD, STDIN_FILENO) < 0 ? errorCodeToError(errnoAsErrorCode()) : Error::success();
+}
+
+int main(int Argc, char **Argv) {
+  Arguments Args(ArrayRef(Argv + 1, Argv + Argc));
+  if (Args.Help)
+    return This.exitCode(writeFileWhole("-", Help));
+  if (Args.Unchanged.empty())
+    return This.misuse("no input file");
+  std::optional<std::string> Ptxas = findPtxas(Args.RealPtxas, Argv[0]);
+  if (Args.Version) {
+    // Front ends read the version of ptxas off this.
+    if (Ptxas)
+      sys::ExecuteAndWait(*Ptxas, {*Ptxas, "--version"});
+    This.printVersion(outs());
+    return ExitSuccess;
+  }
+  if (!Ptxas)
+    return This.fail(Args.RealPtxas.empty() ? "no ptxas found; name one with --real-ptxas=FILE"
+                                            : "cannot run '" + Args.RealPtxas + "'");
+
+  auto LeaveToPtxas = [&](const std::string &Why) {
+    if (Args.Explain)
+      WithColor::note(errs(), This.Name) << "ptxas runs unchanged: " << Why << '\n';
+    return becomePtxas(*Ptxas, Args);
+  };
+  if (!Args.NotUnderstood.empty())
+    return LeaveToPtxas(Args.NotUnderstood);
+  if (Args.Input != "-" && !sys::fs::is_regular_file(Args.Input))
+    return LeaveToPtxas("the input is not a regular file");
+  auto PTX = readFile(Args.Input);
+  if (!PTX)
+    return LeaveToPtxas(toString(PTX.takeError()));
+
+  Expected<Assembled> Result = assembleOnce(*Ptxas, Args, (*PTX)->getBuffer());
+  if (!Result) {
+    std::string Why = toString(Result.takeError());
+    if (Error E = Args.Input == "-" ? refillStandardInput((*PTX)->getBuffer()) : Error::success())
+      return This.exitCode(std::move(E));
+    return LeaveToPtxas(Why);
+  }
+  errs() << Result->Log;
+  if (Args.Explain)
+    WithColor::note(errs(), This.Name) << "restored " << Result->Restored << " kernels from their twins\n";
+  return This.exitCode(writeFileWhole(Args.Output, Result->Cubin));
+}
