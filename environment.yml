@@ -14,7 +14,7 @@ dependencies:
   - zstd
   - lz4-c
   - cuda-version=12.9
-  - cuda-nvcc-tools
+  - cuda-nvcc-impl
   - cuda-cuobjdump
   - cuda-nvdisasm
   - cuda-cudart-dev

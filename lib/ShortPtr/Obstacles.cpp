@@ -20,7 +20,7 @@ static bool takesShortAddresses(StringRef Name) {
       "llvm.assume",          "llvm.invariant.",     "llvm.lifetime.",
       "llvm.masked.",         "llvm.memcpy.",        "llvm.memmove.",
       "llvm.memset.",         "llvm.objectsize.",    "llvm.prefetch",
-      "llvm.nvvm.atomic.",    "llvm.nvvm.cp.async.", "llvm.nvvm.ldmatrix.",
+      "llvm.nvvm.clusterlaunchcontrol.", "llvm.nvvm.tcgen05.", "llvm.nvvm.tensormap.replace.", "llvm.nvvm.cp.async.", "llvm.nvvm.ldmatrix.",
       "llvm.nvvm.mbarrier.",  "llvm.nvvm.prefetch.", "llvm.nvvm.st.bulk.",
       "llvm.nvvm.stmatrix.",  "llvm.nvvm.wmma."};
   return any_of(Families, [&](StringRef Family) { return Name.starts_with(Family); });
@@ -59,7 +59,14 @@ static bool isSafeAsm(const CallBase &Call, WideTypes &Types,
   return true;
 }
 
-static const char *stackObstacle(const Instruction &I) {
+static bool isByValParameter(const Value *V) {
+  return isa<Argument>(V) && cast<Argument>(V)->hasByValAttr();
+}
+
+static const char *stackObstacle(const Instruction &I, bool InKernel) {
+  // The back end gives it a 64-bit local address whatever the layout, and crashes.
+  if (!InKernel && any_of(I.operands(), isByValParameter))
+    return "a struct is passed to a device function by value";
   auto *Alloca = dyn_cast<AllocaInst>(&I);
   auto *Call = dyn_cast<IntrinsicInst>(&I);
   if ((Alloca && !isa<Constant>(Alloca->getArraySize())) ||
@@ -68,9 +75,7 @@ static const char *stackObstacle(const Instruction &I) {
     return "its stack grows at run time";
   // The back end moves such a parameter to the stack after this pass has run.
   if (auto *GEP = dyn_cast<GetElementPtrInst>(&I); GEP && !GEP->isInBounds())
-    if (auto *Arg = dyn_cast<Argument>(getUnderlyingObject(GEP, 0));
-        Arg && Arg->hasByValAttr() &&
-        Arg->getParent()->getCallingConv() == CallingConv::PTX_Kernel)
+    if (isByValParameter(getUnderlyingObject(GEP, 0)))
       return "a pointer may leave the kernel parameter that it points into";
   return nullptr;
 }
@@ -102,16 +107,17 @@ std::optional<Obstacle> findObstacle(Module &M, unsigned Space) {
       return Obstacle{nullptr, "the initialiser of " + quotedName(GV) +
                                    " computes with such an address"};
 
+  SetVector<Function *> Kernels = kernelsOf(M);
   // An OpenCL driver reads the space of a kernel parameter off its PTX type.
   if (compat::tripleOf(M).getOS() == Triple::NVCL)
-    for (Function *Kernel : kernelsOf(M))
+    for (Function *Kernel : Kernels)
       if (Types.holdsShort(Kernel->getFunctionType()))
         return Obstacle{&Kernel->front().front(),
                         "an OpenCL kernel takes such a pointer"};
 
   for (Function &F : M)
     for (Instruction &I : instructions(F)) {
-      if (const char *Reason = Space == LocalSpace ? stackObstacle(I) : nullptr)
+      if (const char *Reason = Space == LocalSpace ? stackObstacle(I, Kernels.contains(&F)) : nullptr)
         return Obstacle{&I, Reason};
       if (std::string Reason = instructionObstacle(I, Types, Dependence);
           !Reason.empty())

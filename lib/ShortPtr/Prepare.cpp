@@ -3,7 +3,6 @@
 #include "Support/FunctionUtils.h"
 #include "Target/DeviceModule.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Scalar/InferAddressSpaces.h"
@@ -53,27 +52,6 @@ static void markAllocasLocal(Function &F) {
   }
 }
 
-// The back end gives a by-value parameter of a device function a 64-bit local
-// address whatever the layout, and crashes once it sees that it is local.
-static void hideByValParameters(Function &F) {
-  if (F.getCallingConv() == CallingConv::PTX_Kernel)
-    return;
-  for (Argument &Arg : F.args()) {
-    if (!Arg.hasByValAttr() || Arg.use_empty())
-      continue;
-    IRBuilder<> B(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-    auto *Signature = FunctionType::get(Arg.getType(), Arg.getType(), false);
-    CallInst *Copy = B.CreateCall(
-        InlineAsm::get(Signature, "mov.b64 $0, $1;", "=l,l", false), &Arg);
-    Copy->setDoesNotAccessMemory();
-    Arg.replaceUsesWithIf(Copy, [&](Use &U) { return U.getUser() != Copy; });
-    // The copy is not "based on" the parameter in the sense of these.
-    Arg.removeAttr(Attribute::NoAlias);
-    Arg.removeAttr(Attribute::ReadOnly);
-    Arg.removeAttr(Attribute::ReadNone);
-  }
-}
-
 static bool mentionsShort(Function &F, WideTypes &Types,
                           LayoutDependence &Dependence) {
   return any_of(instructions(F), [&](Instruction &I) {
@@ -114,8 +92,6 @@ void exposeShortPointers(Function &F, WideTypes &Types,
                          FunctionAnalysisManager &FAM) {
   bool LocalIsShort = Types.isShort(PointerType::get(F.getContext(), LocalSpace));
   EliminateUnreachableBlocks(F);
-  if (LocalIsShort)
-    hideByValParameters(F);
 
   if (!F.hasOptNone() && (mentionsShort(F, Types, Dependence) ||
                           (LocalIsShort && !allocasOf(F).empty()))) {

@@ -43,7 +43,7 @@ public:
   bool run();
 
 private:
-  void upgrade(Function &F, Value *EntryMask, bool IsKernel);
+  void upgrade(Function &Original, Value *EntryMask);
   SmallVector<CallInst *> maskUsersIn(Function &F);
 
   SetVector<Function *> Kernels;
@@ -79,12 +79,13 @@ SmallVector<CallInst *> Upgrader::maskUsersIn(Function &F) {
   return Users;
 }
 
-void Upgrader::upgrade(Function &F, Value *EntryMask, bool IsKernel) {
+void Upgrader::upgrade(Function &Original, Value *EntryMask) {
+  Function &F = Masked.contains(&Original) ? *Masked[&Original] : Original;
   SmallVector<CallInst *> Users = maskUsersIn(F);
   BlockSet WarpBlocks;
   for (CallInst *Call : Users)
     WarpBlocks.insert(Call->getParent());
-  MaskPlan Plan = planMasks(F, IsKernel, WarpBlocks);
+  MaskPlan Plan = planMasks(F, Kernels.contains(&F), WarpBlocks);
   auto Masks = computeMemberMasks(F, EntryMask, Plan, WarpBlocks);
   F.setConvergent();
 
@@ -102,7 +103,7 @@ void Upgrader::upgrade(Function &F, Value *EntryMask, bool IsKernel) {
       continue;
     }
     remark(WarpPassName, "Upgraded", *Call,
-           "gave a legacy shuffle or vote in " + quotedName(F) + " its .sync form, with " +
+           "gave a legacy shuffle or vote in " + quotedName(Original) + " its .sync form, with " +
                (isa<Constant>(Mask) ? "the full mask" : "the mask of the lanes that get here together"));
     if (asmBranches(*Call))
       reportWarning(*Call, "this assembly branches around a legacy shuffle or vote, so only the lanes "
@@ -131,11 +132,11 @@ bool Upgrader::run() {
 
   for (Function *F : Affected) {
     if (Function *Body = Masked.lookup(F))
-      upgrade(*Body, Body->getArg(F->arg_size()), /*IsKernel=*/false);
+      upgrade(*F, Body->getArg(F->arg_size()));
     else if (Kernels.contains(F))
-      upgrade(*F, ConstantInt::getAllOnesValue(Type::getInt32Ty(F->getContext())), /*IsKernel=*/true);
+      upgrade(*F, ConstantInt::getAllOnesValue(Type::getInt32Ty(F->getContext())));
     else
-      upgrade(*F, guessEntryMask(*F, F->front().getFirstNonPHIOrDbgOrAlloca(), *maskUsersIn(*F).front()), /*IsKernel=*/false);
+      upgrade(*F, guessEntryMask(*F, F->front().getFirstNonPHIOrDbgOrAlloca(), *maskUsersIn(*F).front()));
   }
 
   for (auto [F, Body] : Masked) {

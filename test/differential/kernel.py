@@ -1,0 +1,121 @@
+"""One random kernel whose behaviour is defined.
+
+64 threads each own eight words in shared, local and global memory, and read eight
+constant ones. The generator knows which words each pointer may point to, so no
+access is out of bounds and no two threads race. Addresses never reach the result;
+differences and comparisons of them do.
+"""
+
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+GENERIC, GLOBAL, SHARED, CONST, LOCAL = 0, 1, 3, 4, 5
+SPACES = (GENERIC, GLOBAL, SHARED, CONST, LOCAL)
+WORDS = 8
+
+
+def ptr(space):
+    return f"ptr addrspace({space})" if space else "ptr"
+
+
+@dataclass(frozen=True)
+class Pointer:
+    name: str
+    space: int
+    homes: frozenset
+    low: int = 0
+    high: int = 0
+
+    @property
+    def type(self):
+        return ptr(self.space)
+
+    def __str__(self):
+        return f"{self.type} {self.name}"
+
+
+class Builder:
+    """Straight-line code and structured control flow, as IR text."""
+
+    def __init__(self, rng):
+        self.rng = rng
+        self.lines = []
+        self.count = 0
+        self.block = "entry"
+        self.ints = ["%tid", "%salt"]
+        self.pointers = []
+        self.depth = 0
+
+    def fresh(self, prefix="%v"):
+        self.count += 1
+        return f"{prefix}{self.count}"
+
+    def do(self, text):
+        self.lines.append(f"  {text}")
+
+    def let(self, text):
+        name = self.fresh()
+        self.do(f"{name} = {text}")
+        return name
+
+    def start(self, label):
+        self.lines.append(f"{label}:")
+        self.block = label
+
+    def int(self):
+        return self.rng.choice(self.ints[-6:] + ["%tid"])
+
+    def condition(self):
+        bit = self.let(f"and i32 {self.int()}, {1 << self.rng.randrange(5)}")
+        return self.let(f"icmp eq i32 {bit}, 0")
+
+    def mix(self, value):
+        """Make the kernel's result depend on an i32."""
+        scaled = self.let(f"mul i32 {self.ints[-1]}, 31")
+        self.ints.append(self.let(f"xor i32 {scaled}, {value}"))
+
+    def mix_bit(self, bit):
+        self.mix(self.let(f"zext i1 {bit} to i32"))
+
+    def mix_wide(self, value):
+        self.mix(self.let(f"trunc i64 {value} to i32"))
+        high = self.let(f"lshr i64 {value}, 32")
+        self.mix(self.let(f"trunc i64 {high} to i32"))
+
+    @contextmanager
+    def scope(self):
+        ints, pointers = list(self.ints), list(self.pointers)
+        self.depth += 1
+        yield
+        self.depth -= 1
+        self.ints, self.pointers = ints, pointers
+
+    def arms(self, labels, body):
+        """Run body(i) in each block, then join. It may return a pointer."""
+        join, results = self.fresh("join"), []
+        for index, label in enumerate(labels):
+            self.start(label)
+            with self.scope():
+                pointer = body(index)
+                results.append((self.ints[-1], pointer, self.block))
+            self.do(f"br label %{join}")
+        self.start(join)
+        self.ints.append(self.let("phi i32 " + ", ".join(f"[{value}, %{block}]" for value, _, block in results)))
+        pointers = [pointer for _, pointer, _ in results]
+        if pointers[0]:
+            incoming = ", ".join(f"[{pointer.name}, %{block}]" for _, pointer, block in results)
+            self.pointers.append(either(self.let(f"phi {pointers[0].type} {incoming}"), pointers))
+
+    def cast(self, pointer, space):
+        if pointer.space == space:
+            return pointer
+        return replace(pointer, name=self.let(f"addrspacecast {pointer} to {ptr(space)}"), space=space)
+
+    def pointer(self, accept=lambda _: True):
+        candidates = [pointer for pointer in self.pointers if accept(pointer)]
+        return self.rng.choice(candidates + candidates[-2:])
+
+
+def either(name, pointers):
+    homes = frozenset().union(*(pointer.homes for pointer in pointers))
+    return Pointer(name, pointers[0].space, homes, min(p.low for p in pointers), max(p.high for p in pointers))

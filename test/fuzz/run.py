@@ -1,0 +1,49 @@
+"""Fuzz the PTX, cubin and fatbin readers. Needs the sanitizer build."""
+
+import argparse
+import subprocess
+import sys
+from pathlib import Path
+
+from devkit.toolchain import Toolchain, run
+
+SEED = Path(__file__).with_name("seed.cu")
+
+
+def make_seeds(tools, folder):
+    ptx, cubin, fatbin = (folder / name for name in ("PTX", "Cubin", "Fatbin"))
+    for corpus in (ptx, cubin, fatbin):
+        corpus.mkdir(parents=True, exist_ok=True)
+    for arch in ("sm_60", "sm_80", "sm_90", "sm_100"):
+        device = [*tools.cuda(arch), "-O2", "--cuda-device-only", SEED]
+        run(*device, "-S", "-o", ptx / arch)
+        run(*device, "-c", "-o", cubin / arch)
+    compile_whole = [*tools.cuda("sm_90"), "-O2", "-c", SEED]
+    run(*compile_whole, "-o", fatbin / "object.o")
+    run(*compile_whole, "-fgpu-rdc", "-o", fatbin / "rdc.o")
+    run(tools.llvm("llvm-ar"), "rc", fatbin / "archive.a", fatbin / "object.o")
+    images = [f"--image3=kind={kind},sm=90,file={path}/sm_90" for kind, path in (("elf", cubin), ("ptx", ptx))]
+    for mode in ("none", "speed", "size"):
+        compress = ["--compress=false"] if mode == "none" else ["--compress-all", f"--compress-mode={mode}"]
+        run(tools.cuda_tool("fatbinary"), "-64", f"--create={fatbin / mode}", *compress, *images)
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="./dev fuzz", description=__doc__)
+    parser.add_argument("--seconds", type=int, default=600, help="for each reader (default 600)")
+    parser.add_argument("readers", nargs="*", default=["PTX", "Cubin", "Fatbin"])
+    args = parser.parse_args()
+    tools = Toolchain.load()
+    folder = tools.build / "corpus"
+    make_seeds(tools, folder)
+    failed = 0
+    for reader in args.readers:
+        options = [f"-max_total_time={args.seconds}", "-timeout=10", "-rss_limit_mb=4096", f"-artifact_prefix={folder}/"]
+        command = [tools.tool(f"fuzz-{reader}"), *options, "-verbosity=0", "-print_final_stats=1", folder / reader]
+        failed += subprocess.run(command, check=False).returncode != 0
+    print(f"{len(args.readers) - failed} passed, {failed} failed")
+    return int(failed != 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""What the demo, the benchmarks and the test drivers share."""

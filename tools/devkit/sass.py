@@ -1,0 +1,33 @@
+"""What cuobjdump says of each kernel in a binary."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from devkit.toolchain import Toolchain, run
+
+
+@dataclass
+class Kernel:
+    registers: int = 0
+    stack_bytes: int = 0
+    shared_bytes: int = 0
+    code_bytes: int = 0
+    instructions: list[str] = field(default_factory=list)
+    encoding: list[str] = field(default_factory=list)
+
+
+def read_kernels(tools: Toolchain, binary: Path) -> dict[str, Kernel]:
+    """The binary must hold one architecture. Padding is not counted as instructions."""
+    cuobjdump = tools.cuda_tool("cuobjdump")
+    usage = re.findall(r"Function (\S+):\s+REG:(\d+) STACK:(\d+) SHARED:(\d+)", run(cuobjdump, "-res-usage", binary))
+    kernels = {name: Kernel(int(registers), int(stack), int(shared)) for name, registers, stack, shared in usage}
+    for listing in run(cuobjdump, "-sass", binary).split("Function : ")[1:]:
+        kernel = kernels[listing.split()[0]]
+        lines = re.findall(r"/\*[0-9a-f]{4,}\*/\s+([^;\n]+?)\s*;", listing)
+        kernel.instructions = [line for line in lines if line != "NOP"]
+        kernel.encoding = re.findall(r"/\* (0x[0-9a-f]{16}) \*/", listing)
+        kernel.code_bytes = 8 * len(kernel.encoding)
+    return kernels
