@@ -42,6 +42,14 @@ add_library(NVPTXPassesIR OBJECT
   Target/DeviceModule.cpp
   Target/PTXTarget.cpp
   Target/PrivateAccess.cpp
+  Tune/Arrays.cpp
+  Tune/Atomics.cpp
+  Tune/Counters.cpp
+  Tune/Loops.cpp
+  Tune/Matrices.cpp
+  Tune/Rounding.cpp
+  Tune/Tune.cpp
+  Tune/Unrolling.cpp
   Unreachable/DeadEdges.cpp
   Unreachable/LowerUnreachable.cpp
   Warp/Dialect.cpp

@@ -55,7 +55,7 @@ Expected<std::string> compress(Codec Method, StringRef Bytes) {
     if (Error E = checkZstd())
       return E;
     SmallVector<uint8_t, 0> Out;
-    compression::zstd::compress(arrayRefFromStringRef(Bytes), Out, compression::zstd::BestSizeCompression);
+    compression::zstd::compress(arrayRefFromStringRef(Bytes), Out, /*Level=*/19);
     return toStringRef(Out).str();
   }
   auto Compress = lz4Function<int(const char *, char *, int, int, int)>("LZ4_compress_HC");

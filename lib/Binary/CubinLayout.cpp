@@ -9,7 +9,7 @@ namespace nvptx_passes {
 static constexpr StringLiteral VerifiedKinds[] = {
     "", ".shstrtab", ".strtab", ".symtab", ".debug_frame", ".note.nv.tkinfo", ".note.nv.cuinfo",
     ".note.nv.cuver", ".nv.compat", ".nv.info", ".nv.callgraph", ".nv.prototype", ".nv.rel.action",
-    ".nv.constant3", ".nv.constant4", ".nv.global", ".nv.global.init", ".nv.shared.reserved.0",
+    ".nv.constant3", ".nv.constant4", ".nv.global", ".nv.global.init", ".nv.shared.reserved.0", ".nv_debug.shared",
     // Followed by the name of a kernel.
     ".text.", ".nv.info.", ".nv.shared.", ".nv.constant0.", ".nv.constant2."};
 
@@ -27,6 +27,9 @@ static std::string whyUnverified(const Cubin &C, bool AllowLineInfo) {
     StringRef Kind = C.kindOf(Index);
     if (C.Elf.Sections[Index].isRelocations() && !Kind.consume_front(".rela"))
       Kind.consume_front(".rel");
+    // The device linker leaves each device function a section like a kernel's.
+    if (size_t Name = Kind.rfind('.') + 1; Kind.take_front(Name) == ".text." || Kind.take_front(Name) == ".nv.info.")
+      Kind = Kind.take_front(Name);
     bool IsLineInfo = any_of(LineInfoPrefixes, [&](StringRef Prefix) { return Kind.starts_with(Prefix); });
     if (!is_contained(VerifiedKinds, Kind) && !(IsLineInfo && AllowLineInfo))
       return ("cubins with a section '" + Kind + "' are not verified").str();
@@ -43,6 +46,9 @@ std::string whyNotShareable(const Cubin &C, LayoutPolicy Policy) {
 }
 
 std::string whyNotRestorable(const Cubin &C) {
+  for (auto [Index, Section] : enumerate(C.Elf.Sections))
+    if (Section.Name.starts_with(".text.") && !C.OwnerOf[Index])
+      return "it has device functions outside its kernels";
   std::string Why = whyNotShareable(C, LayoutPolicy::Any);
   return Why.empty() ? whyUnverified(C, /*AllowLineInfo=*/false) : Why;
 }

@@ -136,7 +136,10 @@ Error Restorer::checkModuleSections() {
       continue;
     if (Section.Name == ".nv.info") {
       ModuleInfo = Section.Data;
-      for (const CubinAttribute &Attribute : cantFail(readAttributes(Section.Data)))
+      auto Attributes = readAttributes(Section.Data);
+      if (!Attributes)
+        return Attributes.takeError();
+      for (const CubinAttribute &Attribute : *Attributes)
         if (!Attribute.describesFunction() && Attribute.Bytes.size() > CubinAttribute::PayloadOffset)
           return createStringError("unknown attribute " + Twine(unsigned(Attribute.Kind)) + " in .nv.info");
     } else if (Section.Name == ".nv.callgraph") {

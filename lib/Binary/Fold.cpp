@@ -49,6 +49,8 @@ Expected<std::string> Folder::foldFatbins(StringRef Bytes, OffsetMap &Moved) {
         // Images are 8-aligned, and so is whatever follows them.
         if (New->size() < Stored.size() && Stored.size() % 8 == 0)
           Stored = std::move(*New);
+        else if (*New != Stored)
+          Declined.insert("an sm_" + std::to_string(Image.sm()) + " image would be no smaller once compressed again");
       }
       Images += Stored;
       if (OnProgress)

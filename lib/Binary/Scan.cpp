@@ -173,6 +173,9 @@ Error Scanner::scanArchive(MemoryBufferRef File, unsigned Depth) {
     Expected<MemoryBufferRef> Contents = Child.getMemoryBufferRef();
     if (!Contents)
       return joinErrors(Contents.takeError(), std::move(Iteration));
+    // LLVM takes the size in a member's header on trust.
+    if (!(*Archive)->isThin() && !holdsRange(File.getBuffer(), Contents->getBufferStart() - File.getBufferStart(), Contents->getBufferSize()))
+      return joinErrors(createStringError("member " + Contents->getBufferIdentifier() + " is cut short"), std::move(Iteration));
     StringRef Outer = std::exchange(Member, Contents->getBufferIdentifier());
     if (Error E = scan(*Contents, Depth + 1))
       return joinErrors(within("in member " + Member, std::move(E)), std::move(Iteration));

@@ -7,6 +7,7 @@
 #include "nvptx-passes/LegalizeWarp.h"
 #include "nvptx-passes/LowerUnreachable.h"
 #include "nvptx-passes/ShortPtr.h"
+#include "nvptx-passes/Tune.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Passes/PassBuilder.h"
 
@@ -119,11 +120,21 @@ static Error addWarp(Pipeline &P, Parameters All) {
   return Error::success();
 }
 
+static Error addTune(Pipeline &P, Parameters All) {
+  for (StringRef Parameter : All)
+    if (!is_contained({"arrays", "loops", "counters", "matrices", "atomics"}, Parameter))
+      return unknown(Parameter, "arrays, loops, counters, matrices or atomics");
+  auto Wants = [&](StringRef Name) { return All.empty() || is_contained(All, Name); };
+  P.Passes.addPass(TunePass({Wants("arrays"), Wants("loops"), Wants("counters"), Wants("matrices"), Wants("atomics")}));
+  return Error::success();
+}
+
 static Error addDefault(Pipeline &P, Parameters All) {
   cantFail(addWarp(P, {}));
   // Thin entries are slower code, so nobody gets them without asking.
   if (Error E = addDedupWithDefault(P, All, DedupMode::Report))
     return E;
+  cantFail(addTune(P, {}));
   cantFail(addShortPtr(P, {}));
   return addUnreachable(P, {});
 }
@@ -133,6 +144,7 @@ static constexpr PassEntry Table[] = {
     {"ptx-default", addDefault},
     {"ptx-legalize-warp", addWarp},
     {"ptx-dedup-kernels", addDedup},
+    {"ptx-tune", addTune},
     {"ptx-short-ptr", addShortPtr},
     {UnreachableName, addUnreachable},
 };
@@ -179,6 +191,7 @@ void registerPassTable(PassBuilder &PB, CodeGenRequest *Request, std::function<v
   if (PassInstrumentationCallbacks *Callbacks = PB.getPassInstrumentationCallbacks()) {
     Callbacks->addClassToPassName(LegalizeWarpPass::name(), "ptx-legalize-warp");
     Callbacks->addClassToPassName(DedupKernelsPass::name(), "ptx-dedup-kernels");
+    Callbacks->addClassToPassName(TunePass::name(), "ptx-tune");
     Callbacks->addClassToPassName(ShortPtrPass::name(), "ptx-short-ptr");
     Callbacks->addClassToPassName(LowerUnreachablePass::name(), UnreachableName);
   }

@@ -113,8 +113,9 @@ define {p} @second{space}({p} %a, {p} %b) noinline {{
 define internal {p} @variadic{space}(i32 %n, ...) noinline {{
   %list = alloca ptr
   call void @llvm.va_start.p0(ptr %list)
-  %skipped = va_arg ptr %list, i32
-  %r = va_arg ptr %list, {p}
+  %arguments = load ptr, ptr %list
+  %second = getelementptr i8, ptr %arguments, i64 8
+  %r = load {p}, ptr %second, align 8
   call void @llvm.va_end.p0(ptr %list)
   ret {p} %r
 }}

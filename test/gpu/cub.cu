@@ -3,6 +3,7 @@
 
 #include "Check.h"
 #include <algorithm>
+#include <cub/block/block_shuffle.cuh>
 #include <cub/cub.cuh>
 #include <numeric>
 

@@ -57,7 +57,7 @@ __global__ void byAtomics(int *Out, const int *In) {
   Out[threadIdx.x] = cuda::atomic_ref<int, cuda::thread_scope_block>(Tile[threadIdx.x]).load();
 }
 
-__global__ void __attribute__((cluster_dims(2))) acrossCluster(int *Out, const int *In) {
+__global__ void acrossCluster(int *Out, const int *In) {
   __shared__ int Half[32];
   Half[threadIdx.x] = In[blockIdx.x * 32 + threadIdx.x];
   asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
@@ -112,8 +112,11 @@ int main() {
   DeviceArray<int> In(Values);
   for (auto *Kernel : {byBulkCopy, byPipeline, byGroupCopy, byAtomics, acrossCluster}) {
     DeviceArray<int> Out(64);
-    int Blocks = Kernel == acrossCluster ? 2 : 1;
-    Kernel<<<Blocks, 64 / Blocks>>>(Out.Data, In.Data);
+    unsigned Blocks = Kernel == acrossCluster ? 2 : 1;
+    cudaLaunchAttribute Cluster{cudaLaunchAttributeClusterDimension, {}, {}};
+    Cluster.val.clusterDim = {Blocks, 1, 1};
+    cudaLaunchConfig_t Launch{Blocks, 64 / Blocks, 0, nullptr, &Cluster, 1};
+    CUDA(cudaLaunchKernelEx(&Launch, Kernel, Out.Data, In.Data));
     CHECK(holds(Out, [&](int T) { return Values[63 - T]; }));
   }
   DeviceArray<int> Lanes(32);

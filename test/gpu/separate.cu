@@ -18,7 +18,7 @@ __global__ void gather(int *Out) {
   Tile[threadIdx.x] = int(threadIdx.x);
   Tile[32 + threadIdx.x] = 32 + int(threadIdx.x);
   __syncthreads();
-  Span Evens{(SharedInt *)Tile, 2};
+  Span Evens{(SharedInt *)Tile, int(blockDim.x) / 16};
   Out[threadIdx.x] = *element(&Evens, (SharedInt *)&Tile[63], int(threadIdx.x) - 1);
 }
 

@@ -101,10 +101,10 @@ class Toolchain:
     def driver_link(self) -> list[str]:
         return [f"-L{self.cuda_libraries}/stubs", "-lcuda"]
 
-    def host_program(self, source: Path) -> list[str]:
+    def host_program(self, *sources: Path) -> list[str]:
         """Builds plain C++ that uses the driver API."""
         includes = [f"-isystem{path}" for path in self.cuda_includes]
-        return [str(self.llvm("clang++")), "-O2", *includes, str(source), *self.link(), *self.driver_link()]
+        return [str(self.llvm("clang++")), "-O2", *includes, *map(str, sources), *self.link(), *self.driver_link()]
 
     def nvcc(self, arch: str) -> list[str]:
         includes = [f"-I{path}" for path in self.cuda_includes]

@@ -1,4 +1,6 @@
 ; The launcher passes 8 bytes for a shared pointer; they arrive as they are.
+; The driver refuses the parameter as stock llc declares it.
+; NEEDS: shared
 ; EXPECT: 0 0 1
 
 target triple = "nvptx64-nvidia-cuda"
