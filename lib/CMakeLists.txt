@@ -76,15 +76,12 @@ target_link_libraries(NVPTXPassesStatic INTERFACE
 add_library(NVPTXPasses MODULE Plugin/Plugin.cpp Plugin/VersionGuard.cpp)
 add_library(NVPTXPasses::Plugin ALIAS NVPTXPasses)
 set_target_properties(NVPTXPasses PROPERTIES PREFIX "" EXPORT_NAME Plugin)
-add_dependencies(NVPTXPasses NVPTXPassesStatic)
-set_property(TARGET NVPTXPasses PROPERTY LINK_DEPENDS $<TARGET_FILE:NVPTXPassesStatic>)
-target_link_libraries(NVPTXPasses PRIVATE $<TARGET_FILE:NVPTXPassesStatic> ${CMAKE_DL_LIBS})
+nvptx_passes_link_without_llvm(NVPTXPasses)
 # Bound lazily, functions that another LLVM lacks do not come before the version guard.
 target_link_options(NVPTXPasses PRIVATE LINKER:--gc-sections LINKER:-z,lazy)
 
 foreach(target NVPTXPassesBinary NVPTXPassesIR NVPTXPasses)
   nvptx_passes_build_settings(${target})
 endforeach()
-if(NOT CMAKE_EXPORT_COMPILE_COMMANDS OR CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-  target_precompile_headers(NVPTXPassesIR PRIVATE <llvm/IR/IRBuilder.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>)
-endif()
+target_precompile_headers(NVPTXPassesIR PRIVATE
+  <llvm/IR/IRBuilder.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>)

@@ -34,3 +34,28 @@ if(NVPTX_PASSES_SANITIZE)
     add_dependencies(fuzzers fuzz-${reader})
   endforeach()
 endif()
+
+add_executable(test-api EXCLUDE_FROM_ALL CodeGen/Inputs/API.cpp)
+nvptx_passes_build_settings(test-api)
+target_link_libraries(test-api PRIVATE NVPTXPassesStatic pthread)
+
+if(NVPTX_PASSES_SANITIZE)
+  # opt, llc and clang are not instrumented, so they must load the runtime first.
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-runtime-dir
+                  OUTPUT_VARIABLE runtime_dir OUTPUT_STRIP_TRAILING_WHITESPACE)
+  file(GLOB asan_runtime "${runtime_dir}/libclang_rt.asan*.so" "${runtime_dir}/../linux/libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so")
+endif()
+
+find_package(Python3 3.9 COMPONENTS Interpreter)
+find_program(NVPTX_PASSES_LIT NAMES lit llvm-lit lit.py
+  HINTS "${LLVM_TOOLS_BINARY_DIR}/../build/utils/lit")
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+if(NVPTX_PASSES_LIT AND Python3_FOUND)
+  add_custom_target(check USES_TERMINAL
+    COMMAND ${Python3_EXECUTABLE} "${CMAKE_CURRENT_SOURCE_DIR}/run_lit.py" "${NVPTX_PASSES_LIT}" "${CMAKE_CURRENT_BINARY_DIR}")
+  add_dependencies(check NVPTXPasses kernel-dups ptxas-once gpu-ipc test-api)
+else()
+  add_custom_target(check
+    COMMAND ${CMAKE_COMMAND} -E echo "error: the tests need Python 3.9 and lit"
+    COMMAND ${CMAKE_COMMAND} -E false)
+endif()

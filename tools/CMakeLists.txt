@@ -10,8 +10,12 @@ endfunction()
 add_tool(kernel-dups kernel-dups/IRInputs.cpp kernel-dups/Main.cpp kernel-dups/Report.cpp)
 target_link_libraries(kernel-dups PRIVATE NVPTXPassesStatic)
 
-# Loading all of LLVM would take longer than ptxas needs for a small file.
+# These run where there is no LLVM, and loading all of it would take longer than
+# ptxas needs for a small file.
 add_tool(ptxas-once ptxas-once/Arguments.cpp ptxas-once/Assemble.cpp ptxas-once/Main.cpp)
-add_dependencies(ptxas-once NVPTXPassesStatic)
-set_property(TARGET ptxas-once PROPERTY LINK_DEPENDS $<TARGET_FILE:NVPTXPassesStatic>)
-target_link_libraries(ptxas-once PRIVATE $<TARGET_FILE:NVPTXPassesStatic> LLVMSupport)
+add_tool(gpu-ipc gpu-ipc/Chains.cpp gpu-ipc/Device.cpp gpu-ipc/Main.cpp gpu-ipc/Plot.cpp)
+foreach(tool ptxas-once gpu-ipc)
+  nvptx_passes_link_without_llvm(${tool})
+  target_link_libraries(${tool} PRIVATE LLVMSupport)
+  target_link_options(${tool} PRIVATE LINKER:--as-needed)
+endforeach()

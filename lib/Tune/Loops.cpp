@@ -1,15 +1,14 @@
-// A GPU hides the time of a load behind the loads that follow it, so a short loop
-// runs faster with more iterations in flight than LLVM's unroller gives it. LLVM
-// does not unroll at all where a loop has inline assembly, which clang marks as
-// convergent: cuda_fp16.h does every operation that way.
+// A short loop that only reads shared or constant memory spends much of its time on
+// its own branch and addresses, and runs faster unrolled further than LLVM does it.
+// Loops that store or read global memory are left to ptxas: it unrolls them itself
+// and moves all their loads up, which it stops doing once LLVM has unrolled them.
 
 #include "Support/Diagnostics.h"
-#include "Support/PTXTokens.h"
+#include "Target/DeviceModule.h"
 #include "Tune/Rewrites.h"
 #include "Tune/Rounding.h"
 #include "Tune/Unrolling.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Scalar/LoopUnrollPass.h"
 
@@ -19,35 +18,18 @@ namespace nvptx_passes {
 
 static constexpr unsigned MaxUnrolledInstructions = 200, MaxLoadsInFlight = 16, MaxFactor = 8;
 
-// Assembly that only computes in one thread's registers.
-static bool isPlainArithmetic(const CallBase &Call) {
-  static constexpr StringLiteral Opcodes[] = {"abs", "add", "cvt", "fma", "max", "min", "mov", "mul", "neg", "prmt", "sub"};
-  auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand());
-  if (!Asm || Asm->hasSideEffects() || !Call.doesNotAccessMemory())
-    return false;
-  bool StartsStatement = true;
-  for (PTXTokens Tokens(Asm->getAsmString()); !Tokens.done();) {
-    StringRef Token = Tokens.next();
-    if (StartsStatement && (Token == "{" || Token == "}"))
-      continue;
-    if (Token.starts_with("%") || Token.contains(".cc") ||
-        (StartsStatement && !Token.starts_with(".reg") && !is_contained(Opcodes, Token.split('.').first)))
-      return false;
-    StartsStatement = Token == ";";
-  }
-  return true;
-}
-
 static unsigned unrollFactor(Loop &L, ScalarEvolution &SE) {
   if (L.getNumBlocks() != 1 || wasUnrolledHere(L))
     return 1;
   unsigned Loads = 0;
   for (Instruction &I : *L.getHeader()) {
     auto *Call = dyn_cast<CallBase>(&I);
-    bool IsPure = !Call || isPlainArithmetic(*Call) || (isa<IntrinsicInst>(Call) && !Call->isConvergent() && Call->doesNotAccessMemory());
-    if (!IsPure || I.isAtomic() || I.isVolatile())
+    bool IsPure = !Call || (isa<IntrinsicInst>(Call) && !Call->isConvergent() && Call->doesNotAccessMemory());
+    auto *Load = dyn_cast<LoadInst>(&I);
+    if (!IsPure || I.mayWriteToMemory() ||
+        (Load && !is_contained({SharedSpace, ConstSpace}, provenSpaceOf(Load->getPointerOperand(), /*InKernel=*/false))))
       return 1;
-    Loads += isa<LoadInst>(I);
+    Loads += Load != nullptr;
   }
   if (Loads == 0 || userForbadeUnrolling(L, SE))
     return 1;
@@ -72,9 +54,6 @@ bool overlapLoads(Function &F, FunctionAnalysisManager &FAM) {
     unsigned Factor = unrollFactor(*L, FAM.getResult<ScalarEvolutionAnalysis>(F));
     if (Factor == 1)
       continue;
-    for (Instruction &I : *L->getHeader())
-      if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->isInlineAsm())
-        Call->setNotConvergent();
     requestUnrolling(*L, Factor);
     remark(TunePassName, "Unrolled", *L->getHeader()->getTerminator(),
            "unrolled a loop in " + quotedName(F) + " " + Twine(Factor) + " times, to overlap its loads");

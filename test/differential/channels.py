@@ -45,7 +45,7 @@ def through_atomic(b, pointer):
     space = b.rng.choice([SHARED, GLOBAL])
     slot = f"{ptr(space)} {SLOTS[space]}"
     b.do(f"store i64 0, {slot}")
-    b.let(f"cmpxchg {slot}, {pointer.type} null, {pointer} monotonic monotonic, align 8")
+    b.let(f"cmpxchg {slot}, {pointer.type} null, {pointer} seq_cst seq_cst, align 8")
     return b.let(f"atomicrmw xchg {slot}, {pointer.type} null monotonic, align 8")
 
 

@@ -136,6 +136,21 @@ def loop(b):
     b.start(done)
 
 
+def counted_loop(b, words, first, step, last):
+    """Only reads."""
+    head, done, before, at, following, total, mixed = b.fresh("loop"), b.fresh("done"), b.block, *(b.fresh() for _ in range(4))
+    b.do(f"br label %{head}")
+    b.start(head)
+    b.do(f"{at} = phi i64 [{first}, %{before}], [{following}, %{head}]")
+    b.do(f"{total} = phi i32 [{b.ints[-1]}, %{before}], [{mixed}, %{head}]")
+    word = b.let(f"load i32, {words.type} {b.let(f'getelementptr inbounds i32, {words}, i64 {at}')}")
+    b.do(f"{mixed} = xor i32 {b.let(f'mul i32 {total}, 33')}, {word}")
+    b.do(f"{following} = {step.format(at)}")
+    b.do(f"br i1 {b.let(f'icmp eq i64 {following}, {last}')}, label %{done}, label %{head}")
+    b.start(done)
+    b.ints.append(mixed)
+
+
 def floating(b):
     x, y = (b.let(f"uitofp i32 {b.int()} to float") for _ in range(2))
     result = b.let(f"fadd float {b.let(f'fmul float {x}, 0x3FB99999A0000000')}, {y}")
@@ -154,6 +169,9 @@ def barrier_beside_dead_end(b):
     word = b.let(f"getelementptr inbounds [{WORDS} x i32], {ptr(SHARED)} @NAME.words, i32 {neighbour}, i32 2")
     b.do("call void @llvm.nvvm.barrier0()")
     b.mix(b.let(f"load i32, {ptr(SHARED)} {word}"))
+    everyone = Pointer("@NAME.words", SHARED, frozenset([SHARED]))
+    counted_loop(b, everyone, 0, "add i64 {}, 1", b.let(f"add i64 %zero, {b.rng.randint(1, 70)}"))
+    counted_loop(b, everyone, b.let(f"zext i32 {b.let('or i32 %tid, 64')} to i64"), "lshr i64 {}, 1", 0)
     b.do("call void @llvm.nvvm.barrier0()")
 
 

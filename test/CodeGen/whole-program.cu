@@ -1,0 +1,24 @@
+// Host and device, for several GPUs: each cubin in the fatbin has its twins' code once.
+// REQUIRES: hook, cuobjdump
+// RUN: rm -rf %t && mkdir %t && cd %t
+// RUN: %clang -O2 --offload-arch=sm_75,sm_90,sm_100 -Rpass-missed=ptx- %s %link-cuda -o app 2>&1 | FileCheck %s --check-prefix=REMARK
+// RUN: kernel-dups app | FileCheck %s && cuobjdump -sass app | grep 'Function :' | count 6
+// REMARK: remark: the twins in an sm_100 cubin keep their own code: the layout of sm_100 cubins is not verified
+// CHECK: {{^[1-9].*}} bytes wasted: {{.*}} sm_100)
+// CHECK-DAG: {{^0}} bytes wasted: {{.*}} sm_75)
+// CHECK-DAG: {{^0}} bytes wasted: {{.*}} sm_90)
+//
+// RUN: %clang -O1 --offload-arch=sm_100 -save-temps -mllvm '-ptx-passes=ptx-default<any-layout>' -c %s -o any.o
+// RUN: kernel-dups any.o | grep 'total: 0 of'
+// RUN: %clang -O2 --offload-arch=sm_90 --ptxas-path=%build/bin/ptxas-once -Xcuda-ptxas --explain -c %s 2>&1 | grep 'restored 1 kernels'
+// RUN: %clang -O2 --offload-arch=sm_90 -fgpu-rdc -c %s -o rdc.o && kernel-dups rdc.o | grep '2 identical kernels'
+//
+// RUN: %clang -O2 --offload-arch=sm_90 -mllvm -ptx-passes= -c %s -o off.o
+// RUN: %stock-clang -O2 --offload-arch=sm_90 -c %s -o stock.o && cmp off.o stock.o
+
+template <int> __global__ void k(int *Out) { *Out += 1; }
+
+int main() {
+  k<0><<<1, 1>>>(nullptr);
+  k<1><<<1, 1>>>(nullptr);
+}
