@@ -1,0 +1,27 @@
+# The installed tree holds no path of its own, so it can be moved.
+include(CMakePackageConfigHelpers)
+set(package_dir lib/cmake/NVPTXPasses)
+
+install(TARGETS NVPTXPasses kernel-dups ptxas-once gpu-ipc EXPORT NVPTXPassesTargets
+        LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
+install(TARGETS NVPTXPassesStatic EXPORT NVPTXPassesLibrary ARCHIVE DESTINATION lib)
+install(EXPORT NVPTXPassesTargets NAMESPACE NVPTXPasses:: DESTINATION ${package_dir})
+install(EXPORT NVPTXPassesLibrary NAMESPACE NVPTXPasses:: DESTINATION ${package_dir})
+install(DIRECTORY include/ DESTINATION include)
+install(FILES LICENSE README.md DESTINATION share/doc/nvptx-passes)
+install(DIRECTORY docs DESTINATION share/doc/nvptx-passes)
+# clang looks for a configuration file in its own folder.
+install(FILES cmake/nvptx-passes.cfg DESTINATION bin)
+
+configure_package_config_file(cmake/NVPTXPassesConfig.cmake.in NVPTXPassesConfig.cmake
+                              INSTALL_DESTINATION ${package_dir})
+# No release breaks a program written for an earlier one.
+write_basic_package_version_file(NVPTXPassesConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/NVPTXPassesEnable.cmake "${PROJECT_BINARY_DIR}/NVPTXPassesConfig.cmake"
+              "${PROJECT_BINARY_DIR}/NVPTXPassesConfigVersion.cmake" DESTINATION ${package_dir})
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_FILE_NAME
+    "nvptx-passes-${PROJECT_VERSION}-llvm${LLVM_VERSION_MAJOR}-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
+include(CPack)

@@ -72,15 +72,22 @@ target_include_directories(NVPTXPassesStatic SYSTEM INTERFACE "$<BUILD_INTERFACE
 target_link_libraries(NVPTXPassesStatic INTERFACE
   "$<BUILD_INTERFACE:${NVPTX_PASSES_LLVM_LIBRARIES}>" ${CMAKE_DL_LIBS})
 
-# Links no LLVM library: it uses that of the program that loads it.
-add_library(NVPTXPasses MODULE Plugin/Plugin.cpp Plugin/VersionGuard.cpp)
+# The plugin links no LLVM library: it uses that of the program that loads it. Its
+# references to LLVM are made weak, or the loader would stop at a symbol that
+# another major lacks before the version guard could say what is wrong.
+add_library(NVPTXPassesEntry OBJECT Plugin/Plugin.cpp)
+add_custom_command(OUTPUT plugin.o
+  COMMAND ${CMAKE_LINKER} -r $<TARGET_OBJECTS:NVPTXPassesEntry> $<TARGET_FILE:NVPTXPassesStatic> -o plugin.o
+  COMMAND ${CMAKE_OBJCOPY} --wildcard "--weaken-symbol=_Z*4llvm*" plugin.o
+  DEPENDS NVPTXPassesEntry $<TARGET_OBJECTS:NVPTXPassesEntry> NVPTXPassesStatic
+  VERBATIM)
+add_library(NVPTXPasses MODULE Plugin/VersionGuard.cpp plugin.o)
 add_library(NVPTXPasses::Plugin ALIAS NVPTXPasses)
 set_target_properties(NVPTXPasses PROPERTIES PREFIX "" EXPORT_NAME Plugin)
-nvptx_passes_link_without_llvm(NVPTXPasses)
-# Bound lazily, functions that another LLVM lacks do not come before the version guard.
-target_link_options(NVPTXPasses PRIVATE LINKER:--gc-sections LINKER:-z,lazy)
+target_link_libraries(NVPTXPasses PRIVATE ${CMAKE_DL_LIBS})
+target_link_options(NVPTXPasses PRIVATE LINKER:--gc-sections)
 
-foreach(target NVPTXPassesBinary NVPTXPassesIR NVPTXPasses)
+foreach(target NVPTXPassesBinary NVPTXPassesIR NVPTXPassesEntry NVPTXPasses)
   nvptx_passes_build_settings(${target})
 endforeach()
 target_precompile_headers(NVPTXPassesIR PRIVATE

@@ -4,6 +4,8 @@
 #include "Target/PrivateAccess.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
+#include "llvm/Target/TargetLoweringObjectFile.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -15,8 +17,11 @@ static bool runBackEnd(Module &M, TargetMachine &TM, raw_pwrite_stream &OS) {
   legacy::PassManager Passes;
   Passes.add(createTargetTransformInfoWrapperPass(TM.getTargetIRAnalysis()));
   Passes.add(new TargetLibraryInfoWrapperPass(compat::tripleOf(M)));
-  if (TM.addPassesToEmitFile(Passes, OS, nullptr, CodeGenFileType::AssemblyFile))
+  auto *Machine = new MachineModuleInfoWrapperPass(&TM);
+  if (TM.addPassesToEmitFile(Passes, OS, nullptr, CodeGenFileType::AssemblyFile, /*DisableVerify=*/true, Machine))
     return false;
+  // The printer would do this, but -stop-after leaves it out.
+  TM.getObjFileLowering()->Initialize(Machine->getMMI().getContext(), TM);
   Passes.run(M);
   return true;
 }

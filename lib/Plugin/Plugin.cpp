@@ -22,7 +22,7 @@ static cl::opt<std::string> Pipeline("ptx-passes", cl::init("ptx-default"), cl::
   std::exit(1);
 }
 
-// opt exits on an error without removing the output that it has begun.
+// opt and llc exit on an error without removing the output that they have begun.
 static void removeOutputsOnFailure() {
 #ifdef __GLIBC__
   static const int Registered = on_exit([](int Status, void *) {
@@ -53,7 +53,6 @@ static void addAfterOptimization(ModulePassManager &Passes, const TargetMachine 
 }
 
 static void registerCallbacks(PassBuilder &PB) {
-  removeOutputsOnFailure();
   registerPasses(PB, exitWith);
   PB.registerOptimizerLastEPCallback([TM = targetMachineOf(PB)](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
     addAfterOptimization(Passes, TM);
@@ -61,6 +60,7 @@ static void registerCallbacks(PassBuilder &PB) {
 }
 
 extern "C" [[gnu::visibility("default")]] PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  removeOutputsOnFailure();
   PassPluginLibraryInfo Info{LLVM_PLUGIN_API_VERSION, "NVPTXPasses", NVPTX_PASSES_VERSION, registerCallbacks};
   compat::setPreCodeGenHook(Info, [](Module &M, TargetMachine &TM, CodeGenFileType FileType, raw_pwrite_stream &OS) {
     return runBeforeCodeGen(Pipeline, M, TM, FileType, OS);

@@ -1,7 +1,7 @@
 // A short loop that only reads shared or constant memory spends much of its time on
 // its own branch and addresses, and runs faster unrolled further than LLVM does it.
-// Loops that store or read global memory are left to ptxas: it unrolls them itself
-// and moves all their loads up, which it stops doing once LLVM has unrolled them.
+// Loops of fixed length, and those that store or read global memory, are left to
+// ptxas: it unrolls them well, and stops doing so once LLVM has made them longer.
 
 #include "Support/Diagnostics.h"
 #include "Target/DeviceModule.h"
@@ -31,7 +31,7 @@ static unsigned unrollFactor(Loop &L, ScalarEvolution &SE) {
       return 1;
     Loads += Load != nullptr;
   }
-  if (Loads == 0 || userForbadeUnrolling(L, SE))
+  if (Loads == 0 || SE.getSmallConstantTripCount(&L) != 0 || userForbadeUnrolling(L, SE))
     return 1;
   // Dividing by a stride that is not constant costs more than unrolling gains.
   const SCEV *Count = SE.getBackedgeTakenCount(&L);

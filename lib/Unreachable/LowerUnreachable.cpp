@@ -14,6 +14,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
@@ -78,6 +79,27 @@ static void applyEnding(UnreachableInst &End, Ending How) {
   End.eraseFromParent();
 }
 
+// clang hides that a failed assert never returns, because of the very ptxas bug
+// that this pass avoids.
+static bool endPathsAtFailedAsserts(Function &F) {
+  bool Changed = false;
+  for (BasicBlock &BB : F) {
+    auto Failure = find_if(BB, [](Instruction &I) {
+      const Function *Callee = isa<CallInst>(I) ? cast<CallInst>(I).getCalledFunction() : nullptr;
+      return Callee && Callee->isDeclaration() && Callee->getName() == "__assertfail";
+    });
+    if (Failure == BB.end())
+      continue;
+    Instruction *Next = Failure->getNextNode();
+    auto *Call = dyn_cast<CallInst>(Next);
+    if (isa<UnreachableInst>(Next) || (Call && Call->doesNotReturn()))
+      continue;
+    changeToUnreachable(Next);
+    Changed = true;
+  }
+  return Changed;
+}
+
 PreservedAnalyses LowerUnreachablePass::run(Function &F,
                                             FunctionAnalysisManager &) {
   if (!isDeviceModule(*F.getParent()))
@@ -89,6 +111,7 @@ PreservedAnalyses LowerUnreachablePass::run(Function &F,
            "removed the branches to empty unreachable code in " + quotedName(F));
 
   PTXTarget Target = PTXTarget::of(F, TM, {Options.SM, Options.PTX});
+  Changed |= !Target.hasNoSafeUnreachable() && endPathsAtFailedAsserts(F);
   for (BasicBlock &BB : F) {
     auto *End = dyn_cast<UnreachableInst>(BB.getTerminator());
     if (!End)

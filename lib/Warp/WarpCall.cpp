@@ -65,11 +65,21 @@ void addMemberMask(CallInst &Call, Value *Mask) {
                                      : createVote(B, Op.Mode, Mask, Args[0]));
 }
 
+// The back end selects even the legacy intrinsic from PTX 6.0 on only.
+static Value *createVoteAsm(IRBuilderBase &B, StringRef Mode, Value *Predicate) {
+  bool IsBallot = Mode == "ballot";
+  auto *Signature = FunctionType::get(IsBallot ? B.getInt32Ty() : B.getInt1Ty(), B.getInt1Ty(), false);
+  CallInst *Call = B.CreateCall(InlineAsm::get(Signature, ("vote." + Mode + (IsBallot ? ".b32" : ".pred") + " $0, $1;").str(),
+                                               IsBallot ? "=r,b" : "=b,b", /*hasSideEffects=*/true), Predicate);
+  Call->setConvergent();
+  return Call;
+}
+
 // A legacy vote counts every active lane, members of another mask included.
 static Value *createMaskedLegacyVote(IRBuilderBase &B, StringRef Mode, Value *Mask, Value *Predicate) {
   if (auto *C = dyn_cast<ConstantInt>(Mask); C && C->isMinusOne())
-    return createVote(B, Mode, nullptr, Predicate);
-  auto Lanes = [&](Value *P) { return B.CreateAnd(createVote(B, "ballot", nullptr, P), Mask); };
+    return createVoteAsm(B, Mode, Predicate);
+  auto Lanes = [&](Value *P) { return B.CreateAnd(createVoteAsm(B, "ballot", P), Mask); };
   if (Mode == "ballot")
     return Lanes(Predicate);
   if (Mode == "any")
@@ -88,8 +98,12 @@ bool dropMemberMask(CallInst &Call) {
     return true;
   }
   std::optional<WarpCall> Op = WarpCall::of(Call);
-  if (!Op || !Op->IsSync)
+  if (!Op || (Op->IsShuffle && !Op->IsSync))
     return false;
+  if (!Op->IsSync) {
+    replaceAndErase(Call, createVoteAsm(B, Op->Mode, Call.getArgOperand(0)));
+    return true;
+  }
   SmallVector<Value *> Args(drop_begin(Call.args()));
   replaceAndErase(Call, Op->IsShuffle
                             ? createShuffle(B, Op->Mode, nullptr, Args, Call.getType()->isStructTy())

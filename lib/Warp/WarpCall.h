@@ -32,8 +32,8 @@ llvm::Value *createActiveMask(llvm::IRBuilderBase &B);
 /// Replaces the legacy \p Call by its `.sync` form.
 void addMemberMask(llvm::CallInst &Call, llvm::Value *Mask);
 
-/// Replaces a `.sync` intrinsic by what it means on a warp in lockstep. Returns
-/// false if \p Call is something else.
+/// Replaces an intrinsic that needs PTX 6.0 by what it means on a warp in lockstep.
+/// Returns false if \p Call is something else.
 bool dropMemberMask(llvm::CallInst &Call);
 
 /// A warp instruction that some targets lack altogether.

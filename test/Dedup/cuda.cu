@@ -37,7 +37,7 @@ template <int> __global__ void counts(int *Out) {
   static int Next;
   *Out = atomicAdd(&Next, 1);
 }
-template <int> __global__ void asserts(int *Out) { assert(*Out); }
+template <int N> __global__ void asserts(int *Out) { assert(*Out); }
 template <int N> __global__ void __launch_bounds__(64 << N) bounded(int *Out) { *Out = 1; }
 
 void (*Kernels[])(int *) = {counts<0>, counts<1>, asserts<0>, asserts<1>, bounded<0>, bounded<1>};

@@ -1,7 +1,7 @@
 ; Under llc the back end compiles one twin, and the PTX is that of stock llc but for labels.
 ; RUN: %llc -mcpu=sm_80 -ptx-passes=ptx-dedup-kernels -asm-verbose=false -pass-remarks=ptx- %s -o %t.ptx 2>&1 | FileCheck %s
-; RUN: llc -mcpu=sm_80 -asm-verbose=false < %s | sed -E 's/BB[0-9]+/BB/; s/^.*_tile.*$/tile/' > %t.stock
-; RUN: sed -E 's/BB[0-9]+/BB/; s/^.*_tile.*$/tile/' %t.ptx | diff - %t.stock
+; RUN: llc -mcpu=sm_80 -asm-verbose=false < %s | sed -E 's/BB[0-9]+/BB/; /demoted/d; s/[ab]_tile/tile/' > %t.stock
+; RUN: sed -E 's/BB[0-9]+/BB/; /demoted/d; s/[ab]_tile/tile/' %t.ptx | diff - %t.stock
 ; RUN: %ptxas-verify < %t.ptx
 ; CHECK: 'b.c' is a twin of 'a': their code is generated once
 ;

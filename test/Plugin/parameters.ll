@@ -3,7 +3,7 @@
 ; CHECK: ptx-legalize-warp,ptx-dedup-kernels<fold>,ptx-tune<arrays;loops;counters;matrices;atomics>,ptx-short-ptr,function(ptx-lower-unreachable<auto>),ptx-short-ptr<shared;const>,function(ptx-lower-unreachable<trap;ptx=74>)
 ;
 ; DEFINE: %{rejects} = rm -f %t; %exits 1 %opt %s -o %t 2>%t.log -passes
-; DEFINE: %{says} = test ! -e %t && count 1 < %t.log && grep -F < %t.log
+; DEFINE: %{says} = test ! -e %t && count 1 < %t.log && grep -F -- < %t.log
 ; RUN: %{rejects}='ptx-short-ptr<global>' && %{says} "error: ptx-short-ptr: invalid parameter 'global'; expected shared, local or const"
 ; RUN: %{rejects}='ptx-lower-unreachable<sm=x>' && %{says} "expected a version such as sm=60"
 ; RUN: %{rejects}='ptx-lower-unreachable<trap;exit>' && %{says} "'exit' contradicts the mode before it"

@@ -45,13 +45,14 @@ define ptr @mayBeBefore(i64 %i) {
 ; CHECK-NOT: asm
 ; CHECK: addrspacecast ptr addrspace(3)
 define ptr @inside(i64 %i) {
-  %p = getelementptr inbounds nuw i8, ptr addrspacecast (ptr addrspace(3) @tile to ptr), i64 %i
-  ret ptr %p
+  %p = getelementptr inbounds nuw i8, ptr addrspace(3) @tile, i64 %i
+  %generic = addrspacecast ptr addrspace(3) %p to ptr
+  ret ptr %generic
 }
 
 ; CHECK-LABEL: @nearEachOther(
 ; CHECK-NOT: add i64
-; CHECK: icmp {{.*}} i32
+; CHECK: icmp slt
 define i1 @nearEachOther(i64 %i, i64 %j) {
   %p = getelementptr inbounds i8, ptr addrspace(3) @tile, i64 %i
   %q = getelementptr inbounds i8, ptr addrspace(3) @tile, i64 %j

@@ -5,7 +5,7 @@
 ; DEFINE: %{end} = EXIT
 ; DEFINE: %{target} = -mcpu=%{sm} -mattr=+ptx%{ptx}
 ; DEFINE: %{lower} = %opt -S %{target} -passes='ptx-lower-unreachable<%{mode}>'
-; DEFINE: %{run} = %{lower} < %s > %t && %{lower} < %t | diff - %t && \
+; DEFINE: %{run} = %{lower} < %s > %t && diff <(%{lower} < %t) <(%opt -S %{target} -passes=verify < %t) && \
 ; DEFINE:   for flag in -O0 -O3 -trap-unreachable; do llc %{target} $flag < %t > %t.ptx && \
 ; DEFINE:   FileCheck %s --check-prefix=%{end} --implicit-check-not='exit;' --implicit-check-not='trap;' < %t.ptx && \
 ; DEFINE:   %ptxas-verify < %t.ptx || exit 1; done

@@ -6,8 +6,8 @@
 target triple = "nvptx64-nvidia-cuda"
 
 ; CHECK: @llvm.nvvm.shfl.bfly.i32(i32 %m, i32 1, i32 31)
-; CHECK: @llvm.nvvm.vote.all(i1 %p)
-; CHECK: [[LANES:%.*]] = call i32 @llvm.nvvm.vote.ballot(i1 %p)
+; CHECK: asm sideeffect "vote.all.pred $0, $1;", "=b,b"(i1 %p)
+; CHECK: [[LANES:%.*]] = call i32 asm sideeffect "vote.ballot.b32 $0, $1;", "=r,b"(i1 %p)
 ; CHECK: [[MEMBERS:%.*]] = and i32 [[LANES]], %m
 ; CHECK: icmp ne i32 [[MEMBERS]], 0
 ; CHECK: asm sideeffect "", "~{memory}"()

@@ -18,13 +18,13 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
-def run(*command: str | Path, stdin: str | None = None) -> str:
+def run(*command: str | Path, stdin: str | None = None, with_messages: bool = False) -> str:
     """Return the standard output of a command; exit with its messages if it fails."""
     words = [str(word) for word in command]
     done = subprocess.run(words, input=stdin, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         sys.exit(f"error: {shlex.join(words)} failed:\n{done.stderr[-4000:]}")
-    return done.stdout
+    return done.stdout + done.stderr * with_messages
 
 
 def in_parallel(work: Callable[[T], R], items: Iterable[T]) -> list[R]:

@@ -35,7 +35,9 @@ std::string Chains::ptx() const {
      << formatv(".reg .b{0} %x<{1}>, %a, %b;\n", Bits, Registers)
      << ".reg .b64 %out, %start, %stop, %wide;\n.reg .b32 %n, %tid32, %warp, %t;\n.reg .pred %more;\n"
      << formatv("ld.param.b{0} %a, [a];\nld.param.b{0} %b, [b];\n", Bits)
-     << "ld.param.u32 %n, [rounds];\nmov.u32 %tid32, %tid.x;\n";
+     << "ld.param.u32 %n, [rounds];\nmov.u32 %tid32, %tid.x;\n"
+     // As plain parameters, ptxas might load the operands again in each round.
+     << formatv("cvt.u{0}.u32 %x0, %tid32;\nxor.b{0} %a, %a, %x0;\nxor.b{0} %b, %b, %x0;\n", Bits);
   for (unsigned I = 0; I != Registers; ++I)
     OS << formatv("add.u32 %t, %tid32, {0};\ncvt.u{1}.u32 %x{0}, %t;\n", I, Bits);
   OS << "bar.sync 0;\nmov.u64 %start, %clock64;\nloop:\n.pragma \"nounroll\";\n";

@@ -50,7 +50,7 @@ SECOND = {
     "related alias tags": ("!tbaa !6", "!tbaa !12"),
     "scope": ("!noalias !{!9}", "!noalias !{!10}"),
     "parameter type": ("ptr %unused", "i64 %unused"),
-    "parameter attribute": ("ptr %p,", "ptr noalias %p,"),
+    "parameter attribute": ("(ptr %p,", "(ptr noalias %p,"),
     "launch bounds": ('"64"', '"128"'),
     "cluster size": ('"64"', '"64" "nvvm.cluster_dim"="2"'),
     "inbounds": ("inbounds ", ""),
