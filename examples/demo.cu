@@ -17,7 +17,8 @@ __global__ void smooth(float *Data, size_t Rounds) {
   From[threadIdx.x] = Data[threadIdx.x];
   for (size_t Round = 0; Round != Rounds; ++Round) {
     __syncthreads();
-    To[threadIdx.x] = (From[threadIdx.x] + From[(threadIdx.x + Round) % 256]) / 2;
+    To[threadIdx.x] =
+        (From[threadIdx.x] + From[(threadIdx.x + Round) % 256]) / 2;
     float *Done = To;
     To = From;
     From = Done;

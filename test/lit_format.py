@@ -13,5 +13,7 @@ class ProbedShTest(lit.formats.ShTest):
     def execute(self, test, lit_config):
         lines = Path(test.getSourcePath()).read_text().splitlines()
         commands = " ".join(line for line in lines if "RUN:" in line and "%if" not in line)
-        test.requires += sorted({feature for name, features in self.needs.items() if name in commands for feature in features})
+        test.requires += sorted(
+            {feature for name, features in self.needs.items() if name in commands for feature in features}
+        )
         return super().execute(test, lit_config)

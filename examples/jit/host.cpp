@@ -1,4 +1,5 @@
-// host-cxx FILE.ll: prints the module's PTX, and what to launch for each folded name.
+// host-cxx FILE.ll: prints the module's PTX, and what to launch for each folded
+// name.
 
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
@@ -15,7 +16,8 @@ int main(int Argc, char **Argv) {
     return 1;
   }
 
-  auto Result = nvptx_passes::compileToPTX(*Module, {"sm_90", "+ptx80", "ptx-default<fold>"});
+  auto Result = nvptx_passes::compileToPTX(
+      *Module, {"sm_90", "+ptx80", "ptx-default<fold>"});
   if (!Result) {
     llvm::errs() << toString(Result.takeError()) << '\n';
     return 1;

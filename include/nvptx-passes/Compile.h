@@ -1,5 +1,5 @@
-// From a module to PTX in one call, for JIT hosts. Threads may call this at once,
-// each with an LLVMContext of its own.
+// From a module to PTX in one call, for JIT hosts. Threads may call this at
+// once, each with an LLVMContext of its own.
 
 #ifndef NVPTX_PASSES_COMPILE_H
 #define NVPTX_PASSES_COMPILE_H
@@ -13,8 +13,8 @@ struct CompileOptions {
   std::string CPU = "sm_75";
   /// As for llc's -mattr, such as "+ptx83".
   std::string Features;
-  /// Pipeline text, run before the back end. LLVM's own passes may be named too:
-  /// "default<O3>,ptx-default<fold>".
+  /// Pipeline text, run before the back end. LLVM's own passes may be named
+  /// too: "default<O3>,ptx-default<fold>".
   std::string Passes = "ptx-default";
   /// Of the back end, 0 to 3.
   unsigned OptLevel = 3;
@@ -28,7 +28,8 @@ struct CompileResult {
 };
 
 /// Uses \p M up: the back end leaves it fit only to be destroyed.
-llvm::Expected<CompileResult> compileToPTX(llvm::Module &M, const CompileOptions &Options);
+llvm::Expected<CompileResult> compileToPTX(llvm::Module &M,
+                                           const CompileOptions &Options);
 
 } // namespace nvptx_passes
 

@@ -25,7 +25,8 @@ public:
   std::string toJSON() const;
 
   /// Notes in \p M that \p Kept now stands for \p Removed.
-  static void record(llvm::Module &M, llvm::StringRef Removed, llvm::StringRef Kept);
+  static void record(llvm::Module &M, llvm::StringRef Removed,
+                     llvm::StringRef Kept);
 
   /// The kernel to launch for \p Name: itself, unless it was removed.
   llvm::StringRef resolve(llvm::StringRef Name) const;

@@ -15,8 +15,11 @@ class LegalizeWarpPass : public llvm::PassInfoMixin<LegalizeWarpPass> {
 public:
   explicit LegalizeWarpPass(const llvm::TargetMachine *TM = nullptr) : TM(TM) {}
 
-  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &MAM);
-  static void printPipeline(llvm::raw_ostream &OS, llvm::function_ref<llvm::StringRef(llvm::StringRef)>);
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &MAM);
+  static void
+  printPipeline(llvm::raw_ostream &OS,
+                llvm::function_ref<llvm::StringRef(llvm::StringRef)>);
   static bool isRequired() { return true; }
 
 private:

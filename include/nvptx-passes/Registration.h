@@ -16,7 +16,8 @@ namespace nvptx_passes {
 ///
 /// A pass with a wrong parameter makes parsing fail with LLVM's "unknown pass".
 /// \p OnBadParameter, if given, is first told what was wrong.
-void registerPasses(llvm::PassBuilder &PB, std::function<void(llvm::Error)> OnBadParameter = nullptr);
+void registerPasses(llvm::PassBuilder &PB,
+                    std::function<void(llvm::Error)> OnBadParameter = nullptr);
 
 } // namespace nvptx_passes
 

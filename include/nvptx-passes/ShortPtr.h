@@ -20,9 +20,11 @@ class ShortPtrPass : public llvm::PassInfoMixin<ShortPtrPass> {
 public:
   explicit ShortPtrPass(ShortPtrOptions Options = {}) : Options(Options) {}
 
-  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &MAM);
-  void printPipeline(llvm::raw_ostream &OS,
-                     llvm::function_ref<llvm::StringRef(llvm::StringRef)>) const;
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &MAM);
+  void
+  printPipeline(llvm::raw_ostream &OS,
+                llvm::function_ref<llvm::StringRef(llvm::StringRef)>) const;
   static bool isRequired() { return true; }
 
   /// Whether the pass narrowed \p M before. This outlives llc's replacing the

@@ -24,8 +24,11 @@ class TunePass : public llvm::PassInfoMixin<TunePass> {
 public:
   explicit TunePass(TuneOptions Options = {}) : Options(Options) {}
 
-  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &MAM);
-  void printPipeline(llvm::raw_ostream &OS, llvm::function_ref<llvm::StringRef(llvm::StringRef)>) const;
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &MAM);
+  void
+  printPipeline(llvm::raw_ostream &OS,
+                llvm::function_ref<llvm::StringRef(llvm::StringRef)>) const;
 
 private:
   TuneOptions Options;

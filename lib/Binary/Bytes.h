@@ -29,7 +29,8 @@ template <class T> T readAt(llvm::StringRef Bytes, uint64_t Offset) {
   return Value;
 }
 
-template <class T> void writeAt(std::string &Bytes, uint64_t Offset, const T &Value) {
+template <class T>
+void writeAt(std::string &Bytes, uint64_t Offset, const T &Value) {
   std::memcpy(&Bytes[Offset], &Value, sizeof(T));
 }
 

@@ -11,7 +11,8 @@ namespace nvptx_passes {
 enum class Codec { None, LZ4, Zstd };
 
 /// Fails unless \p Bytes expand to exactly \p Size.
-llvm::Error decompress(Codec Method, llvm::StringRef Bytes, uint64_t Size, llvm::SmallVectorImpl<uint8_t> &Out);
+llvm::Error decompress(Codec Method, llvm::StringRef Bytes, uint64_t Size,
+                       llvm::SmallVectorImpl<uint8_t> &Out);
 llvm::Expected<std::string> compress(Codec Method, llvm::StringRef Bytes);
 
 } // namespace nvptx_passes

@@ -10,24 +10,30 @@ namespace nvptx_passes {
 
 bool CubinAttribute::describesFunction() const {
   constexpr uint8_t FrameSize = 0x11, MinStackSize = 0x12, MaxStackSize = 0x23;
-  return Bytes.size() == 12 && is_contained({FrameSize, MinStackSize, MaxStackSize, RegisterCount}, Kind);
+  return Bytes.size() == 12 &&
+         is_contained({FrameSize, MinStackSize, MaxStackSize, RegisterCount},
+                      Kind);
 }
 
 Expected<std::vector<CubinAttribute>> readAttributes(StringRef Bytes) {
   constexpr char SizedFormat = 4;
   std::vector<CubinAttribute> Attributes;
   while (!Bytes.empty()) {
-    size_t Size = CubinAttribute::PayloadOffset + (Bytes[0] == SizedFormat ? readAt<uint16_t>(Bytes, 2) : 0);
+    size_t Size = CubinAttribute::PayloadOffset +
+                  (Bytes[0] == SizedFormat ? readAt<uint16_t>(Bytes, 2) : 0);
     if (Size > Bytes.size())
-      return createStringError("a kernel attribute runs past the end of its section");
-    Attributes.push_back({static_cast<uint8_t>(Bytes[1]), Bytes.take_front(Size)});
+      return createStringError(
+          "a kernel attribute runs past the end of its section");
+    Attributes.push_back(
+        {static_cast<uint8_t>(Bytes[1]), Bytes.take_front(Size)});
     Bytes = Bytes.drop_front(Size);
   }
   return Attributes;
 }
 
 bool Cubin::looksLike(StringRef Bytes) {
-  return Bytes.starts_with(ElfMagic) && readAt<uint16_t>(Bytes, offsetof(Elf64_Ehdr, e_machine)) == EM_CUDA;
+  return Bytes.starts_with(ElfMagic) &&
+         readAt<uint16_t>(Bytes, offsetof(Elf64_Ehdr, e_machine)) == EM_CUDA;
 }
 
 unsigned Cubin::sm() const {
@@ -37,11 +43,14 @@ unsigned Cubin::sm() const {
 }
 
 StringRef Cubin::symbolName(uint64_t Index) const {
-  return Index < Symbols.size() ? stringAt(Elf.Sections[SymbolNames].Data, Symbols[Index].st_name) : "";
+  return Index < Symbols.size()
+             ? stringAt(Elf.Sections[SymbolNames].Data, Symbols[Index].st_name)
+             : "";
 }
 
 StringRef Cubin::kindOf(unsigned Section) const {
-  return Elf.Sections[Section].Name.drop_back(OwnerOf[Section] ? Kernels[*OwnerOf[Section]].Name.size() : 0);
+  return Elf.Sections[Section].Name.drop_back(
+      OwnerOf[Section] ? Kernels[*OwnerOf[Section]].Name.size() : 0);
 }
 
 // The section of each symbol, or 0.
@@ -52,7 +61,8 @@ static std::vector<uint32_t> symbolSections(const Cubin &C) {
       Extended = Section.Data;
   std::vector<uint32_t> Result;
   for (auto [Index, Symbol] : enumerate(C.Symbols)) {
-    uint32_t Section = Symbol.st_shndx == SHN_XINDEX      ? readAt<uint32_t>(Extended, 4 * Index)
+    uint32_t Section = Symbol.st_shndx == SHN_XINDEX
+                           ? readAt<uint32_t>(Extended, 4 * Index)
                        : Symbol.st_shndx >= SHN_LORESERVE ? 0
                                                           : Symbol.st_shndx;
     Result.push_back(Section < C.Elf.Sections.size() ? Section : 0);
@@ -79,16 +89,19 @@ static void findKernels(Cubin &C, ArrayRef<uint32_t> SectionOf) {
   // called "init", so the section must also link to another.
   for (auto [Index, Section] : enumerate(C.Elf.Sections)) {
     auto Owner = ByName.find(Section.Name.rsplit('.').second);
-    if (Owner == ByName.end() || C.OwnerOf[Index] || Section.Header.sh_info == 0 ||
-        (Section.isRelocations() && Section.Header.sh_info < C.Elf.Sections.size() &&
+    if (Owner == ByName.end() || C.OwnerOf[Index] ||
+        Section.Header.sh_info == 0 ||
+        (Section.isRelocations() &&
+         Section.Header.sh_info < C.Elf.Sections.size() &&
          C.Elf.Sections[Section.Header.sh_info].Header.sh_info == 0))
       continue;
     C.OwnerOf[Index] = Owner->second;
     C.Kernels[Owner->second].Sections.push_back(Index);
   }
   for (CubinKernel &Kernel : C.Kernels)
-    std::stable_sort(Kernel.Sections.begin() + 1, Kernel.Sections.end(),
-                     [&](unsigned A, unsigned B) { return C.kindOf(A) < C.kindOf(B); });
+    std::stable_sort(
+        Kernel.Sections.begin() + 1, Kernel.Sections.end(),
+        [&](unsigned A, unsigned B) { return C.kindOf(A) < C.kindOf(B); });
 }
 
 Expected<Cubin> Cubin::read(StringRef Bytes) {
@@ -98,7 +111,8 @@ Expected<Cubin> Cubin::read(StringRef Bytes) {
   Cubin C;
   C.Elf = std::move(*Elf);
   std::optional<unsigned> Table = C.Elf.symbolTable();
-  if (C.Elf.Header.e_machine != EM_CUDA || !Table || C.Elf.Sections[*Table].Header.sh_link >= C.Elf.Sections.size())
+  if (C.Elf.Header.e_machine != EM_CUDA || !Table ||
+      C.Elf.Sections[*Table].Header.sh_link >= C.Elf.Sections.size())
     return createStringError("not a cubin with a symbol table");
   C.SymbolTable = *Table;
   C.SymbolNames = C.Elf.Sections[*Table].Header.sh_link;
@@ -117,7 +131,8 @@ Expected<Cubin> Cubin::read(StringRef Bytes) {
     return Attributes.takeError();
   for (const CubinAttribute &Attribute : *Attributes)
     if (Attribute.describesFunction() && Attribute.symbol() < SectionOf.size())
-      if (std::optional<unsigned> Owner = C.OwnerOf[SectionOf[Attribute.symbol()]])
+      if (std::optional<unsigned> Owner =
+              C.OwnerOf[SectionOf[Attribute.symbol()]])
         C.Kernels[*Owner].ModuleAttributes.push_back(Attribute);
   return C;
 }

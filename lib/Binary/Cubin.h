@@ -1,5 +1,6 @@
-// The kernels of a cubin: which sections and symbols belong to each. NVIDIA does
-// not document this; CubinLayout.h says which layouts it is known to hold for.
+// The kernels of a cubin: which sections and symbols belong to each. NVIDIA
+// does not document this; CubinLayout.h says which layouts it is known to hold
+// for.
 
 #ifndef NVPTX_PASSES_BINARY_CUBIN_H
 #define NVPTX_PASSES_BINARY_CUBIN_H
@@ -16,20 +17,24 @@ struct CubinAttribute {
   llvm::StringRef Bytes;
 
   static constexpr unsigned PayloadOffset = 4;
-  static constexpr uint8_t ParamBank = 0x0a, Externs = 0x0f, RegisterCount = 0x2f;
+  static constexpr uint8_t ParamBank = 0x0a, Externs = 0x0f,
+                           RegisterCount = 0x2f;
 
   /// The symbol that the payload begins with, for the kinds that have one.
   uint32_t symbol() const { return readAt<uint32_t>(Bytes, PayloadOffset); }
-  /// In the module's .nv.info: whether the record is about the function symbol().
+  /// In the module's .nv.info: whether the record is about the function
+  /// symbol().
   bool describesFunction() const;
 };
 
-llvm::Expected<std::vector<CubinAttribute>> readAttributes(llvm::StringRef Bytes);
+llvm::Expected<std::vector<CubinAttribute>>
+readAttributes(llvm::StringRef Bytes);
 
 struct CubinKernel {
   llvm::StringRef Name;
   unsigned Symbol = 0;
-  /// Its code, then the others that exist for it alone, in the order of their names.
+  /// Its code, then the others that exist for it alone, in the order of their
+  /// names.
   llvm::SmallVector<unsigned, 6> Sections;
   /// Those defined in its sections, its private copies of callees included.
   llvm::SmallVector<unsigned, 6> Symbols;
@@ -45,7 +50,9 @@ struct Cubin {
   unsigned sm() const;
   bool isRelocatable() const { return Elf.Header.e_type == llvm::ELF::ET_REL; }
   llvm::StringRef symbolName(uint64_t Index) const;
-  const ElfSection &code(const CubinKernel &Kernel) const { return Elf.Sections[Kernel.Sections[0]]; }
+  const ElfSection &code(const CubinKernel &Kernel) const {
+    return Elf.Sections[Kernel.Sections[0]];
+  }
   /// A section's name without its kernel's: ".nv.info." or ".text.".
   llvm::StringRef kindOf(unsigned Section) const;
 

@@ -1,4 +1,5 @@
-// New sections and symbols are appended, so every index in the file stays right.
+// New sections and symbols are appended, so every index in the file stays
+// right.
 
 #include "Binary/CubinRestore.h"
 
@@ -17,7 +18,8 @@ namespace {
 class Restorer {
 public:
   explicit Restorer(const Cubin &C)
-      : C(C), Out(C.Elf), Symbols(C.Symbols), SectionNames(C.Elf.Sections[C.Elf.SectionNames].Data),
+      : C(C), Out(C.Elf), Symbols(C.Symbols),
+        SectionNames(C.Elf.Sections[C.Elf.SectionNames].Data),
         SymbolNames(C.Elf.Sections[C.SymbolNames].Data) {}
   Expected<std::string> restore(ArrayRef<CutEntry> Cut);
 
@@ -27,7 +29,11 @@ private:
   Error checkModuleSections();
   Error clone(const CubinKernel &Kernel, const CutEntry &Entry);
   Error cloneSection(const CubinKernel &Kernel, unsigned Index, StringRef Name);
-  unsigned symbolFor(unsigned Old) const { return Old < Symbols.size() && NewSymbols.contains(Old) ? NewSymbols.lookup(Old) : Old; }
+  unsigned symbolFor(unsigned Old) const {
+    return Old < Symbols.size() && NewSymbols.contains(Old)
+               ? NewSymbols.lookup(Old)
+               : Old;
+  }
 
   const Cubin &C;
   ElfImage Out;
@@ -52,25 +58,31 @@ static uint32_t appendName(std::string &Table, const Twine &Name) {
 }
 
 // Callees are private copies named "$kernel$callee".
-static std::string cloneName(StringRef Name, const CutEntry &Entry, unsigned Serial) {
+static std::string cloneName(StringRef Name, const CutEntry &Entry,
+                             unsigned Serial) {
   if (Name == Entry.Kept)
     return Entry.Name.str();
-  if (StringRef Callee = Name; Callee.consume_front("$") && Callee.consume_front(Entry.Kept) && Callee.consume_front("$"))
+  if (StringRef Callee = Name; Callee.consume_front("$") &&
+                               Callee.consume_front(Entry.Kept) &&
+                               Callee.consume_front("$"))
     return ("$" + Entry.Name + "$" + Entry.rename(Callee)).str();
   return Name.empty() ? "" : (Name + "$" + Twine(Serial)).str();
 }
 
-Error Restorer::cloneSection(const CubinKernel &Kernel, unsigned Index, StringRef Name) {
+Error Restorer::cloneSection(const CubinKernel &Kernel, unsigned Index,
+                             StringRef Name) {
   constexpr uint32_t SymbolBits = 0xffffff;
   ElfSection Section = C.Elf.Sections[Index];
   Elf64_Shdr &Header = Section.Header;
   Header.sh_name = appendName(SectionNames, C.kindOf(Index) + Name);
   if (Index == Kernel.Sections[0])
-    Header.sh_info = (Header.sh_info & ~SymbolBits) | symbolFor(Header.sh_info & SymbolBits);
+    Header.sh_info =
+        (Header.sh_info & ~SymbolBits) | symbolFor(Header.sh_info & SymbolBits);
   else if (is_contained(Kernel.Sections, Header.sh_info))
     Header.sh_info = NewSections.lookup(Header.sh_info);
   else
-    return createStringError("section '" + Section.Name + "' links outside its kernel");
+    return createStringError("section '" + Section.Name +
+                             "' links outside its kernel");
   if (canShareSection(C, Kernel, Index))
     Section.SharesWith = Index;
   Out.Sections.push_back(Section);
@@ -86,8 +98,11 @@ Error Restorer::cloneSection(const CubinKernel &Kernel, unsigned Index, StringRe
       return Attributes.takeError();
     std::string Data = Section.Data.str();
     for (const CubinAttribute &Attribute : *Attributes)
-      if (Attribute.Kind == CubinAttribute::ParamBank && Attribute.Bytes.size() >= 8)
-        writeAt<uint32_t>(Data, Attribute.Bytes.data() - Section.Data.data() + CubinAttribute::PayloadOffset,
+      if (Attribute.Kind == CubinAttribute::ParamBank &&
+          Attribute.Bytes.size() >= 8)
+        writeAt<uint32_t>(Data,
+                          Attribute.Bytes.data() - Section.Data.data() +
+                              CubinAttribute::PayloadOffset,
                           symbolFor(Attribute.symbol()));
     Out.setData(Out.Sections.size() - 1, std::move(Data));
   }
@@ -104,9 +119,11 @@ Error Restorer::clone(const CubinKernel &Kernel, const CutEntry &Entry) {
     Elf64_Sym Symbol = C.Symbols[Index];
     if (!NewSections.contains(Symbol.st_shndx))
       return createStringError("too many sections");
-    Symbol.st_name = appendName(SymbolNames, Symbol.getType() == STT_SECTION
-                                                 ? (C.kindOf(Symbol.st_shndx) + Entry.Name).str()
-                                                 : cloneName(C.symbolName(Index), Entry, Symbols.size()));
+    Symbol.st_name =
+        appendName(SymbolNames,
+                   Symbol.getType() == STT_SECTION
+                       ? (C.kindOf(Symbol.st_shndx) + Entry.Name).str()
+                       : cloneName(C.symbolName(Index), Entry, Symbols.size()));
     Symbol.st_shndx = NewSections.lookup(Symbol.st_shndx);
     NewSymbols[Index] = Symbols.size();
     Symbols.push_back(Symbol);
@@ -123,7 +140,8 @@ Error Restorer::clone(const CubinKernel &Kernel, const CutEntry &Entry) {
   for (unsigned Index : Kernel.Symbols)
     for (unsigned Position : EdgesFrom.lookup(Index)) {
       auto [From, To] = Edges[Position];
-      AddedEdges[Position].push_back({int32_t(symbolFor(From)), To > 0 ? int32_t(symbolFor(To)) : To});
+      AddedEdges[Position].push_back(
+          {int32_t(symbolFor(From)), To > 0 ? int32_t(symbolFor(To)) : To});
     }
   Frames.clone(Kernel.Symbols, NewSymbols);
   return Error::success();
@@ -140,8 +158,11 @@ Error Restorer::checkModuleSections() {
       if (!Attributes)
         return Attributes.takeError();
       for (const CubinAttribute &Attribute : *Attributes)
-        if (!Attribute.describesFunction() && Attribute.Bytes.size() > CubinAttribute::PayloadOffset)
-          return createStringError("unknown attribute " + Twine(unsigned(Attribute.Kind)) + " in .nv.info");
+        if (!Attribute.describesFunction() &&
+            Attribute.Bytes.size() > CubinAttribute::PayloadOffset)
+          return createStringError("unknown attribute " +
+                                   Twine(unsigned(Attribute.Kind)) +
+                                   " in .nv.info");
     } else if (Section.Name == ".nv.callgraph") {
       Edges = readArray<Edge>(Section.Data);
       // Lists of other records, about indirect calls, follow the second marker.
@@ -192,12 +213,14 @@ Expected<std::string> Restorer::restore(ArrayRef<CutEntry> Cut) {
   Out.setData(C.SymbolNames, SymbolNames);
   Out.setData(Out.SectionNames, SectionNames);
   // ptxas 13 counts every symbol as local here.
-  if (Elf64_Word &Locals = Out.Sections[C.SymbolTable].Header.sh_info; Locals == C.Symbols.size())
+  if (Elf64_Word &Locals = Out.Sections[C.SymbolTable].Header.sh_info;
+      Locals == C.Symbols.size())
     Locals = Symbols.size();
   return Out.write();
 }
 
-Expected<std::string> restoreTwins(StringRef CubinBytes, ArrayRef<CutEntry> Cut) {
+Expected<std::string> restoreTwins(StringRef CubinBytes,
+                                   ArrayRef<CutEntry> Cut) {
   Expected<Cubin> C = Cubin::read(CubinBytes);
   if (!C)
     return C.takeError();

@@ -8,7 +8,8 @@
 namespace nvptx_passes {
 
 /// Fails on anything that it cannot account for; then assemble the whole PTX.
-llvm::Expected<std::string> restoreTwins(llvm::StringRef CubinBytes, llvm::ArrayRef<CutEntry> Cut);
+llvm::Expected<std::string> restoreTwins(llvm::StringRef CubinBytes,
+                                         llvm::ArrayRef<CutEntry> Cut);
 
 } // namespace nvptx_passes
 

@@ -38,7 +38,8 @@ std::string Describer::symbolRole(uint64_t Index) const {
     return "=" + C.symbolName(Index).str();
   const Elf64_Sym &Symbol = C.Symbols[Index];
   std::string Role = "@";
-  appendBytes(Role, find(Kernel.Sections, Symbol.st_shndx) - Kernel.Sections.begin());
+  appendBytes(Role,
+              find(Kernel.Sections, Symbol.st_shndx) - Kernel.Sections.begin());
   appendBytes(Role, Symbol.st_value);
   appendBytes(Role, Symbol.st_size);
   appendBytes(Role, Symbol.getType());
@@ -58,8 +59,9 @@ Error Describer::addAttributes(StringRef Bytes) {
     return Attributes.takeError();
   for (const CubinAttribute &Attribute : *Attributes) {
     StringRef Rest = Attribute.Bytes.drop_front(CubinAttribute::PayloadOffset);
-    size_t Symbols = Attribute.Kind == CubinAttribute::Externs ? Rest.size() / 4
-                                                               : Attribute.Kind == CubinAttribute::ParamBank;
+    size_t Symbols = Attribute.Kind == CubinAttribute::Externs
+                         ? Rest.size() / 4
+                         : Attribute.Kind == CubinAttribute::ParamBank;
     add(Attribute.Bytes.take_front(CubinAttribute::PayloadOffset));
     for (size_t I = 0; I != Symbols; ++I)
       add(symbolRole(readAt<uint32_t>(Rest, 4 * I)));
@@ -100,21 +102,26 @@ Expected<std::string> Describer::describe() {
 
   std::vector<std::string> Items;
   for (const CubinAttribute &Attribute : Kernel.ModuleAttributes)
-    Items.push_back(symbolRole(Attribute.symbol()) + char(Attribute.Kind) + Attribute.Bytes.take_back(4).str());
+    Items.push_back(symbolRole(Attribute.symbol()) + char(Attribute.Kind) +
+                    Attribute.Bytes.take_back(4).str());
   addSorted(std::move(Items));
   return std::move(Out);
 }
 
-Expected<std::string> describeKernel(const Cubin &C, const CubinKernel &Kernel) {
+Expected<std::string> describeKernel(const Cubin &C,
+                                     const CubinKernel &Kernel) {
   return Describer(C, Kernel).describe();
 }
 
-bool canShareSection(const Cubin &C, const CubinKernel &Kernel, unsigned Index) {
+bool canShareSection(const Cubin &C, const CubinKernel &Kernel,
+                     unsigned Index) {
   StringRef Kind = C.kindOf(Index);
-  return (Kind == ".text." || Kind.starts_with(".nv.constant")) && !C.Elf.Sections[Index].Data.empty() &&
+  return (Kind == ".text." || Kind.starts_with(".nv.constant")) &&
+         !C.Elf.Sections[Index].Data.empty() &&
          none_of(Kernel.Sections, [&](unsigned Other) {
            const ElfSection &Section = C.Elf.Sections[Other];
-           return Section.isRelocations() && Section.Header.sh_info == Index && !Section.Data.empty();
+           return Section.isRelocations() && Section.Header.sh_info == Index &&
+                  !Section.Data.empty();
          });
 }
 
@@ -126,15 +133,17 @@ Expected<uint64_t> shareTwins(Cubin &C) {
     Expected<std::string> Description = describeKernel(C, Kernel);
     if (!Description)
       return Description.takeError();
-    auto [First, IsNew] = FirstWith.try_emplace({C.code(Kernel).Data, StringRef(*Description).copy(Storage)}, &Kernel);
+    auto [First, IsNew] = FirstWith.try_emplace(
+        {C.code(Kernel).Data, StringRef(*Description).copy(Storage)}, &Kernel);
     if (IsNew)
       continue;
     for (auto [Mine, Theirs] : zip(Kernel.Sections, First->second->Sections)) {
       ElfSection &Section = C.Elf.Sections[Mine];
       const ElfSection &Twin = C.Elf.Sections[Theirs];
       // Equal addresses: the file has them stored once already.
-      if (Section.SharesWith || Section.Data.data() == Twin.Data.data() || Section.Data != Twin.Data ||
-          !canShareSection(C, Kernel, Mine) || !canShareSection(C, *First->second, Theirs))
+      if (Section.SharesWith || Section.Data.data() == Twin.Data.data() ||
+          Section.Data != Twin.Data || !canShareSection(C, Kernel, Mine) ||
+          !canShareSection(C, *First->second, Theirs))
         continue;
       unsigned Holder = Theirs;
       while (C.Elf.Sections[Holder].SharesWith)

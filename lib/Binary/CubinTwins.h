@@ -10,10 +10,12 @@ namespace nvptx_passes {
 /// All of \p Kernel but its code and its name: constant banks, relocations,
 /// shared memory, attributes. Two kernels of one cubin are twins if their code
 /// and these are equal.
-llvm::Expected<std::string> describeKernel(const Cubin &C, const CubinKernel &Kernel);
+llvm::Expected<std::string> describeKernel(const Cubin &C,
+                                           const CubinKernel &Kernel);
 
-/// Points the code and constant banks of each kernel at those of its first twin.
-/// Sections that the driver relocates stay apart. Returns the bytes saved.
+/// Points the code and constant banks of each kernel at those of its first
+/// twin. Sections that the driver relocates stay apart. Returns the bytes
+/// saved.
 llvm::Expected<uint64_t> shareTwins(Cubin &C);
 
 /// Whether section \p Index of \p Kernel may use the bytes of a twin's.

@@ -6,13 +6,16 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static Error unknownForm() { return createStringError(".debug_frame has an unknown form"); }
+static Error unknownForm() {
+  return createStringError(".debug_frame has an unknown form");
+}
 
 Error DebugFrames::splitIntoGroups() {
   constexpr uint64_t LengthFields = 12;
   for (uint64_t At = 0; At != Data.size();) {
     auto Length = readAt<uint64_t>(Data, At + 4);
-    if (readAt<uint32_t>(Data, At) != UINT32_MAX || Length < 8 || !holdsRange(Data, At + LengthFields, Length))
+    if (readAt<uint32_t>(Data, At) != UINT32_MAX || Length < 8 ||
+        !holdsRange(Data, At + LengthFields, Length))
       return unknownForm();
     auto Pointer = readAt<uint64_t>(Data, At + LengthFields);
     if (Pointer == UINT64_MAX)
@@ -39,10 +42,13 @@ Error DebugFrames::read(const Cubin &C) {
     if (!Table.isRelocations() || Table.Header.sh_info != *Section)
       continue;
     for (ELF::Elf64_Rela Entry : Relocations[Index] = Table.relocations()) {
-      if (Entry.r_offset >= Data.size() || Entry.getSymbol() >= C.Symbols.size() ||
+      if (Entry.r_offset >= Data.size() ||
+          Entry.getSymbol() >= C.Symbols.size() ||
           C.Symbols[Entry.getSymbol()].st_shndx == *Section)
         return unknownForm();
-      auto Holder = partition_point(Groups, [&](const Group &G) { return G.Offset + G.Size <= Entry.r_offset; });
+      auto Holder = partition_point(Groups, [&](const Group &G) {
+        return G.Offset + G.Size <= Entry.r_offset;
+      });
       Holder->Relocations.emplace_back(Index, Entry);
       GroupsNaming[Entry.getSymbol()].insert(Holder - Groups.begin());
     }
@@ -50,7 +56,8 @@ Error DebugFrames::read(const Cubin &C) {
   return Error::success();
 }
 
-void DebugFrames::clone(ArrayRef<unsigned> Symbols, const DenseMap<unsigned, unsigned> &Counterparts) {
+void DebugFrames::clone(ArrayRef<unsigned> Symbols,
+                        const DenseMap<unsigned, unsigned> &Counterparts) {
   std::set<size_t> Wanted;
   for (unsigned Symbol : Symbols)
     Wanted.merge(GroupsNaming.lookup(Symbol));
@@ -62,7 +69,8 @@ void DebugFrames::clone(ArrayRef<unsigned> Symbols, const DenseMap<unsigned, uns
       writeAt(Data, Pointer + Shift, Offset);
     for (auto [Table, Entry] : G.Relocations) {
       Entry.r_offset += Shift;
-      if (auto New = Counterparts.find(Entry.getSymbol()); New != Counterparts.end())
+      if (auto New = Counterparts.find(Entry.getSymbol());
+          New != Counterparts.end())
         Entry.setSymbol(New->second);
       Relocations[Table].push_back(Entry);
     }

@@ -15,7 +15,8 @@ class DebugFrames {
 public:
   llvm::Error read(const Cubin &C);
   /// Repeats the records that name \p Symbols, for their counterparts.
-  void clone(llvm::ArrayRef<unsigned> Symbols, const llvm::DenseMap<unsigned, unsigned> &Counterparts);
+  void clone(llvm::ArrayRef<unsigned> Symbols,
+             const llvm::DenseMap<unsigned, unsigned> &Counterparts);
   void write(ElfImage &Out) const;
 
 private:
@@ -23,7 +24,8 @@ private:
   struct Group {
     uint64_t Offset, Size;
     llvm::SmallVector<uint64_t, 1> CIEPointers;
-    llvm::SmallVector<std::pair<unsigned, llvm::ELF::Elf64_Rela>, 2> Relocations;
+    llvm::SmallVector<std::pair<unsigned, llvm::ELF::Elf64_Rela>, 2>
+        Relocations;
   };
 
   llvm::Error splitIntoGroups();

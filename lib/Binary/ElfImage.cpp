@@ -36,32 +36,46 @@ Expected<ElfImage> ElfImage::read(StringRef Bytes) {
     return createStringError("the ELF header is cut short");
   ElfImage Image;
   const Elf64_Ehdr &Header = Image.Header = readAt<Elf64_Ehdr>(Bytes, 0);
-  if (!Header.checkMagic() || Header.getFileClass() != ELFCLASS64 || Header.getDataEncoding() != ELFDATA2LSB)
+  if (!Header.checkMagic() || Header.getFileClass() != ELFCLASS64 ||
+      Header.getDataEncoding() != ELFDATA2LSB)
     return createStringError("not a 64-bit little-endian ELF file");
 
   // Section 0 holds the counts that do not fit the header.
   auto Zero = readAt<Elf64_Shdr>(Bytes, Header.e_shoff);
-  uint64_t Count = !Header.e_shoff ? 0 : Header.e_shnum ? Header.e_shnum : Zero.sh_size;
-  Image.SectionNames = Header.e_shstrndx == SHN_XINDEX ? Zero.sh_link : Header.e_shstrndx;
-  if (Count == 0 || Count > Bytes.size() || Header.e_shentsize != sizeof(Elf64_Shdr) ||
-      !holdsRange(Bytes, Header.e_shoff, Count * sizeof(Elf64_Shdr)) || Image.SectionNames >= Count)
-    return createStringError("the ELF section table is missing, damaged or cut short");
+  uint64_t Count = !Header.e_shoff  ? 0
+                   : Header.e_shnum ? Header.e_shnum
+                                    : Zero.sh_size;
+  Image.SectionNames =
+      Header.e_shstrndx == SHN_XINDEX ? Zero.sh_link : Header.e_shstrndx;
+  if (Count == 0 || Count > Bytes.size() ||
+      Header.e_shentsize != sizeof(Elf64_Shdr) ||
+      !holdsRange(Bytes, Header.e_shoff, Count * sizeof(Elf64_Shdr)) ||
+      Image.SectionNames >= Count)
+    return createStringError(
+        "the ELF section table is missing, damaged or cut short");
   uint64_t SegmentBytes = Header.e_phnum * sizeof(Elf64_Phdr);
-  if (Header.e_phnum && (Header.e_phentsize != sizeof(Elf64_Phdr) || !holdsRange(Bytes, Header.e_phoff, SegmentBytes)))
-    return createStringError("the ELF program headers are damaged or cut short");
-  Image.Segments = readArray<Elf64_Phdr>(Bytes.substr(Header.e_phoff, SegmentBytes));
+  if (Header.e_phnum && (Header.e_phentsize != sizeof(Elf64_Phdr) ||
+                         !holdsRange(Bytes, Header.e_phoff, SegmentBytes)))
+    return createStringError(
+        "the ELF program headers are damaged or cut short");
+  Image.Segments =
+      readArray<Elf64_Phdr>(Bytes.substr(Header.e_phoff, SegmentBytes));
 
   DenseMap<std::pair<uint64_t, uint64_t>, unsigned> FirstAt;
-  for (const Elf64_Shdr &Entry : readArray<Elf64_Shdr>(Bytes.substr(Header.e_shoff, Count * sizeof(Elf64_Shdr)))) {
+  for (const Elf64_Shdr &Entry : readArray<Elf64_Shdr>(
+           Bytes.substr(Header.e_shoff, Count * sizeof(Elf64_Shdr)))) {
     unsigned Index = Image.Sections.size();
     ElfSection &Section = Image.Sections.emplace_back();
     Section.Header = Entry;
     if (!Section.hasBytes() || Entry.sh_size == 0)
       continue;
     if (!holdsRange(Bytes, Entry.sh_offset, Entry.sh_size))
-      return createStringError("ELF section " + Twine(Index) + " runs past the end of the file");
+      return createStringError("ELF section " + Twine(Index) +
+                               " runs past the end of the file");
     Section.Data = Bytes.substr(Entry.sh_offset, Entry.sh_size);
-    if (auto [First, IsNew] = FirstAt.try_emplace({Entry.sh_offset, Entry.sh_size}, Index); !IsNew)
+    if (auto [First, IsNew] =
+            FirstAt.try_emplace({Entry.sh_offset, Entry.sh_size}, Index);
+        !IsNew)
       Section.SharesWith = First->second;
   }
   StringRef Names = Image.Sections[Image.SectionNames].Data;
@@ -73,7 +87,8 @@ Expected<ElfImage> ElfImage::read(StringRef Bytes) {
 }
 
 void ElfImage::setData(unsigned Index, std::string Data) {
-  Sections[Index].Data = *Edited.emplace_back(std::make_shared<std::string>(std::move(Data)));
+  Sections[Index].Data =
+      *Edited.emplace_back(std::make_shared<std::string>(std::move(Data)));
   Sections[Index].SharesWith.reset();
 }
 
@@ -92,21 +107,26 @@ std::optional<unsigned> ElfImage::symbolTable() const {
 }
 
 // Segment is as read; Placed has the new section headers.
-static void moveSegment(Elf64_Phdr &Segment, ArrayRef<ElfSection> Sections, ArrayRef<Elf64_Shdr> Placed,
-                        size_t SectionsRead) {
+static void moveSegment(Elf64_Phdr &Segment, ArrayRef<ElfSection> Sections,
+                        ArrayRef<Elf64_Shdr> Placed, size_t SectionsRead) {
   uint64_t OldEnd = Segment.p_offset + Segment.p_filesz;
-  uint64_t Begin = UINT64_MAX, End = 0, Unstored = Segment.p_memsz - Segment.p_filesz;
+  uint64_t Begin = UINT64_MAX, End = 0,
+           Unstored = Segment.p_memsz - Segment.p_filesz;
   for (auto [Index, Section] : enumerate(Sections)) {
     const Elf64_Shdr &Old = Section.Header;
-    uint64_t OldSectionEnd = Old.sh_offset + (Section.hasBytes() ? Old.sh_size : 0);
-    bool Inside = (Old.sh_flags & SHF_ALLOC) && Old.sh_offset >= Segment.p_offset && OldSectionEnd <= OldEnd;
+    uint64_t OldSectionEnd =
+        Old.sh_offset + (Section.hasBytes() ? Old.sh_size : 0);
+    bool Inside = (Old.sh_flags & SHF_ALLOC) &&
+                  Old.sh_offset >= Segment.p_offset && OldSectionEnd <= OldEnd;
     if (!Inside || (!Section.hasBytes() && !(Segment.p_flags & PF_W)) ||
         (Section.Data.empty() && Section.hasBytes()) || Section.SharesWith)
       continue;
     Begin = std::min<uint64_t>(Begin, Placed[Index].sh_offset);
-    End = std::max<uint64_t>(End, Placed[Index].sh_offset + Section.Data.size());
+    End =
+        std::max<uint64_t>(End, Placed[Index].sh_offset + Section.Data.size());
     if (!Section.hasBytes() && Index >= SectionsRead)
-      Unstored = alignTo(Unstored, std::max<uint64_t>(Old.sh_addralign, 1)) + Old.sh_size;
+      Unstored = alignTo(Unstored, std::max<uint64_t>(Old.sh_addralign, 1)) +
+                 Old.sh_size;
   }
   Segment.p_offset = End ? Begin : 0;
   Segment.p_filesz = End ? End - Begin : 0;
@@ -124,7 +144,9 @@ Expected<std::string> ElfImage::write() const {
   });
 
   std::string Out(sizeof(Elf64_Ehdr), '\0');
-  auto Align = [&](uint64_t To) { Out.resize(alignTo(Out.size(), std::max<uint64_t>(To, 1))); };
+  auto Align = [&](uint64_t To) {
+    Out.resize(alignTo(Out.size(), std::max<uint64_t>(To, 1)));
+  };
   std::vector<Elf64_Shdr> Placed;
   for (const ElfSection &Section : Sections)
     Placed.push_back(Section.Header);
@@ -137,7 +159,8 @@ Expected<std::string> ElfImage::write() const {
   for (unsigned Index : Order) {
     const ElfSection &Section = Sections[Index];
     if (Section.Header.sh_addralign > MaxAlignment || Out.size() > Limit)
-      return createStringError("the ELF sections overlap or are aligned beyond reason");
+      return createStringError(
+          "the ELF sections overlap or are aligned beyond reason");
     if (Section.SharesWith)
       continue;
     Align(Section.Header.sh_addralign);

@@ -19,10 +19,12 @@ struct ElfSection {
   std::optional<unsigned> SharesWith;
 
   bool hasBytes() const {
-    return Header.sh_type != llvm::ELF::SHT_NOBITS && Header.sh_type != llvm::ELF::SHT_NULL;
+    return Header.sh_type != llvm::ELF::SHT_NOBITS &&
+           Header.sh_type != llvm::ELF::SHT_NULL;
   }
   bool isRelocations() const {
-    return Header.sh_type == llvm::ELF::SHT_REL || Header.sh_type == llvm::ELF::SHT_RELA;
+    return Header.sh_type == llvm::ELF::SHT_REL ||
+           Header.sh_type == llvm::ELF::SHT_RELA;
   }
   /// With zero addends if the section has none.
   std::vector<llvm::ELF::Elf64_Rela> relocations() const;

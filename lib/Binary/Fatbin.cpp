@@ -30,25 +30,33 @@ constexpr uint64_t FlagOtherCodec = 0x5000, FlagLZ4 = 0x2000, FlagZstd = 0x8000;
 
 } // namespace
 
-static ImageHeader fieldsOf(const FatbinImage &Image) { return readAt<ImageHeader>(Image.Header, 0); }
+static ImageHeader fieldsOf(const FatbinImage &Image) {
+  return readAt<ImageHeader>(Image.Header, 0);
+}
 
 static Codec codecOf(const ImageHeader &Fields) {
-  return Fields.Flags & FlagZstd ? Codec::Zstd : Fields.Flags & FlagLZ4 ? Codec::LZ4 : Codec::None;
+  return Fields.Flags & FlagZstd  ? Codec::Zstd
+         : Fields.Flags & FlagLZ4 ? Codec::LZ4
+                                  : Codec::None;
 }
 
 bool FatbinImage::isCubin() const { return fieldsOf(*this).Kind == KindCubin; }
 bool FatbinImage::isPTX() const { return fieldsOf(*this).Kind == KindPTX; }
 unsigned FatbinImage::sm() const { return fieldsOf(*this).SM; }
 
-Expected<StringRef> FatbinImage::contents(SmallVectorImpl<uint8_t> &Buffer) const {
+Expected<StringRef>
+FatbinImage::contents(SmallVectorImpl<uint8_t> &Buffer) const {
   ImageHeader Fields = fieldsOf(*this);
   if (Fields.Flags & FlagOtherCodec)
-    return createStringError("an image is compressed with neither zstd nor LZ4");
+    return createStringError(
+        "an image is compressed with neither zstd nor LZ4");
   if (codecOf(Fields) == Codec::None)
     return Payload;
   if (Fields.CompressedSize > Payload.size())
     return createStringError("a compressed image is cut short");
-  if (Error E = decompress(codecOf(Fields), Payload.take_front(Fields.CompressedSize), Fields.UncompressedSize, Buffer))
+  if (Error E =
+          decompress(codecOf(Fields), Payload.take_front(Fields.CompressedSize),
+                     Fields.UncompressedSize, Buffer))
     return E;
   return toStringRef(Buffer);
 }
@@ -69,7 +77,9 @@ Expected<std::string> FatbinImage::encode(StringRef Contents) const {
   return Result;
 }
 
-bool Fatbin::looksLike(StringRef Bytes) { return readAt<uint32_t>(Bytes, 0) == FatbinMagic; }
+bool Fatbin::looksLike(StringRef Bytes) {
+  return readAt<uint32_t>(Bytes, 0) == FatbinMagic;
+}
 
 Expected<Fatbin> Fatbin::read(StringRef Bytes) {
   auto Header = readAt<FileHeader>(Bytes, 0);
@@ -81,11 +91,16 @@ Expected<Fatbin> Fatbin::read(StringRef Bytes) {
     return createStringError("the fatbin is cut short");
 
   Fatbin Result{Bytes.take_front(Header.HeaderSize + Header.ImagesSize), {}};
-  for (StringRef Rest = Result.Bytes.drop_front(Header.HeaderSize); !Rest.empty();) {
+  for (StringRef Rest = Result.Bytes.drop_front(Header.HeaderSize);
+       !Rest.empty();) {
     auto Fields = readAt<ImageHeader>(Rest, 0);
-    if (Fields.HeaderSize < sizeof(ImageHeader) || !holdsRange(Rest, Fields.HeaderSize, Fields.PaddedSize))
-      return createStringError("the header of image " + Twine(Result.Images.size() + 1) + " is damaged");
-    Result.Images.push_back({Rest.take_front(Fields.HeaderSize), Rest.substr(Fields.HeaderSize, Fields.PaddedSize)});
+    if (Fields.HeaderSize < sizeof(ImageHeader) ||
+        !holdsRange(Rest, Fields.HeaderSize, Fields.PaddedSize))
+      return createStringError("the header of image " +
+                               Twine(Result.Images.size() + 1) + " is damaged");
+    Result.Images.push_back(
+        {Rest.take_front(Fields.HeaderSize),
+         Rest.substr(Fields.HeaderSize, Fields.PaddedSize)});
     Rest = Rest.drop_front(Fields.HeaderSize + Fields.PaddedSize);
   }
   return Result;
@@ -93,7 +108,8 @@ Expected<Fatbin> Fatbin::read(StringRef Bytes) {
 
 std::string Fatbin::withImages(StringRef EncodedImages) const {
   auto Header = readAt<FileHeader>(Bytes, 0);
-  std::string Result = (Bytes.take_front(Header.HeaderSize) + EncodedImages).str();
+  std::string Result =
+      (Bytes.take_front(Header.HeaderSize) + EncodedImages).str();
   Header.ImagesSize = EncodedImages.size();
   writeAt(Result, 0, Header);
   return Result;

@@ -17,15 +17,16 @@ struct FatbinImage {
   bool isPTX() const;
   unsigned sm() const;
   /// Uses \p Buffer if the image is compressed.
-  llvm::Expected<llvm::StringRef> contents(llvm::SmallVectorImpl<uint8_t> &Buffer) const;
+  llvm::Expected<llvm::StringRef>
+  contents(llvm::SmallVectorImpl<uint8_t> &Buffer) const;
   /// Header and payload for other \p Contents, compressed as this image is.
   llvm::Expected<std::string> encode(llvm::StringRef Contents) const;
 };
 
 struct Fatbin {
   static bool looksLike(llvm::StringRef Bytes);
-  /// The fatbin that \p Bytes begin with; the result points into them. In a file
-  /// or a .nv_fatbin section, zeros and more fatbins may follow.
+  /// The fatbin that \p Bytes begin with; the result points into them. In a
+  /// file or a .nv_fatbin section, zeros and more fatbins may follow.
   static llvm::Expected<Fatbin> read(llvm::StringRef Bytes);
 
   /// This fatbin's header, followed by \p EncodedImages.

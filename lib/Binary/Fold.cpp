@@ -20,7 +20,8 @@ Expected<std::string> Folder::foldCubin(StringRef Bytes) {
   if (*Saved == 0)
     return Bytes.str();
   if (std::string Why = whyNotShareable(*C, Policy); !Why.empty()) {
-    Declined.insert("the twins in an sm_" + std::to_string(C->sm()) + " cubin keep their own code: " + Why);
+    Declined.insert("the twins in an sm_" + std::to_string(C->sm()) +
+                    " cubin keep their own code: " + Why);
     return Bytes.str();
   }
   return C->Elf.write();
@@ -30,10 +31,12 @@ Expected<std::string> Folder::foldFatbins(StringRef Bytes, OffsetMap &Moved) {
   std::string Out;
   SmallVector<uint8_t, 0> Buffer;
   const char *Copied = Bytes.begin();
-  for (StringRef Rest; !(Rest = Bytes.substr(Copied - Bytes.begin()).ltrim('\0')).empty();) {
+  for (StringRef Rest;
+       !(Rest = Bytes.substr(Copied - Bytes.begin()).ltrim('\0')).empty();) {
     Expected<Fatbin> One = Fatbin::read(Rest);
     if (!One)
-      return createStringError("at byte " + Twine(Rest.data() - Bytes.data()) + ": " + toString(One.takeError()));
+      return createStringError("at byte " + Twine(Rest.data() - Bytes.data()) +
+                               ": " + toString(One.takeError()));
     std::string Images;
     for (const FatbinImage &Image : One->Images) {
       std::string Stored = (Image.Header + Image.Payload).str();
@@ -45,12 +48,14 @@ Expected<std::string> Folder::foldFatbins(StringRef Bytes, OffsetMap &Moved) {
         else if (New)
           New = Stored;
         if (!New)
-          return createStringError("in the sm_" + Twine(Image.sm()) + " image: " + toString(New.takeError()));
+          return createStringError("in the sm_" + Twine(Image.sm()) +
+                                   " image: " + toString(New.takeError()));
         // Images are 8-aligned, and so is whatever follows them.
         if (New->size() < Stored.size() && Stored.size() % 8 == 0)
           Stored = std::move(*New);
         else if (*New != Stored)
-          Declined.insert("an sm_" + std::to_string(Image.sm()) + " image would be no smaller once compressed again");
+          Declined.insert("an sm_" + std::to_string(Image.sm()) +
+                          " image would be no smaller once compressed again");
       }
       Images += Stored;
       if (OnProgress)
@@ -69,7 +74,8 @@ Expected<std::string> Folder::foldFatbins(StringRef Bytes, OffsetMap &Moved) {
 }
 
 // Moves the symbols and relocations that point into the section Target.
-static Error retarget(ElfImage &Object, unsigned Target, const std::map<uint64_t, uint64_t> &Moved) {
+static Error retarget(ElfImage &Object, unsigned Target,
+                      const std::map<uint64_t, uint64_t> &Moved) {
   bool AllKnown = true;
   auto Move = [&](uint64_t Offset) {
     auto It = Moved.find(Offset);
@@ -77,14 +83,17 @@ static Error retarget(ElfImage &Object, unsigned Target, const std::map<uint64_t
     return It == Moved.end() ? 0 : It->second;
   };
   std::optional<unsigned> Table = Object.symbolTable();
-  auto Symbols = readArray<Elf64_Sym>(Table ? Object.Sections[*Table].Data : "");
+  auto Symbols =
+      readArray<Elf64_Sym>(Table ? Object.Sections[*Table].Data : "");
   StringRef Extended;
   for (const ElfSection &Section : Object.Sections)
     if (Section.Header.sh_type == SHT_SYMTAB_SHNDX)
       Extended = Section.Data;
   auto IsInTarget = [&](uint64_t Index) {
     return Index < Symbols.size() &&
-           (Symbols[Index].st_shndx == SHN_XINDEX ? readAt<uint32_t>(Extended, 4 * Index) : Symbols[Index].st_shndx) == Target;
+           (Symbols[Index].st_shndx == SHN_XINDEX
+                ? readAt<uint32_t>(Extended, 4 * Index)
+                : Symbols[Index].st_shndx) == Target;
   };
 
   for (auto [Index, Section] : enumerate(Object.Sections)) {
@@ -97,18 +106,22 @@ static Error retarget(ElfImage &Object, unsigned Target, const std::map<uint64_t
       if (IsInTarget(Entry.getSymbol())) {
         uint64_t Base = Symbols[Entry.getSymbol()].st_value;
         AllKnown &= Section.Header.sh_type == SHT_RELA;
-        Entry.r_addend = static_cast<int64_t>(Move(Base + Entry.r_addend) - Move(Base));
+        Entry.r_addend =
+            static_cast<int64_t>(Move(Base + Entry.r_addend) - Move(Base));
       }
     Object.setData(Index, Section.encode(Entries));
   }
   for (auto [Index, Symbol] : enumerate(Symbols))
     if (IsInTarget(Index)) {
-      Symbol.st_size = Move(Symbol.st_value + Symbol.st_size) - Move(Symbol.st_value);
+      Symbol.st_size =
+          Move(Symbol.st_value + Symbol.st_size) - Move(Symbol.st_value);
       Symbol.st_value = Move(Symbol.st_value);
     }
   if (Table)
     Object.setData(*Table, bytesOf(Symbols));
-  return AllKnown ? Error::success() : createStringError("the object refers to the inside of its fatbin");
+  return AllKnown ? Error::success()
+                  : createStringError(
+                        "the object refers to the inside of its fatbin");
 }
 
 Expected<std::string> Folder::foldObject(StringRef Bytes) {
@@ -116,12 +129,14 @@ Expected<std::string> Folder::foldObject(StringRef Bytes) {
   if (!Object)
     return Object.takeError();
   if (Object->Header.e_type != ET_REL)
-    return createStringError("a linked program or library cannot be folded; fold its object files");
+    return createStringError(
+        "a linked program or library cannot be folded; fold its object files");
 
   bool Changed = false;
   for (auto [Index, Section] : enumerate(Object->Sections)) {
     if (Section.Name == "__nv_relfatbin" || Section.Name == ".llvm.offloading")
-      Declined.insert("relocatable device code is left as it is; fold the device linker's output");
+      Declined.insert("relocatable device code is left as it is; fold the "
+                      "device linker's output");
     if (Section.Name != ".nv_fatbin")
       continue;
     OffsetMap Moved;

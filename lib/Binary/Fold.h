@@ -27,7 +27,8 @@ private:
   using OffsetMap = std::map<uint64_t, uint64_t>;
 
   llvm::Expected<std::string> foldCubin(llvm::StringRef Bytes);
-  llvm::Expected<std::string> foldFatbins(llvm::StringRef Bytes, OffsetMap &Moved);
+  llvm::Expected<std::string> foldFatbins(llvm::StringRef Bytes,
+                                          OffsetMap &Moved);
   llvm::Expected<std::string> foldObject(llvm::StringRef Bytes);
 
   LayoutPolicy Policy;

@@ -11,12 +11,15 @@ namespace {
 
 class Reader {
 public:
-  explicit Reader(StringRef Text) : Tokens(withoutByteOrderMark(Text)) { M.Text = Text; }
+  explicit Reader(StringRef Text) : Tokens(withoutByteOrderMark(Text)) {
+    M.Text = Text;
+  }
   Expected<PTXModule> read();
 
 private:
   Error errorAt(StringRef Token, const Twine &Message) const {
-    size_t Line = M.Text.take_front(Token.data() - M.Text.data()).count('\n') + 1;
+    size_t Line =
+        M.Text.take_front(Token.data() - M.Text.data()).count('\n') + 1;
     return createStringError("line " + Twine(Line) + ": " + Message);
   }
   void skipList();
@@ -52,7 +55,8 @@ Expected<StringRef> Reader::skipBrackets(StringRef Open) {
 // ptxas lets directives touch, as in `.visible.entry`.
 static bool hasDirective(StringRef Token, StringRef Directive) {
   size_t At = Token.find(Directive);
-  return At != StringRef::npos && (Token.size() == At + Directive.size() || Token[At + Directive.size()] == '.');
+  return At != StringRef::npos && (Token.size() == At + Directive.size() ||
+                                   Token[At + Directive.size()] == '.');
 }
 
 static void noteDirective(PTXItem &Item, StringRef Token) {
@@ -94,7 +98,8 @@ Error Reader::readItem() {
     } else if (Token[0] == '.') {
       InPragma |= Token == ".pragma" && Item.Kind == PTXItem::Entry;
       noteDirective(Item, Token);
-    } else if (Item.Name.empty() && Item.Kind != PTXItem::Other && PTXTokens::isName(Token)) {
+    } else if (Item.Name.empty() && Item.Kind != PTXItem::Other &&
+               PTXTokens::isName(Token)) {
       Item.Name = Token;
     }
     InInitializer |= Token == "=";
@@ -113,12 +118,14 @@ Error Reader::readItem() {
 
 Expected<PTXModule> Reader::read() {
   if (Tokens.peek() != ".version")
-    return errorAt(Tokens.done() ? M.Text : Tokens.peek(), "PTX must begin with .version");
+    return errorAt(Tokens.done() ? M.Text : Tokens.peek(),
+                   "PTX must begin with .version");
   while (!Tokens.done()) {
     StringRef Token = Tokens.peek();
     if (Token == ";") {
       Tokens.next();
-    } else if (is_contained({".version", ".address_size", ".target", ".file"}, Token)) {
+    } else if (is_contained({".version", ".address_size", ".target", ".file"},
+                            Token)) {
       Tokens.next();
       StringRef Value = Tokens.next();
       if (Token == ".target")
@@ -136,11 +143,16 @@ Expected<PTXModule> Reader::read() {
   return std::move(M);
 }
 
-bool PTXModule::looksLike(StringRef Text) { return PTXTokens(withoutByteOrderMark(Text)).peek() == ".version"; }
+bool PTXModule::looksLike(StringRef Text) {
+  return PTXTokens(withoutByteOrderMark(Text)).peek() == ".version";
+}
 
-Expected<PTXModule> PTXModule::read(StringRef Text) { return Reader(Text).read(); }
+Expected<PTXModule> PTXModule::read(StringRef Text) {
+  return Reader(Text).read();
+}
 
-std::string renameTokens(StringRef Text, function_ref<std::string(StringRef)> Rename) {
+std::string renameTokens(StringRef Text,
+                         function_ref<std::string(StringRef)> Rename) {
   std::string Result;
   const char *Copied = Text.begin();
   for (PTXTokens Tokens(Text); !Tokens.done(); Tokens.next())

@@ -26,21 +26,24 @@ struct PTXModule {
   /// The result points into \p Text. Errors give the line.
   static llvm::Expected<PTXModule> read(llvm::StringRef Text);
 
-  /// The definition of \p Name if there is one, else its declaration, else null.
+  /// The definition of \p Name if there is one, else its declaration, else
+  /// null.
   const PTXItem *find(llvm::StringRef Name) const {
     auto It = ByName.find(Name);
     return It == ByName.end() ? nullptr : &Items[It->second];
   }
 
   llvm::StringRef Text;
-  llvm::StringRef Target; ///< "sm_90a".
+  llvm::StringRef Target;    ///< "sm_90a".
   bool HasDebugInfo = false; ///< Line info included.
   std::vector<PTXItem> Items;
   llvm::DenseMap<llvm::StringRef, size_t> ByName;
 };
 
 /// \p Text with every token that \p Rename gives a new text for replaced.
-std::string renameTokens(llvm::StringRef Text, llvm::function_ref<std::string(llvm::StringRef)> Rename);
+std::string
+renameTokens(llvm::StringRef Text,
+             llvm::function_ref<std::string(llvm::StringRef)> Rename);
 
 } // namespace nvptx_passes
 

@@ -31,7 +31,8 @@ private:
   const ItemForm &formOf(const PTXItem &Item);
   void findUsers();
   bool isReplaceable(const PTXItem &Item) const {
-    return Item.Kind == PTXItem::Function && !Item.Body.empty() && !AddressTaken.contains(&Item);
+    return Item.Kind == PTXItem::Function && !Item.Body.empty() &&
+           !AddressTaken.contains(&Item);
   }
   void describeClosure(PTXEntry &Entry);
 
@@ -45,8 +46,10 @@ private:
 } // namespace
 
 // Parameters, variables and labels, whose names mean nothing outside the item.
-// Register names stay as they are: `%r<9>` declares names that it does not spell.
-static DenseMap<StringRef, uint32_t> localNames(const PTXItem &Item, const PTXModule &M) {
+// Register names stay as they are: `%r<9>` declares names that it does not
+// spell.
+static DenseMap<StringRef, uint32_t> localNames(const PTXItem &Item,
+                                                const PTXModule &M) {
   DenseMap<StringRef, uint32_t> Names;
   bool Declaring = false;
   for (PTXTokens Tokens(Item.Text); !Tokens.done();) {
@@ -55,9 +58,12 @@ static DenseMap<StringRef, uint32_t> localNames(const PTXItem &Item, const PTXMo
       Declaring |= Token == ".param" || Token == ".local" || Token == ".shared";
       continue;
     }
-    bool IsDeclared = std::exchange(Declaring, false) ? Tokens.peek() != "<" : Tokens.peek() == ":";
+    bool IsDeclared = std::exchange(Declaring, false) ? Tokens.peek() != "<"
+                                                      : Tokens.peek() == ":";
     // An opcode may be followed by "::", and a bare word may be an opcode.
-    if (IsDeclared && !Token.contains('.') && Token.find_first_of("_$0123456789") != StringRef::npos && !M.find(Token))
+    if (IsDeclared && !Token.contains('.') &&
+        Token.find_first_of("_$0123456789") != StringRef::npos &&
+        !M.find(Token))
       Names.try_emplace(Token, Names.size());
   }
   return Names;
@@ -74,12 +80,14 @@ const ItemForm &Describer::formOf(const PTXItem &Item) {
   for (PTXTokens Tokens(Item.Text); !Tokens.done();) {
     StringRef Token = Tokens.next();
     Form->TokenBytes += Token.size();
-    InCall = Token != ";" && (InCall || Token == "call" || Token.starts_with("call."));
+    InCall = Token != ";" &&
+             (InCall || Token == "call" || Token.starts_with("call."));
     // A name may have a field after it, as in `vector.x`.
     StringRef Name = PTXTokens::isName(Token) ? Token.split('.').first : "";
     if (Name.empty()) {
       // A variable declared in a function is that function's own.
-      bool IsStatic = !Item.Body.empty() && Token.data() > Item.Body.data() && (Token == ".global" || Token == ".const");
+      bool IsStatic = !Item.Body.empty() && Token.data() > Item.Body.data() &&
+                      (Token == ".global" || Token == ".const");
       Text += IsStatic ? Item.Name : Token;
     } else if (auto Local = Locals.find(Name); Local != Locals.end()) {
       Text += "#" + utostr(Local->second) + Token.substr(Name.size()).str();
@@ -89,7 +97,9 @@ const ItemForm &Describer::formOf(const PTXItem &Item) {
       Form->Uses.insert(Other);
       if (!InCall)
         AddressTaken.insert(Other);
-      Text += "#use" + utostr(Used.try_emplace(Name, Used.size()).first->second) + Token.substr(Name.size()).str();
+      Text += "#use" +
+              utostr(Used.try_emplace(Name, Used.size()).first->second) +
+              Token.substr(Name.size()).str();
     } else {
       Text += Token;
     }
@@ -115,17 +125,20 @@ void Describer::describeClosure(PTXEntry &Entry) {
       continue;
     Form += formOf(Item).Text;
     for (const PTXItem *Used : formOf(Item).Uses)
-      appendBytes(Form, Closure.try_emplace(Used, Closure.size()).first->second);
+      appendBytes(Form,
+                  Closure.try_emplace(Used, Closure.size()).first->second);
   }
 
   auto Reached = std::make_shared<std::vector<const PTXItem *>>();
   SmallVector<std::pair<const PTXItem *, uint32_t>> InFileOrder;
   for (auto [Item, Number] : drop_begin(Closure)) {
-    bool IsSizedShared = Item->Kind == PTXItem::SharedVariable && !Item->IsExtern;
+    bool IsSizedShared =
+        Item->Kind == PTXItem::SharedVariable && !Item->IsExtern;
     bool IsOwn = IsSizedShared && Users[Item].size() <= Closure.size() &&
                  all_of(Users[Item], [&](const PTXItem *User) {
                    return Closure.contains(User) &&
-                          (User == Entry.Item || (isReplaceable(*User) && Users[User].size() == 1));
+                          (User == Entry.Item ||
+                           (isReplaceable(*User) && Users[User].size() == 1));
                  });
     Entry.HasCommonShared |= IsSizedShared && !IsOwn;
     if (IsOwn || isReplaceable(*Item))
@@ -138,7 +151,10 @@ void Describer::describeClosure(PTXEntry &Entry) {
       InFileOrder.emplace_back(Item, Number);
   }
   // ptxas places shared variables and callees in the order of the file.
-  sort(InFileOrder, [](auto A, auto B) { return std::pair(A.first->Kind, A.first) < std::pair(B.first->Kind, B.first); });
+  sort(InFileOrder, [](auto A, auto B) {
+    return std::pair(A.first->Kind, A.first) <
+           std::pair(B.first->Kind, B.first);
+  });
   for (uint32_t Number : make_second_range(InFileOrder))
     appendBytes(Form, Number);
   Entry.Form = std::make_shared<std::string>(std::move(Form));
@@ -149,7 +165,8 @@ void Describer::describeClosure(PTXEntry &Entry) {
 static size_t roughForm(const PTXItem &Item) {
   hash_code Hash(0);
   for (PTXTokens Tokens(Item.Text); !Tokens.done(); Tokens.next())
-    if (StringRef Token = Tokens.peek(); !PTXTokens::isName(Token) && Token != ".global" && Token != ".const")
+    if (StringRef Token = Tokens.peek();
+        !PTXTokens::isName(Token) && Token != ".global" && Token != ".const")
       Hash = hash_value(Hash * 31 + Token.size() + Token.back());
   return Hash;
 }
@@ -163,8 +180,11 @@ std::vector<PTXEntry> Describer::describe(bool OnlyCandidates) {
     DenseMap<const PTXItem *, size_t> Rough;
     std::map<size_t, unsigned> Count;
     for (const PTXEntry &Entry : Entries)
-      ++Count[Rough[Entry.Item] = Entries.size() > 1 ? roughForm(*Entry.Item) : 0];
-    erase_if(Entries, [&](const PTXEntry &Entry) { return Count[Rough[Entry.Item]] == 1; });
+      ++Count[Rough[Entry.Item] =
+                  Entries.size() > 1 ? roughForm(*Entry.Item) : 0];
+    erase_if(Entries, [&](const PTXEntry &Entry) {
+      return Count[Rough[Entry.Item]] == 1;
+    });
   }
   if (Entries.empty())
     return Entries;
@@ -177,7 +197,8 @@ std::vector<PTXEntry> Describer::describe(bool OnlyCandidates) {
     Entry.TokenBytes = Own.TokenBytes;
     Entry.IsReferenced = Users.contains(Entry.Item);
     std::string Key;
-    appendBytes(Key, Entry.IsReferenced ? Entry.Item->Text.data() : Own.Text.data());
+    appendBytes(Key,
+                Entry.IsReferenced ? Entry.Item->Text.data() : Own.Text.data());
     for (const PTXItem *Used : Own.Uses)
       appendBytes(Key, reinterpret_cast<uintptr_t>(Used));
     auto [Same, IsNew] = Walked.try_emplace(Key, &Entry);
@@ -221,7 +242,8 @@ ReducedPTX cutTwins(const PTXModule &M) {
       Twins.push_back(&Entry);
       continue;
     }
-    Result.Cut.push_back({Entry.Item->Name, Twins[0]->Item->Name, Entry.Reached, Twins[0]->Reached});
+    Result.Cut.push_back({Entry.Item->Name, Twins[0]->Item->Name, Entry.Reached,
+                          Twins[0]->Reached});
     CutNames.insert(Entry.Item->Name);
   }
   if (Result.Cut.empty())
@@ -230,7 +252,8 @@ ReducedPTX cutTwins(const PTXModule &M) {
   const char *Copied = M.Text.begin();
   for (const PTXItem &Item : M.Items)
     if (Item.Kind == PTXItem::Entry && CutNames.contains(Item.Name)) {
-      Result.Text.append(Copied, Item.Text.begin()).append(Item.Text.count('\n'), '\n');
+      Result.Text.append(Copied, Item.Text.begin())
+          .append(Item.Text.count('\n'), '\n');
       Copied = Item.Text.end();
     }
   Result.Text.append(Copied, M.Text.end());

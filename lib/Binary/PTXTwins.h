@@ -23,8 +23,8 @@ struct PTXEntry {
   bool HasCommonShared = false;
 };
 
-/// Every entry that \p M defines. With \p OnlyCandidates, those that can have no
-/// twin in \p M are left out, which is quicker.
+/// Every entry that \p M defines. With \p OnlyCandidates, those that can have
+/// no twin in \p M are left out, which is quicker.
 std::vector<PTXEntry> describeEntries(const PTXModule &M, bool OnlyCandidates);
 
 /// An entry that need not be assembled, since \p Kept is its twin.

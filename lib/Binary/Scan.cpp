@@ -33,7 +33,8 @@ private:
 } // namespace
 
 static Error within(const Twine &Place, Error E) {
-  return E ? createStringError(Place + ": " + toString(std::move(E))) : Error::success();
+  return E ? createStringError(Place + ": " + toString(std::move(E)))
+           : Error::success();
 }
 
 static std::pair<uint64_t, uint64_t> hashOf(StringRef Bytes) {
@@ -41,9 +42,9 @@ static std::pair<uint64_t, uint64_t> hashOf(StringRef Bytes) {
   return {Hash.low64, Hash.high64};
 }
 
-// The constant banks that the code may read, one bit each. From sm_70 on, bits 9
-// to 11 of an instruction say whether it has a constant operand, and bits 54 to 58
-// name the bank. A wrong guess changes only the report, never a file.
+// The constant banks that the code may read, one bit each. From sm_70 on, bits
+// 9 to 11 of an instruction say whether it has a constant operand, and bits 54
+// to 58 name the bank. A wrong guess changes only the report, never a file.
 static uint32_t banksRead(StringRef Code, unsigned SM) {
   if (SM < 70)
     return UINT32_MAX;
@@ -77,7 +78,8 @@ Error Scanner::scanCubin(StringRef Bytes) {
   if (!C)
     return C.takeError();
   std::string Target = "sm_" + utostr(C->sm());
-  std::pair<unsigned, std::string> Banks[] = {{3, describeModuleBank(*C, 3)}, {4, describeModuleBank(*C, 4)}};
+  std::pair<unsigned, std::string> Banks[] = {{3, describeModuleBank(*C, 3)},
+                                              {4, describeModuleBank(*C, 4)}};
   bool HasBanks = !Banks[0].second.empty() || !Banks[1].second.empty();
 
   ScannedImage Image{"cubin", Target, Member, {}};
@@ -92,7 +94,8 @@ Error Scanner::scanCubin(StringRef Bytes) {
     for (const auto &[Bank, Contents] : Banks)
       if (Read & (1U << Bank))
         *Description += Contents;
-    Image.Kernels.push_back({Kernel.Name, hashOf(*Description), Code.Data.size(), Code.SharesWith.has_value()});
+    Image.Kernels.push_back({Kernel.Name, hashOf(*Description),
+                             Code.Data.size(), Code.SharesWith.has_value()});
   }
   Listener.onImage(Image);
   return Error::success();
@@ -108,7 +111,8 @@ Error Scanner::scanPTX(StringRef Text) {
     auto [Hash, IsNew] = Hashes.try_emplace(Entry.Form.get());
     if (IsNew)
       Hash->second = hashOf(*Entry.Form);
-    Image.Kernels.push_back({Entry.Item->Name, Hash->second, Entry.TokenBytes, false});
+    Image.Kernels.push_back(
+        {Entry.Item->Name, Hash->second, Entry.TokenBytes, false});
   }
   Listener.onImage(Image);
   return Error::success();
@@ -119,14 +123,19 @@ Error Scanner::scanFatbins(StringRef Bytes) {
   for (StringRef Rest = Bytes; !(Rest = Rest.ltrim('\0')).empty();) {
     Expected<Fatbin> One = Fatbin::read(Rest);
     if (!One)
-      return within("at byte " + Twine(Rest.data() - Bytes.data()), One.takeError());
+      return within("at byte " + Twine(Rest.data() - Bytes.data()),
+                    One.takeError());
     for (const FatbinImage &Image : One->Images) {
       if (!Image.isCubin() && !Image.isPTX())
         continue;
       Expected<StringRef> Contents = Image.contents(Expanded);
-      Error E = !Contents ? Contents.takeError() : Image.isCubin() ? scanCubin(*Contents) : scanPTX(*Contents);
+      Error E = !Contents         ? Contents.takeError()
+                : Image.isCubin() ? scanCubin(*Contents)
+                                  : scanPTX(*Contents);
       if (E)
-        return within("in the sm_" + Twine(Image.sm()) + " image at byte " + Twine(Image.Header.data() - Bytes.data()), std::move(E));
+        return within("in the sm_" + Twine(Image.sm()) + " image at byte " +
+                          Twine(Image.Header.data() - Bytes.data()),
+                      std::move(E));
       Listener.onProgress(Image.Payload.end());
     }
     Rest = Rest.drop_front(One->Bytes.size());
@@ -136,12 +145,15 @@ Error Scanner::scanFatbins(StringRef Bytes) {
 
 // What clang embeds under -fgpu-rdc. LLVM's reader trusts the offsets inside.
 Error Scanner::scanOffloadImages(StringRef Bytes, unsigned Depth) {
-  constexpr uint64_t SizeAt = 8, EntryAt = 16, ImageInEntry = 24, ImageSizeInEntry = 32;
+  constexpr uint64_t SizeAt = 8, EntryAt = 16, ImageInEntry = 24,
+                     ImageSizeInEntry = 32;
   while (!(Bytes = Bytes.ltrim('\0')).empty()) {
     StringRef One = Bytes.take_front(readAt<uint64_t>(Bytes, SizeAt));
     auto Entry = readAt<uint64_t>(One, EntryAt);
-    auto Offset = readAt<uint64_t>(One, Entry + ImageInEntry), Size = readAt<uint64_t>(One, Entry + ImageSizeInEntry);
-    if (!One.starts_with("\x10\xFF\x10\xAD") || Offset == 0 || !holdsRange(One, Offset, Size))
+    auto Offset = readAt<uint64_t>(One, Entry + ImageInEntry),
+         Size = readAt<uint64_t>(One, Entry + ImageSizeInEntry);
+    if (!One.starts_with("\x10\xFF\x10\xAD") || Offset == 0 ||
+        !holdsRange(One, Offset, Size))
       return createStringError("an offload image is damaged");
     if (Error E = scan({One.substr(Offset, Size), ""}, Depth + 1))
       return E;
@@ -155,10 +167,13 @@ Error Scanner::scanHostElf(StringRef Bytes, unsigned Depth) {
   if (!Elf)
     return Elf.takeError();
   for (const ElfSection &Section : Elf->Sections) {
-    bool HasFatbins = Section.Name == ".nv_fatbin" || Section.Name == "__nv_relfatbin";
-    if (Section.SharesWith || (!HasFatbins && Section.Name != ".llvm.offloading"))
+    bool HasFatbins =
+        Section.Name == ".nv_fatbin" || Section.Name == "__nv_relfatbin";
+    if (Section.SharesWith ||
+        (!HasFatbins && Section.Name != ".llvm.offloading"))
       continue;
-    if (Error E = HasFatbins ? scanFatbins(Section.Data) : scanOffloadImages(Section.Data, Depth))
+    if (Error E = HasFatbins ? scanFatbins(Section.Data)
+                             : scanOffloadImages(Section.Data, Depth))
       return within("in section " + Section.Name, std::move(E));
   }
   return Error::success();
@@ -174,11 +189,18 @@ Error Scanner::scanArchive(MemoryBufferRef File, unsigned Depth) {
     if (!Contents)
       return joinErrors(Contents.takeError(), std::move(Iteration));
     // LLVM takes the size in a member's header on trust.
-    if (!(*Archive)->isThin() && !holdsRange(File.getBuffer(), Contents->getBufferStart() - File.getBufferStart(), Contents->getBufferSize()))
-      return joinErrors(createStringError("member " + Contents->getBufferIdentifier() + " is cut short"), std::move(Iteration));
+    if (!(*Archive)->isThin() &&
+        !holdsRange(File.getBuffer(),
+                    Contents->getBufferStart() - File.getBufferStart(),
+                    Contents->getBufferSize()))
+      return joinErrors(createStringError("member " +
+                                          Contents->getBufferIdentifier() +
+                                          " is cut short"),
+                        std::move(Iteration));
     StringRef Outer = std::exchange(Member, Contents->getBufferIdentifier());
     if (Error E = scan(*Contents, Depth + 1))
-      return joinErrors(within("in member " + Member, std::move(E)), std::move(Iteration));
+      return joinErrors(within("in member " + Member, std::move(E)),
+                        std::move(Iteration));
     Member = Outer;
   }
   return Iteration;
@@ -187,18 +209,23 @@ Error Scanner::scanArchive(MemoryBufferRef File, unsigned Depth) {
 Error Scanner::scan(MemoryBufferRef File, unsigned Depth) {
   StringRef Bytes = File.getBuffer();
   if (Depth > MaxContainerDepth)
-    return createStringError("containers are nested more than " + Twine(MaxContainerDepth) + " deep");
+    return createStringError("containers are nested more than " +
+                             Twine(MaxContainerDepth) + " deep");
   if (Cubin::looksLike(Bytes))
     return scanCubin(Bytes);
   if (Fatbin::looksLike(Bytes))
     return scanFatbins(Bytes);
   if (Bytes.starts_with(ELF::ElfMagic))
     return scanHostElf(Bytes, Depth);
-  if (Bytes.starts_with(object::ArchiveMagic) || Bytes.starts_with(object::ThinArchiveMagic))
+  if (Bytes.starts_with(object::ArchiveMagic) ||
+      Bytes.starts_with(object::ThinArchiveMagic))
     return scanArchive(File, Depth);
-  return PTXModule::looksLike(Bytes) ? scanPTX(Bytes) : Listener.onOther(Bytes, Member);
+  return PTXModule::looksLike(Bytes) ? scanPTX(Bytes)
+                                     : Listener.onOther(Bytes, Member);
 }
 
-Error scanFile(MemoryBufferRef File, ScanListener &Listener) { return Scanner(Listener).scan(File, 1); }
+Error scanFile(MemoryBufferRef File, ScanListener &Listener) {
+  return Scanner(Listener).scan(File, 1);
+}
 
 } // namespace nvptx_passes

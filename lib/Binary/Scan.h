@@ -30,7 +30,8 @@ struct ScanListener {
   virtual ~ScanListener() = default;
   virtual void onImage(const ScannedImage &Image) = 0;
   /// \p Bytes are in no binary format known here, and may be LLVM IR.
-  virtual llvm::Error onOther(llvm::StringRef Bytes, llvm::StringRef Member) = 0;
+  virtual llvm::Error onOther(llvm::StringRef Bytes,
+                              llvm::StringRef Member) = 0;
   /// All of the file before \p Position has been read.
   virtual void onProgress(const char * /*Position*/) {}
 };

@@ -23,21 +23,28 @@ struct NVPTXPassesResult {
   std::string FoldMapJSON, Warnings;
 };
 
-NVPTXPassesResult *NVPTXPassesCompileModule(LLVMOpaqueModule *Module, const char *CPU, const char *Features,
-                                            const char *Passes, unsigned OptLevel) {
+NVPTXPassesResult *NVPTXPassesCompileModule(LLVMOpaqueModule *Module,
+                                            const char *CPU,
+                                            const char *Features,
+                                            const char *Passes,
+                                            unsigned OptLevel) {
   if (!Module || !CPU)
-    return new NVPTXPassesResult(createStringError("a module and a GPU name are needed"));
+    return new NVPTXPassesResult(
+        createStringError("a module and a GPU name are needed"));
   return new NVPTXPassesResult(compileToPTX(
-      *unwrap(Module), {CPU, Features ? Features : "", Passes ? Passes : CompileOptions().Passes, OptLevel}));
+      *unwrap(Module), {CPU, Features ? Features : "",
+                        Passes ? Passes : CompileOptions().Passes, OptLevel}));
 }
 
-NVPTXPassesResult *NVPTXPassesCompile(const char *IR, size_t Size, const char *CPU, const char *Features,
+NVPTXPassesResult *NVPTXPassesCompile(const char *IR, size_t Size,
+                                      const char *CPU, const char *Features,
                                       const char *Passes, unsigned OptLevel) {
   LLVMContext Ctx;
   auto M = parseModule(IR ? StringRef(IR, Size) : "", Ctx);
   if (!M)
     return new NVPTXPassesResult(M.takeError());
-  return NVPTXPassesCompileModule(wrap(M->get()), CPU, Features, Passes, OptLevel);
+  return NVPTXPassesCompileModule(wrap(M->get()), CPU, Features, Passes,
+                                  OptLevel);
 }
 
 const char *NVPTXPassesGetError(const NVPTXPassesResult *Result) {
@@ -52,12 +59,15 @@ const char *NVPTXPassesGetFoldMap(const NVPTXPassesResult *Result) {
   return Result->Error ? nullptr : Result->FoldMapJSON.c_str();
 }
 
-const char *NVPTXPassesResolveKernel(const NVPTXPassesResult *Result, const char *Name) {
+const char *NVPTXPassesResolveKernel(const NVPTXPassesResult *Result,
+                                     const char *Name) {
   const FoldMap::Entries &Entries = Result->Compiled.Folded.entries();
   auto It = Entries.find(Name);
   return It == Entries.end() ? Name : It->second.c_str();
 }
 
-const char *NVPTXPassesGetWarnings(const NVPTXPassesResult *Result) { return Result->Warnings.c_str(); }
+const char *NVPTXPassesGetWarnings(const NVPTXPassesResult *Result) {
+  return Result->Warnings.c_str();
+}
 
 void NVPTXPassesDispose(NVPTXPassesResult *Result) { delete Result; }

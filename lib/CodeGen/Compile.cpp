@@ -3,6 +3,9 @@
 #include "CodeGen/EmitPTX.h"
 #include "Pipeline/RunPipeline.h"
 #include "Support/Compat.h"
+#include "Target/DeviceModule.h"
+#include "Target/PTXTarget.h"
+#include "nvptx-passes/ShortPtr.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
@@ -11,9 +14,6 @@
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
-#include "Target/PTXTarget.h"
-#include "Target/DeviceModule.h"
-#include "nvptx-passes/ShortPtr.h"
 #include <mutex>
 
 using namespace llvm;
@@ -24,12 +24,16 @@ namespace {
 /// Collects errors and warnings while it lives; remarks still go to the host.
 class DiagnosticCapture {
 public:
-  explicit DiagnosticCapture(LLVMContext &Ctx) : Ctx(Ctx), Host(Ctx.getDiagnosticHandler()) {
+  explicit DiagnosticCapture(LLVMContext &Ctx)
+      : Ctx(Ctx), Host(Ctx.getDiagnosticHandler()) {
     Ctx.setDiagnosticHandler(std::make_unique<Handler>(*this));
   }
   ~DiagnosticCapture() { Ctx.setDiagnosticHandler(std::move(Host)); }
 
-  Error takeErrors() { return Errors.empty() ? Error::success() : createStringError(join(Errors, "\n")); }
+  Error takeErrors() {
+    return Errors.empty() ? Error::success()
+                          : createStringError(join(Errors, "\n"));
+  }
 
   std::vector<std::string> Errors, Warnings;
 
@@ -44,11 +48,16 @@ private:
       raw_string_ostream OS(Text);
       DiagnosticPrinterRawOStream Printer(OS);
       Info.print(Printer);
-      (Info.getSeverity() == DS_Error ? Capture.Errors : Capture.Warnings).emplace_back(StringRef(Text).rtrim());
+      (Info.getSeverity() == DS_Error ? Capture.Errors : Capture.Warnings)
+          .emplace_back(StringRef(Text).rtrim());
       return true;
     }
-    bool isPassedOptRemarkEnabled(StringRef Pass) const override { return Capture.Host->isPassedOptRemarkEnabled(Pass); }
-    bool isMissedOptRemarkEnabled(StringRef Pass) const override { return Capture.Host->isMissedOptRemarkEnabled(Pass); }
+    bool isPassedOptRemarkEnabled(StringRef Pass) const override {
+      return Capture.Host->isPassedOptRemarkEnabled(Pass);
+    }
+    bool isMissedOptRemarkEnabled(StringRef Pass) const override {
+      return Capture.Host->isMissedOptRemarkEnabled(Pass);
+    }
 
     DiagnosticCapture &Capture;
   };
@@ -60,20 +69,26 @@ private:
 } // namespace
 
 // LLVM only warns of an unknown name, and aborts on a PTX too old for the SM.
-static Error checkTarget(const MCSubtargetInfo &Known, const CompileOptions &Options) {
+static Error checkTarget(const MCSubtargetInfo &Known,
+                         const CompileOptions &Options) {
   if (!Known.isCPUStringValid(Options.CPU))
     return createStringError("unknown GPU '" + Options.CPU + "'");
   for (StringRef Feature : split(Options.Features, ','))
-    if (!Feature.empty() && none_of(Known.getAllProcessorFeatures(), [&](const SubtargetFeatureKV &Entry) {
-          return Feature.drop_front() == Entry.Key && (Feature[0] == '+' || Feature[0] == '-');
-        }))
+    if (!Feature.empty() &&
+        none_of(Known.getAllProcessorFeatures(),
+                [&](const SubtargetFeatureKV &Entry) {
+                  return Feature.drop_front() == Entry.Key &&
+                         (Feature[0] == '+' || Feature[0] == '-');
+                }))
       return createStringError("unknown feature '" + Feature + "'");
   if (!PTXTarget::isPossible(Options.CPU, Options.Features))
-    return createStringError("'" + Options.Features + "' is too old a PTX version for " + Options.CPU);
+    return createStringError("'" + Options.Features +
+                             "' is too old a PTX version for " + Options.CPU);
   return Error::success();
 }
 
-static Expected<std::unique_ptr<TargetMachine>> createMachine(const Module &M, const CompileOptions &Options) {
+static Expected<std::unique_ptr<TargetMachine>>
+createMachine(const Module &M, const CompileOptions &Options) {
   static std::once_flag Initialized;
   std::call_once(Initialized, [] {
     LLVMInitializeNVPTXTargetInfo();
@@ -83,17 +98,20 @@ static Expected<std::unique_ptr<TargetMachine>> createMachine(const Module &M, c
   });
 
   if (compat::tripleOf(M).getArch() != Triple::nvptx64)
-    return createStringError("the module's target is '" + compat::tripleOf(M).str() + "', not nvptx64");
+    return createStringError("the module's target is '" +
+                             compat::tripleOf(M).str() + "', not nvptx64");
   if (Options.OptLevel > 3)
     return createStringError("the optimisation level must be 0 to 3");
   std::string Problem;
-  const Target *NVPTX = TargetRegistry::lookupTarget(M.getTargetTriple(), Problem);
+  const Target *NVPTX =
+      TargetRegistry::lookupTarget(M.getTargetTriple(), Problem);
   if (!NVPTX)
     return createStringError(Problem);
   if (Error E = checkTarget(*compat::genericSubtarget(*NVPTX, M), Options))
     return E;
   return std::unique_ptr<TargetMachine>(NVPTX->createTargetMachine(
-      M.getTargetTriple(), Options.CPU, Options.Features, TargetOptions(), std::nullopt, std::nullopt,
+      M.getTargetTriple(), Options.CPU, Options.Features, TargetOptions(),
+      std::nullopt, std::nullopt,
       static_cast<CodeGenOptLevel>(Options.OptLevel)));
 }
 
@@ -101,13 +119,17 @@ Expected<CompileResult> compileToPTX(Module &M, const CompileOptions &Options) {
   auto TM = createMachine(M, Options);
   if (!TM)
     return TM.takeError();
-  // Another width would change the meaning of offsets that the host has computed.
-  if (!M.getDataLayoutStr().empty() && !ShortPtrPass::ranOn(M) && M.getDataLayout().getPointerSizeInBits(SharedSpace) != 64)
-    return createStringError("the module has short pointers in memory; give it the standard nvptx64 layout");
+  // Another width would change the meaning of offsets that the host has
+  // computed.
+  if (!M.getDataLayoutStr().empty() && !ShortPtrPass::ranOn(M) &&
+      M.getDataLayout().getPointerSizeInBits(SharedSpace) != 64)
+    return createStringError("the module has short pointers in memory; give it "
+                             "the standard nvptx64 layout");
   M.setDataLayout((*TM)->createDataLayout());
   std::string Problem;
   if (raw_string_ostream OS(Problem); verifyModule(M, &OS))
-    return createStringError("the module is invalid: " + StringRef(Problem).rtrim());
+    return createStringError("the module is invalid: " +
+                             StringRef(Problem).rtrim());
 
   DiagnosticCapture Diagnostics(M.getContext());
   Expected<CodeGenRequest> Request = runPipeline(Options.Passes, M, **TM);
@@ -125,7 +147,8 @@ Expected<CompileResult> compileToPTX(Module &M, const CompileOptions &Options) {
     return PTX.takeError();
   if (Error E = Diagnostics.takeErrors())
     return E;
-  return CompileResult{std::move(*PTX), std::move(Folded), std::move(Diagnostics.Warnings)};
+  return CompileResult{std::move(*PTX), std::move(Folded),
+                       std::move(Diagnostics.Warnings)};
 }
 
 } // namespace nvptx_passes

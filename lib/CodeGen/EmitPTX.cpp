@@ -5,8 +5,8 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
-#include "llvm/Target/TargetLoweringObjectFile.h"
 #include "llvm/IR/LegacyPassManager.h"
+#include "llvm/Target/TargetLoweringObjectFile.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -18,7 +18,8 @@ static bool runBackEnd(Module &M, TargetMachine &TM, raw_pwrite_stream &OS) {
   Passes.add(createTargetTransformInfoWrapperPass(TM.getTargetIRAnalysis()));
   Passes.add(new TargetLibraryInfoWrapperPass(compat::tripleOf(M)));
   auto *Machine = new MachineModuleInfoWrapperPass(&TM);
-  if (TM.addPassesToEmitFile(Passes, OS, nullptr, CodeGenFileType::AssemblyFile, /*DisableVerify=*/true, Machine))
+  if (TM.addPassesToEmitFile(Passes, OS, nullptr, CodeGenFileType::AssemblyFile,
+                             /*DisableVerify=*/true, Machine))
     return false;
   // The printer would do this, but -stop-after leaves it out.
   TM.getObjFileLowering()->Initialize(Machine->getMMI().getContext(), TM);
@@ -26,7 +27,8 @@ static bool runBackEnd(Module &M, TargetMachine &TM, raw_pwrite_stream &OS) {
   return true;
 }
 
-Expected<std::string> emitPTX(Module &M, TargetMachine &TM, const TwinEntries *Twins) {
+Expected<std::string> emitPTX(Module &M, TargetMachine &TM,
+                              const TwinEntries *Twins) {
   DataLayout Stock = TM.createDataLayout();
   // The module is right under the stock layout too, and only loses the gain.
   if (!setDataLayout(TM, M.getDataLayout())) {
@@ -41,7 +43,8 @@ Expected<std::string> emitPTX(Module &M, TargetMachine &TM, const TwinEntries *T
 
   if (!Emitted)
     return createStringError("this target machine cannot emit PTX");
-  if (Twins && !Twins->empty() && !M.getContext().getDiagHandlerPtr()->HasErrors)
+  if (Twins && !Twins->empty() &&
+      !M.getContext().getDiagHandlerPtr()->HasErrors)
     return Twins->fill(PTX);
   return PTX.str().str();
 }

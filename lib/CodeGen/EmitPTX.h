@@ -11,7 +11,8 @@ namespace nvptx_passes {
 
 /// Runs the stock back end, but with the module's layout in place of that of
 /// \p TM. Both have the layout of \p TM afterwards. \p Twins may be null.
-llvm::Expected<std::string> emitPTX(llvm::Module &M, llvm::TargetMachine &TM, const TwinEntries *Twins);
+llvm::Expected<std::string> emitPTX(llvm::Module &M, llvm::TargetMachine &TM,
+                                    const TwinEntries *Twins);
 
 } // namespace nvptx_passes
 

@@ -10,12 +10,14 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static Expected<bool> compileDevice(StringRef Pipeline, Module &M, TargetMachine &TM,
-                                    CodeGenFileType FileType, raw_pwrite_stream &OS) {
+static Expected<bool> compileDevice(StringRef Pipeline, Module &M,
+                                    TargetMachine &TM, CodeGenFileType FileType,
+                                    raw_pwrite_stream &OS) {
   Expected<CodeGenRequest> Request = runPipeline(Pipeline, M, TM);
   if (!Request)
     return Request.takeError();
-  if (M.getContext().getDiagHandlerPtr()->HasErrors || FileType != CodeGenFileType::AssemblyFile) {
+  if (M.getContext().getDiagHandlerPtr()->HasErrors ||
+      FileType != CodeGenFileType::AssemblyFile) {
     M.setDataLayout(TM.createDataLayout());
     return M.getContext().getDiagHandlerPtr()->HasErrors;
   }
@@ -24,7 +26,8 @@ static Expected<bool> compileDevice(StringRef Pipeline, Module &M, TargetMachine
   std::optional<TwinEntries> Twins;
   if (Request->ShareTwins && !TargetPassConfig::hasLimitedCodeGenPipeline())
     Twins.emplace(M);
-  if ((!Twins || Twins->empty()) && TM.isCompatibleDataLayout(M.getDataLayout()))
+  if ((!Twins || Twins->empty()) &&
+      TM.isCompatibleDataLayout(M.getDataLayout()))
     return false;
 
   Expected<std::string> PTX = emitPTX(M, TM, Twins ? &*Twins : nullptr);
@@ -39,15 +42,19 @@ static Expected<bool> prepareHost(StringRef Pipeline, Module &M) {
   if (!Request)
     return Request.takeError();
   if (Request->ShareTwins)
-    foldEmbeddedFatbins(M, Request->ShareInAnyLayout ? LayoutPolicy::Any : LayoutPolicy::VerifiedOnly);
+    foldEmbeddedFatbins(M, Request->ShareInAnyLayout
+                               ? LayoutPolicy::Any
+                               : LayoutPolicy::VerifiedOnly);
   return M.getContext().getDiagHandlerPtr()->HasErrors;
 }
 
-bool runBeforeCodeGen(StringRef Pipeline, Module &M, TargetMachine &TM, CodeGenFileType FileType,
-                      raw_pwrite_stream &OS) {
+bool runBeforeCodeGen(StringRef Pipeline, Module &M, TargetMachine &TM,
+                      CodeGenFileType FileType, raw_pwrite_stream &OS) {
   if (Pipeline.empty())
     return false;
-  Expected<bool> Done = isDeviceModule(M) ? compileDevice(Pipeline, M, TM, FileType, OS) : prepareHost(Pipeline, M);
+  Expected<bool> Done = isDeviceModule(M)
+                            ? compileDevice(Pipeline, M, TM, FileType, OS)
+                            : prepareHost(Pipeline, M);
   if (Done)
     return *Done;
   M.getContext().emitError("-ptx-passes: " + toString(Done.takeError()));

@@ -5,10 +5,11 @@
 
 namespace nvptx_passes {
 
-/// What the plugin does just before clang or llc generates code. Returns true if
-/// that is done, or must not be; errors go to the module's context.
-bool runBeforeCodeGen(llvm::StringRef Pipeline, llvm::Module &M, llvm::TargetMachine &TM,
-                      llvm::CodeGenFileType FileType, llvm::raw_pwrite_stream &OS);
+/// What the plugin does just before clang or llc generates code. Returns true
+/// if that is done, or must not be; errors go to the module's context.
+bool runBeforeCodeGen(llvm::StringRef Pipeline, llvm::Module &M,
+                      llvm::TargetMachine &TM, llvm::CodeGenFileType FileType,
+                      llvm::raw_pwrite_stream &OS);
 
 } // namespace nvptx_passes
 

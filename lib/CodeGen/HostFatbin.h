@@ -9,8 +9,8 @@ class Module;
 
 namespace nvptx_passes {
 
-/// Stores the code of twins once in the fatbin that the host half of a CUDA file
-/// embeds. A fatbin that cannot be read stays as it is.
+/// Stores the code of twins once in the fatbin that the host half of a CUDA
+/// file embeds. A fatbin that cannot be read stays as it is.
 void foldEmbeddedFatbins(llvm::Module &M, LayoutPolicy Policy);
 
 } // namespace nvptx_passes

@@ -1,5 +1,5 @@
-// Assumes that the back end names parameters KERNEL_param_N, and that labels and
-// other names inside a body are local to it, as PTX has it.
+// Assumes that the back end names parameters KERNEL_param_N, and that labels
+// and other names inside a body are local to it, as PTX has it.
 
 #include "CodeGen/TwinEntries.h"
 
@@ -16,14 +16,17 @@ namespace nvptx_passes {
 
 // DWARF sections point at labels inside each body.
 static bool emitsDwarf(const Module &M) {
-  return any_of(M.debug_compile_units(), [](const DICompileUnit *Unit) { return !Unit->isDebugDirectivesOnly(); });
+  return any_of(M.debug_compile_units(), [](const DICompileUnit *Unit) {
+    return !Unit->isDebugDirectivesOnly();
+  });
 }
 
 // A shared variable that a callee uses stays common to the twins, as the callee
-// does; each launch has its own copy all the same. A local one is declared inside
-// the body, and is copied with it.
+// does; each launch has its own copy all the same. A local one is declared
+// inside the body, and is copied with it.
 static bool isDeclaredForKernelAlone(GlobalValue &GV, const Function &Kernel) {
-  if (!isa<GlobalVariable>(GV) || GV.getAddressSpace() != SharedSpace || GV.hasLocalLinkage())
+  if (!isa<GlobalVariable>(GV) || GV.getAddressSpace() != SharedSpace ||
+      GV.hasLocalLinkage())
     return false;
   SmallPtrSet<Function *, 2> Users = functionsUsing(cast<GlobalVariable>(GV));
   return Users.size() == 1 && Users.contains(&Kernel);
@@ -36,7 +39,8 @@ TwinEntries::TwinEntries(Module &M) {
     const Twin &First = Group[0];
     if (emitsDwarf(M)) {
       remarkMissed(DedupPassName, "DebugInfo", *First.Kernel,
-                   "the twins of " + quotedName(*First.Kernel) + " are compiled apart: each needs its own debug info");
+                   "the twins of " + quotedName(*First.Kernel) +
+                       " are compiled apart: each needs its own debug info");
       continue;
     }
     SmallVector<size_t> OwnShared;
@@ -46,14 +50,17 @@ TwinEntries::TwinEntries(Module &M) {
 
     for (const Twin &T : drop_begin(Group)) {
       remark(DedupPassName, "CompiledOnce", *T.Kernel,
-             quotedName(*T.Kernel) + " is a twin of " + quotedName(*First.Kernel) + ": their code is generated once");
+             quotedName(*T.Kernel) + " is a twin of " +
+                 quotedName(*First.Kernel) + ": their code is generated once");
       Stub &S = Stubs.emplace_back(Stub{T.Kernel, First.Kernel, {}});
       for (size_t Index : OwnShared) {
-        S.OwnShared.emplace_back((*First.Reached)[Index]->getName(), (*T.Reached)[Index]->getName());
+        S.OwnShared.emplace_back((*First.Reached)[Index]->getName(),
+                                 (*T.Reached)[Index]->getName());
         StillNamed.insert((*T.Reached)[Index]);
       }
       Unused.dropBody(T);
-      ReturnInst::Create(M.getContext(), BasicBlock::Create(M.getContext(), "", T.Kernel));
+      ReturnInst::Create(M.getContext(),
+                         BasicBlock::Create(M.getContext(), "", T.Kernel));
     }
   }
   Unused.erase(StillNamed);
@@ -70,18 +77,25 @@ Expected<std::string> TwinEntries::fill(StringRef PTX) const {
     StringRef Name = S.Kernel->getName(), CompiledName = S.Compiled->getName();
     const PTXItem *Empty = Text->find(Name), *Full = Text->find(CompiledName);
     if (!Empty || !Full || Empty->Body.empty() || Full->Body.empty())
-      return createStringError("the back end printed no entry '" + Name + "' or '" + CompiledName + "'");
-    Bodies.emplace_back(Empty->Body, renameTokens(Full->Body, [&](StringRef Token) -> std::string {
-      for (const auto &[Theirs, Mine] : S.OwnShared)
-        if (Token == Theirs)
-          return Mine;
-      if (StringRef Rest = Token; Rest.consume_front(CompiledName) && Rest.starts_with("_param_") && !Text->find(Token))
-        return (Name + Rest).str();
-      return {};
-    }));
+      return createStringError("the back end printed no entry '" + Name +
+                               "' or '" + CompiledName + "'");
+    Bodies.emplace_back(
+        Empty->Body,
+        renameTokens(Full->Body, [&](StringRef Token) -> std::string {
+          for (const auto &[Theirs, Mine] : S.OwnShared)
+            if (Token == Theirs)
+              return Mine;
+          if (StringRef Rest = Token; Rest.consume_front(CompiledName) &&
+                                      Rest.starts_with("_param_") &&
+                                      !Text->find(Token))
+            return (Name + Rest).str();
+          return {};
+        }));
   }
 
-  sort(Bodies, [](const auto &A, const auto &B) { return A.first.begin() < B.first.begin(); });
+  sort(Bodies, [](const auto &A, const auto &B) {
+    return A.first.begin() < B.first.begin();
+  });
   std::string Result;
   const char *Copied = PTX.begin();
   for (const auto &[Empty, Filled] : Bodies) {

@@ -8,8 +8,9 @@
 
 namespace nvptx_passes {
 
-/// The back end prints the header of each twin, around an empty body. Afterwards
-/// the body is filled with the text of the one twin that was compiled.
+/// The back end prints the header of each twin, around an empty body.
+/// Afterwards the body is filled with the text of the one twin that was
+/// compiled.
 class TwinEntries {
 public:
   /// Empties the body of all but the first kernel of each group of twins.

@@ -24,24 +24,28 @@ namespace nvptx_passes {
 
 static bool isThinEntry(const Function &Kernel) {
   auto *Call = dyn_cast<CallInst>(&Kernel.front().front());
-  return Call && isa<ReturnInst>(Call->getNextNode()) && Call->getCalledFunction() &&
-         !Call->getCalledFunction()->isIntrinsic();
+  return Call && isa<ReturnInst>(Call->getNextNode()) &&
+         Call->getCalledFunction() && !Call->getCalledFunction()->isIntrinsic();
 }
 
 // What ptxas accepts or honours in an entry only.
 static bool needsToBeAnEntry(const Function &Kernel) {
   constexpr unsigned ParamSpace = 101;
-  return Kernel.isVarArg() || any_of(instructions(Kernel), [](const Instruction &I) {
-    if (I.getType()->isPointerTy() && I.getType()->getPointerAddressSpace() == ParamSpace)
-      return true;
-    auto *Call = dyn_cast<CallInst>(&I);
-    if (!Call)
-      return false;
-    auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand());
-    StringRef Text = Asm ? StringRef(Asm->getAsmString()) : Call->getCalledOperand()->getName();
-    return Text.contains("setmaxnreg") || Text.contains("wgmma") ||
-           (Asm && Text.contains(".param")) || Text.contains("texsurf.handle");
-  });
+  return Kernel.isVarArg() ||
+         any_of(instructions(Kernel), [](const Instruction &I) {
+           if (I.getType()->isPointerTy() &&
+               I.getType()->getPointerAddressSpace() == ParamSpace)
+             return true;
+           auto *Call = dyn_cast<CallInst>(&I);
+           if (!Call)
+             return false;
+           auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand());
+           StringRef Text = Asm ? StringRef(Asm->getAsmString())
+                                : Call->getCalledOperand()->getName();
+           return Text.contains("setmaxnreg") || Text.contains("wgmma") ||
+                  (Asm && Text.contains(".param")) ||
+                  Text.contains("texsurf.handle");
+         });
 }
 
 static Function *makeSharedBody(Function &Kernel) {
@@ -54,7 +58,8 @@ static Function *makeSharedBody(Function &Kernel) {
       KernelOnly.addAttribute(Attr);
   Body->removeFnAttrs(KernelOnly);
   Body->addFnAttr(Attribute::NoInline);
-  // The entry has the copy already, and a __grid_constant__ must keep its address.
+  // The entry has the copy already, and a __grid_constant__ must keep its
+  // address.
   for (Argument &Arg : Body->args()) {
     Arg.removeAttr(Attribute::ByVal);
     Body->removeParamAttr(Arg.getArgNo(), "nvvm.grid_constant");
@@ -80,7 +85,8 @@ static bool merge(const TwinGroup &Group, Leftovers &Unused) {
   }
   for (const Twin &T : drop_begin(Group))
     remark(DedupPassName, "Merged", *T.Kernel,
-           quotedName(*T.Kernel) + " now calls the same body as " + quotedName(First));
+           quotedName(*T.Kernel) + " now calls the same body as " +
+               quotedName(First));
 
   Function &Body = *makeSharedBody(First);
   callBody(First, Body);
@@ -91,8 +97,10 @@ static bool merge(const TwinGroup &Group, Leftovers &Unused) {
   return true;
 }
 
-static void fold(const TwinGroup &Group, Leftovers &Unused, SetVector<Function *> &Removed) {
-  auto Needed = find_if(Group, [](const Twin &T) { return isAddressUsed(*T.Kernel); });
+static void fold(const TwinGroup &Group, Leftovers &Unused,
+                 SetVector<Function *> &Removed) {
+  auto Needed =
+      find_if(Group, [](const Twin &T) { return isAddressUsed(*T.Kernel); });
   Function &Kept = *(Needed == Group.end() ? Group[0] : *Needed).Kernel;
   for (const Twin &T : Group) {
     Function &Kernel = *T.Kernel;
@@ -105,7 +113,8 @@ static void fold(const TwinGroup &Group, Leftovers &Unused, SetVector<Function *
       continue;
     }
     remark(DedupPassName, "Folded", Kernel,
-           "removed " + quotedName(Kernel) + "; launch " + quotedName(Kept) + " in its place");
+           "removed " + quotedName(Kernel) + "; launch " + quotedName(Kept) +
+               " in its place");
     FoldMap::record(*Kernel.getParent(), Kernel.getName(), Kept.getName());
     Unused.dropBody(T);
     Removed.insert(&Kernel);
@@ -113,7 +122,9 @@ static void fold(const TwinGroup &Group, Leftovers &Unused, SetVector<Function *
 }
 
 static void eraseKernels(Module &M, const SetVector<Function *> &Removed) {
-  auto IsRemoved = [&](Constant *C) { return Removed.contains(dyn_cast<Function>(C)); };
+  auto IsRemoved = [&](Constant *C) {
+    return Removed.contains(dyn_cast<Function>(C));
+  };
   removeFromUsedLists(M, IsRemoved);
   if (NamedMDNode *All = M.getNamedMetadata("nvvm.annotations")) {
     auto Entries = annotationsOf(M);
@@ -130,14 +141,16 @@ static void eraseKernels(Module &M, const SetVector<Function *> &Removed) {
 
 static void report(const TwinGroup &Group) {
   for (const Twin &T : drop_begin(Group))
-    remarkMissed(DedupPassName, "TwinKept", *T.Kernel,
-                 quotedName(*T.Kernel) + " is a twin of " + quotedName(*Group[0].Kernel) +
-                     "; load the plugin into llc or clang to generate their code once");
+    remarkMissed(
+        DedupPassName, "TwinKept", *T.Kernel,
+        quotedName(*T.Kernel) + " is a twin of " +
+            quotedName(*Group[0].Kernel) +
+            "; load the plugin into llc or clang to generate their code once");
 }
 
 PreservedAnalyses DedupKernelsPass::run(Module &M, ModuleAnalysisManager &MAM) {
-  if (!isDeviceModule(M) ||
-      (Options.Mode == DedupMode::Report && !wantsRemarks(M.getContext(), DedupPassName)))
+  if (!isDeviceModule(M) || (Options.Mode == DedupMode::Report &&
+                             !wantsRemarks(M.getContext(), DedupPassName)))
     return PreservedAnalyses::all();
 
   bool Changed = false;
@@ -159,12 +172,15 @@ PreservedAnalyses DedupKernelsPass::run(Module &M, ModuleAnalysisManager &MAM) {
   }
 
   if (!Options.MapFile.empty())
-    if (Error E = writeFileWhole(Options.MapFile, FoldMap::fromModule(M).toJSON()))
-      M.getContext().emitError("cannot write the fold map: " + toString(std::move(E)));
+    if (Error E =
+            writeFileWhole(Options.MapFile, FoldMap::fromModule(M).toJSON()))
+      M.getContext().emitError("cannot write the fold map: " +
+                               toString(std::move(E)));
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 
-void DedupKernelsPass::printPipeline(raw_ostream &OS, function_ref<StringRef(StringRef)>) const {
+void DedupKernelsPass::printPipeline(raw_ostream &OS,
+                                     function_ref<StringRef(StringRef)>) const {
   static constexpr const char *Modes[] = {"merge", "fold", "report"};
   OS << DedupPassName << '<' << Modes[static_cast<int>(Options.Mode)];
   if (!Options.MapFile.empty())

@@ -13,7 +13,8 @@ static constexpr StringLiteral RecordName = "nvptx-passes.folded";
 void FoldMap::record(Module &M, StringRef Removed, StringRef Kept) {
   LLVMContext &Ctx = M.getContext();
   M.getOrInsertNamedMetadata(RecordName)
-      ->addOperand(MDNode::get(Ctx, {MDString::get(Ctx, Removed), MDString::get(Ctx, Kept)}));
+      ->addOperand(MDNode::get(
+          Ctx, {MDString::get(Ctx, Removed), MDString::get(Ctx, Kept)}));
 }
 
 FoldMap FoldMap::fromModule(const Module &M) {
@@ -37,13 +38,15 @@ Expected<FoldMap> FoldMap::fromJSON(StringRef Text) {
   if (!Root)
     return createStringError("fold map: " + toString(Root.takeError()));
   json::Object *Fields = Root->getAsObject();
-  std::optional<int64_t> Version = Fields ? Fields->getInteger("version") : std::nullopt;
+  std::optional<int64_t> Version =
+      Fields ? Fields->getInteger("version") : std::nullopt;
   if (!Version)
     return createStringError("fold map: no \"version\" field");
   if (*Version != FormatVersion)
-    return createStringError("fold map: version " + Twine(*Version) +
-                             " is unknown to this release, which reads version " +
-                             Twine(FormatVersion));
+    return createStringError(
+        "fold map: version " + Twine(*Version) +
+        " is unknown to this release, which reads version " +
+        Twine(FormatVersion));
   json::Object *Folded = Fields->getObject("folded");
   if (!Folded)
     return createStringError("fold map: no \"folded\" object");

@@ -28,7 +28,8 @@ void Leftovers::erase(const DenseSet<GlobalValue *> &Spared) {
     SmallSetVector<User *, 8> Users(GV->user_begin(), GV->user_end());
     for (size_t I = 0; I != Users.size(); ++I) {
       auto *Inst = dyn_cast<Instruction>(Users[I]);
-      GlobalValue *Owner = Inst ? Inst->getFunction() : dyn_cast<GlobalValue>(Users[I]);
+      GlobalValue *Owner =
+          Inst ? Inst->getFunction() : dyn_cast<GlobalValue>(Users[I]);
       if (!Owner)
         Users.insert(Users[I]->user_begin(), Users[I]->user_end());
       else if (Candidates.contains(Owner))

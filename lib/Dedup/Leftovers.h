@@ -6,7 +6,8 @@
 
 namespace nvptx_passes {
 
-/// Collects what twins reached as their bodies go, to erase what is then unused.
+/// Collects what twins reached as their bodies go, to erase what is then
+/// unused.
 class Leftovers {
 public:
   /// Leaves the kernel without a body, but with its linkage.

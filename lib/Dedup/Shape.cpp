@@ -25,7 +25,9 @@ private:
   template <class... Ts> void add(Ts... Values) {
     (Out.push_back(static_cast<uint64_t>(Values)), ...);
   }
-  void addText(StringRef Text) { add(identityOf(MDString::get(F.getContext(), Text))); }
+  void addText(StringRef Text) {
+    add(identityOf(MDString::get(F.getContext(), Text)));
+  }
   /// For what this writer does not understand: the function then has no twin.
   void addUnique() { add(Unique, identityOf(&F)); }
   void addAttributes(AttributeList Attrs);
@@ -80,7 +82,8 @@ unsigned ShapeWriter::numberOf(Constant *Root) {
     } else if (GEP && GEP->getInRange()) {
       W.append({Unique, identityOf(&F)});
     } else if (auto *Expr = dyn_cast<ConstantExpr>(C)) {
-      W.append({Expression, Expr->getOpcode(), Expr->getRawSubclassOptionalData(),
+      W.append({Expression, Expr->getOpcode(),
+                Expr->getRawSubclassOptionalData(),
                 GEP ? Table.of(GEP->getSourceElementType()) : 0});
       if (Expr->getOpcode() == Instruction::ShuffleVector)
         append_range(W, Expr->getShuffleMask());
@@ -97,7 +100,8 @@ void ShapeWriter::addValue(Value *V) {
   if (auto *C = dyn_cast<Constant>(V)) {
     add(Expression, numberOf(C));
   } else if (auto *Code = dyn_cast<InlineAsm>(V)) {
-    add(Asm, Code->hasSideEffects(), Code->isAlignStack(), Code->getDialect(), Code->canThrow());
+    add(Asm, Code->hasSideEffects(), Code->isAlignStack(), Code->getDialect(),
+        Code->canThrow());
     addText(Code->getAsmString());
     addText(Code->getConstraintString());
   } else if (auto *Wrapped = dyn_cast<MetadataAsValue>(V)) {
@@ -113,14 +117,16 @@ void ShapeWriter::addValue(Value *V) {
 }
 
 void ShapeWriter::addCall(CallInst &Call) {
-  add(Table.of(Call.getFunctionType()), Call.getCallingConv(), Call.getTailCallKind());
+  add(Table.of(Call.getFunctionType()), Call.getCallingConv(),
+      Call.getTailCallKind());
   addAttributes(Call.getAttributes());
   add(Call.getNumOperandBundles());
   for (const CallBase::BundleOpInfo &Bundle : Call.bundle_op_infos())
     add(identityOf(Bundle.Tag), Bundle.Begin, Bundle.End);
 
   if (auto *Code = dyn_cast<InlineAsm>(Call.getCalledOperand())) {
-    for (PTXTokens Tokens(Code->getAsmString()); !Tokens.done(); Tokens.next()) {
+    for (PTXTokens Tokens(Code->getAsmString()); !Tokens.done();
+         Tokens.next()) {
       StringRef Token = Tokens.peek();
       // These declare or name something that belongs to this very function.
       if (Token == ".global" || Token == ".const" || Token.contains("_param_"))
@@ -130,25 +136,31 @@ void ShapeWriter::addCall(CallInst &Call) {
     return;
   }
   Function *Callee = Call.getCalledFunction();
-  Result.CallsUnknownCode |=
-      !Callee || Callee->isInterposable() ||
-      (Callee->isDeclaration() && !Callee->isIntrinsic() && !isSystemCall(*Callee));
+  Result.CallsUnknownCode |= !Callee || Callee->isInterposable() ||
+                             (Callee->isDeclaration() &&
+                              !Callee->isIntrinsic() && !isSystemCall(*Callee));
 }
 
 // What an instruction has besides its opcode, type, flags and operands.
 void ShapeWriter::addState(Instruction &I) {
   if (auto *Load = dyn_cast<LoadInst>(&I))
-    add(Load->getAlign().value(), Load->isVolatile(), Load->getOrdering(), Load->getSyncScopeID());
+    add(Load->getAlign().value(), Load->isVolatile(), Load->getOrdering(),
+        Load->getSyncScopeID());
   else if (auto *Store = dyn_cast<StoreInst>(&I))
-    add(Store->getAlign().value(), Store->isVolatile(), Store->getOrdering(), Store->getSyncScopeID());
+    add(Store->getAlign().value(), Store->isVolatile(), Store->getOrdering(),
+        Store->getSyncScopeID());
   else if (auto *RMW = dyn_cast<AtomicRMWInst>(&I))
-    add(RMW->getAlign().value(), RMW->isVolatile(), RMW->getOrdering(), RMW->getSyncScopeID(), RMW->getOperation());
+    add(RMW->getAlign().value(), RMW->isVolatile(), RMW->getOrdering(),
+        RMW->getSyncScopeID(), RMW->getOperation());
   else if (auto *Swap = dyn_cast<AtomicCmpXchgInst>(&I))
-    add(Swap->getAlign().value(), Swap->isVolatile(), Swap->isWeak(), Swap->getSuccessOrdering(), Swap->getFailureOrdering(), Swap->getSyncScopeID());
+    add(Swap->getAlign().value(), Swap->isVolatile(), Swap->isWeak(),
+        Swap->getSuccessOrdering(), Swap->getFailureOrdering(),
+        Swap->getSyncScopeID());
   else if (auto *Fence = dyn_cast<FenceInst>(&I))
     add(Fence->getOrdering(), Fence->getSyncScopeID());
   else if (auto *Alloca = dyn_cast<AllocaInst>(&I))
-    add(Table.of(Alloca->getAllocatedType()), Alloca->getAlign().value(), Alloca->isUsedWithInAlloca(), Alloca->isSwiftError());
+    add(Table.of(Alloca->getAllocatedType()), Alloca->getAlign().value(),
+        Alloca->isUsedWithInAlloca(), Alloca->isSwiftError());
   else if (auto *GEP = dyn_cast<GetElementPtrInst>(&I))
     add(Table.of(GEP->getSourceElementType()));
   else if (auto *Compare = dyn_cast<CmpInst>(&I))
@@ -177,12 +189,15 @@ void ShapeWriter::addLocation(const DILocation *Root) {
   if (!Root)
     return Lines.push_back(0);
   auto Caller = [](const DILocation *Loc) {
-    return SmallVector<const DILocation *, 1>(Loc->getInlinedAt() ? 1 : 0, Loc->getInlinedAt());
+    return SmallVector<const DILocation *, 1>(Loc->getInlinedAt() ? 1 : 0,
+                                              Loc->getInlinedAt());
   };
-  Lines.push_back(computeBottomUp(Root, Locations, Caller, [&](const DILocation *Loc) {
-    return Table.Intern({identityOf(Loc->getFile()), Loc->getLine(), Loc->getColumn(),
-                         Locations.lookup(Loc->getInlinedAt())});
-  }));
+  Lines.push_back(
+      computeBottomUp(Root, Locations, Caller, [&](const DILocation *Loc) {
+        return Table.Intern({identityOf(Loc->getFile()), Loc->getLine(),
+                             Loc->getColumn(),
+                             Locations.lookup(Loc->getInlinedAt())});
+      }));
 }
 
 // Nodes are numbered as they are met, so cycles and distinct nodes compare by
@@ -221,8 +236,8 @@ void ShapeWriter::addAttachment(unsigned Kind, MDNode *MD) {
 
   if (Kind == LLVMContext::MD_tbaa)
     return AddTag(MD);
-  if (Kind != LLVMContext::MD_tbaa_struct && Kind != LLVMContext::MD_alias_scope &&
-      Kind != LLVMContext::MD_noalias)
+  if (Kind != LLVMContext::MD_tbaa_struct &&
+      Kind != LLVMContext::MD_alias_scope && Kind != LLVMContext::MD_noalias)
     return addMetadata(MD);
   for (Metadata *Operand : MD->operands()) {
     auto *Inner = dyn_cast_or_null<MDNode>(Operand);
@@ -251,7 +266,8 @@ Shape ShapeWriter::write() {
       encode(F.getAlign()), Table.annotationsOn(F));
   addText(F.getSection());
   addAttributes(F.getAttributes());
-  if (F.hasGC() || F.hasPersonalityFn() || F.hasPrefixData() || F.hasPrologueData())
+  if (F.hasGC() || F.hasPersonalityFn() || F.hasPrefixData() ||
+      F.hasPrologueData())
     addUnique();
 
   SmallVector<std::pair<unsigned, MDNode *>> Attachments;
@@ -261,7 +277,8 @@ Shape ShapeWriter::write() {
       addAttachment(Kind, MD);
 
   for (Instruction &I : instructions(F)) {
-    add(~0ULL, I.getOpcode(), Table.of(I.getType()), I.getRawSubclassOptionalData(), I.getNumOperands());
+    add(~0ULL, I.getOpcode(), Table.of(I.getType()),
+        I.getRawSubclassOptionalData(), I.getNumOperands());
     for (Value *Operand : I.operands())
       addValue(Operand);
     addState(I);
@@ -309,7 +326,8 @@ unsigned ShapeTable::of(Type *Root) {
       Root, Types, [](Type *Ty) { return Ty->subtypes(); },
       [&](Type *Ty) {
         Words W{Ty->getTypeID()};
-        if (auto *Struct = dyn_cast<StructType>(Ty); Struct && !Struct->isOpaque())
+        if (auto *Struct = dyn_cast<StructType>(Ty);
+            Struct && !Struct->isOpaque())
           W.push_back(Struct->isPacked());
         else if (auto *Array = dyn_cast<ArrayType>(Ty))
           W.push_back(Array->getNumElements());

@@ -8,11 +8,11 @@
 #include "Dedup/Shape.h"
 #include "Support/Compat.h"
 #include "Support/Diagnostics.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "Support/PTXTokens.h"
 #include "Target/DeviceModule.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TypeBasedAliasAnalysis.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InlineAsm.h"
@@ -67,10 +67,12 @@ private:
 
 // The part of a name that neither inline assembly nor the back end respells.
 static StringRef plainPrefix(StringRef Name) {
-  return Name.take_while([](char C) { return isAlnum(C) || C == '_'; }).rtrim('_');
+  return Name.take_while([](char C) { return isAlnum(C) || C == '_'; })
+      .rtrim('_');
 }
 
-TwinFinder::TwinFinder(Module &M) : M(M), LibraryInfo(compat::tripleOf(M)), Shapes(M), Kernels(kernelsOf(M)) {
+TwinFinder::TwinFinder(Module &M)
+    : M(M), LibraryInfo(compat::tripleOf(M)), Shapes(M), Kernels(kernelsOf(M)) {
   SmallPtrSet<const InlineAsm *, 16> Seen;
   auto NoteNames = [&](StringRef Text) {
     for (PTXTokens Tokens(Text); !Tokens.done(); Tokens.next())
@@ -91,19 +93,21 @@ static bool isDefinedHere(const GlobalValue &GV) {
 }
 
 static bool isHiddenOrODR(const GlobalValue &GV) {
-  return GV.hasLocalLinkage() || GV.hasLinkOnceODRLinkage() || GV.hasWeakODRLinkage();
+  return GV.hasLocalLinkage() || GV.hasLinkOnceODRLinkage() ||
+         GV.hasWeakODRLinkage();
 }
 
 static bool isEqualConstant(const GlobalVariable &GV) {
-  return GV.isConstant() && GV.hasDefinitiveInitializer() && isHiddenOrODR(GV) &&
-         GV.hasAtLeastLocalUnnamedAddr();
+  return GV.isConstant() && GV.hasDefinitiveInitializer() &&
+         isHiddenOrODR(GV) && GV.hasAtLeastLocalUnnamedAddr();
 }
 
 bool TwinFinder::isReplaceableCallee(GlobalValue &GV) {
   auto [It, IsNew] = Replaceable.try_emplace(&GV);
   if (auto *F = dyn_cast<Function>(&GV); IsNew && F)
-    It->second = isDefinedHere(*F) && !Kernels.contains(F) &&
-                 !F->hasAddressTaken(nullptr, false, true, /*IngoreLLVMUsed=*/true);
+    It->second =
+        isDefinedHere(*F) && !Kernels.contains(F) &&
+        !F->hasAddressTaken(nullptr, false, true, /*IngoreLLVMUsed=*/true);
   return It->second;
 }
 
@@ -156,13 +160,15 @@ Closure TwinFinder::closureOf(Function &Kernel) {
     C.CallsUnknownCode |= S.CallsUnknownCode;
     C.Structure.append({I, S.Id});
     for (GlobalValue *Named : S.Globals) {
-      C.Structure.push_back(C.Globals.try_emplace(Named, C.Globals.size()).first->second);
+      C.Structure.push_back(
+          C.Globals.try_emplace(Named, C.Globals.size()).first->second);
       // A kernel that names itself can tell itself from its twin.
       if (Named == &Kernel)
         C.Structure.push_back(identityOf(Named));
     }
     for (MDNode *Tag : S.AliasTags)
-      C.Structure.push_back(C.Tags.try_emplace(Tag, C.Tags.size()).first->second);
+      C.Structure.push_back(
+          C.Tags.try_emplace(Tag, C.Tags.size()).first->second);
   }
   return C;
 }
@@ -188,7 +194,8 @@ unsigned TwinFinder::aliasRelation(const Closure &C) {
   AAResults AA(Library);
   SimpleAAQueryInfo Query(AA);
   for (auto [I, First] : enumerate(Locations)) {
-    Relation.push_back(static_cast<uint64_t>(TBAA.getModRefInfoMask(First, Query, false)));
+    Relation.push_back(
+        static_cast<uint64_t>(TBAA.getModRefInfoMask(First, Query, false)));
     for (const MemoryLocation &Second : ArrayRef(Locations).take_front(I))
       Relation.push_back(TBAA.alias(First, Second, Query, nullptr));
   }
@@ -213,10 +220,10 @@ const Identity &TwinFinder::identify(Function &Kernel) {
   Words Globals;
   for (GlobalValue *GV : drop_begin(make_first_range(C.Globals))) {
     auto *Var = dyn_cast<GlobalVariable>(GV);
-    Role Kind = isReplaceableCallee(*GV)        ? Callee
-                : Var && isEqualConstant(*Var)  ? EqualConstant
-                : Var && isOwnShared(*Var, C)   ? OwnShared
-                                                : SameObject;
+    Role Kind = isReplaceableCallee(*GV)       ? Callee
+                : Var && isEqualConstant(*Var) ? EqualConstant
+                : Var && isOwnShared(*Var, C)  ? OwnShared
+                                               : SameObject;
     Globals.push_back(Kind);
     Result->Fixed.push_back(Kind == SameObject ? GV : nullptr);
     if (Kind == SameObject) {
@@ -226,7 +233,8 @@ const Identity &TwinFinder::identify(Function &Kernel) {
     Result->Reached->push_back(GV);
     if (Var)
       Globals.append({Shapes.of(Var->getValueType()), encode(Var->getAlign()),
-                      Shapes.annotationsOn(*Var), Var->hasSection() ? identityOf(Var) : 0,
+                      Shapes.annotationsOn(*Var),
+                      Var->hasSection() ? identityOf(Var) : 0,
                       Kind == OwnShared ? uint64_t(Var->getLinkage())
                                         : identityOf(Var->getInitializer())});
   }
@@ -238,33 +246,39 @@ const Identity &TwinFinder::identify(Function &Kernel) {
 
 void TwinFinder::explain(Function &Kernel, Function &Similar) {
   const Identity &Mine = identify(Kernel), &Theirs = identify(Similar);
-  std::string Why = "the compiler may assume different things about which of their pointers overlap";
+  std::string Why = "the compiler may assume different things about which of "
+                    "their pointers overlap";
   if (Shapes.of(Kernel).Id != Shapes.of(Similar).Id) {
     Why = "they come from different source lines, which line info must keep";
   } else if (Mine.Code != Theirs.Code) {
     Why = "the functions that they call differ";
   } else if (Mine.Globals != Theirs.Globals) {
-    Why = "their constants (such as __func__ or the text of an assert) or shared variables differ";
+    Why = "their constants (such as __func__ or the text of an assert) or "
+          "shared variables differ";
     for (auto [A, B] : zip(Mine.Fixed, Theirs.Fixed))
       if (A && B && A != B)
-        Why = "one uses " + quotedName(*A) + " where the other uses " + quotedName(*B);
+        Why = "one uses " + quotedName(*A) + " where the other uses " +
+              quotedName(*B);
   }
   remarkMissed(DedupPassName, "NearTwin", Kernel,
-               quotedName(Kernel) + " has the instructions of " + quotedName(Similar) +
-                   " but stays apart: " + Why);
+               quotedName(Kernel) + " has the instructions of " +
+                   quotedName(Similar) + " but stays apart: " + Why);
 }
 
 static bool hasFullDebugInfo(const Function &F) {
   DISubprogram *SP = F.getSubprogram();
-  return SP && SP->getUnit() && SP->getUnit()->getEmissionKind() == DICompileUnit::FullDebug;
+  return SP && SP->getUnit() &&
+         SP->getUnit()->getEmissionKind() == DICompileUnit::FullDebug;
 }
 
 std::vector<TwinGroup> TwinFinder::find() {
   MapVector<unsigned, SmallVector<Function *, 2>> Buckets;
   for (Function *Kernel : Kernels) {
     if (hasFullDebugInfo(*Kernel))
-      remarkMissed(DedupPassName, "DebugInfo", *Kernel,
-                   quotedName(*Kernel) + " is not compared with other kernels: it has full debug info");
+      remarkMissed(
+          DedupPassName, "DebugInfo", *Kernel,
+          quotedName(*Kernel) +
+              " is not compared with other kernels: it has full debug info");
     else if (isDefinedHere(*Kernel) && Kernel->hasName())
       Buckets[Shapes.of(*Kernel).IdWithoutLines].push_back(Kernel);
   }
@@ -290,7 +304,8 @@ std::vector<TwinGroup> TwinFinder::find() {
 }
 
 bool isAddressUsed(const Function &Kernel) {
-  return any_of(Kernel.users(), [](const User *U) { return isa<Instruction>(U); }) ||
+  return any_of(Kernel.users(),
+                [](const User *U) { return isa<Instruction>(U); }) ||
          Kernel.hasAddressTaken(nullptr, false, true, /*IngoreLLVMUsed=*/true);
 }
 

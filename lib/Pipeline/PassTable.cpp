@@ -32,13 +32,16 @@ struct PassEntry {
 } // namespace
 
 static Error unknown(StringRef Parameter, StringRef Expected) {
-  return createStringError("invalid parameter '" + Parameter + "'; expected " + Expected);
+  return createStringError("invalid parameter '" + Parameter + "'; expected " +
+                           Expected);
 }
 
 template <class Mode>
-static Error setMode(std::optional<Mode> &Chosen, Mode New, StringRef Parameter) {
+static Error setMode(std::optional<Mode> &Chosen, Mode New,
+                     StringRef Parameter) {
   if (Chosen && *Chosen != New)
-    return createStringError("'" + Parameter + "' contradicts the mode before it");
+    return createStringError("'" + Parameter +
+                             "' contradicts the mode before it");
   Chosen = New;
   return Error::success();
 }
@@ -51,10 +54,15 @@ static Expected<LowerUnreachableOptions> parseUnreachable(Parameters All) {
     if (Key == "sm" || Key == "ptx") {
       unsigned &Version = Key == "sm" ? Options.SM : Options.PTX;
       if (Value.getAsInteger(10, Version) || Version < 20 || Version > 999)
-        return unknown(Parameter, Key == "sm" ? "a version such as sm=60" : "a version such as ptx=74");
+        return unknown(Parameter, Key == "sm" ? "a version such as sm=60"
+                                              : "a version such as ptx=74");
     } else if (!is_contained({"auto", "trap", "exit"}, Parameter)) {
       return unknown(Parameter, "auto, trap, exit, sm=N or ptx=N");
-    } else if (Error E = setMode(Mode, Key == "auto" ? UnreachableMode::Auto : Key == "trap" ? UnreachableMode::Trap : UnreachableMode::Exit, Key)) {
+    } else if (Error E = setMode(Mode,
+                                 Key == "auto"   ? UnreachableMode::Auto
+                                 : Key == "trap" ? UnreachableMode::Trap
+                                                 : UnreachableMode::Exit,
+                                 Key)) {
       return E;
     }
   }
@@ -68,7 +76,8 @@ static Error addUnreachable(Pipeline &P, Parameters All) {
     return Options.takeError();
   if (P.Request)
     P.Request->Unreachable = *Options;
-  P.Passes.addPass(createModuleToFunctionPassAdaptor(LowerUnreachablePass(*Options, P.TM)));
+  P.Passes.addPass(
+      createModuleToFunctionPassAdaptor(LowerUnreachablePass(*Options, P.TM)));
   return Error::success();
 }
 
@@ -78,18 +87,25 @@ static Error addShortPtr(Pipeline &P, Parameters All) {
       return unknown(Parameter, "shared, local or const");
   if (P.Request)
     P.Request->NarrowPointers = true;
-  P.Passes.addPass(ShortPtrPass({is_contained(All, "shared"), is_contained(All, "local"), is_contained(All, "const")}));
+  P.Passes.addPass(
+      ShortPtrPass({is_contained(All, "shared"), is_contained(All, "local"),
+                    is_contained(All, "const")}));
   return Error::success();
 }
 
-static Error addDedupWithDefault(Pipeline &P, Parameters All, DedupMode Default) {
+static Error addDedupWithDefault(Pipeline &P, Parameters All,
+                                 DedupMode Default) {
   DedupKernelsOptions Options;
   std::optional<DedupMode> Mode;
   for (StringRef Parameter : All) {
     if (Parameter.size() > 4 && Parameter.consume_front("map=")) {
       Options.MapFile = Parameter;
     } else if (is_contained({"merge", "fold", "report"}, Parameter)) {
-      if (Error E = setMode(Mode, Parameter == "merge" ? DedupMode::Merge : Parameter == "fold" ? DedupMode::Fold : DedupMode::Report, Parameter))
+      if (Error E = setMode(Mode,
+                            Parameter == "merge"  ? DedupMode::Merge
+                            : Parameter == "fold" ? DedupMode::Fold
+                                                  : DedupMode::Report,
+                            Parameter))
         return E;
     } else if (Parameter != "any-layout") {
       return unknown(Parameter, "merge, fold, report, map=FILE or any-layout");
@@ -109,7 +125,9 @@ static Error addDedupWithDefault(Pipeline &P, Parameters All, DedupMode Default)
   return Error::success();
 }
 
-static Error addDedup(Pipeline &P, Parameters All) { return addDedupWithDefault(P, All, DedupMode::Merge); }
+static Error addDedup(Pipeline &P, Parameters All) {
+  return addDedupWithDefault(P, All, DedupMode::Merge);
+}
 
 static Error addWarp(Pipeline &P, Parameters All) {
   if (!All.empty())
@@ -122,10 +140,14 @@ static Error addWarp(Pipeline &P, Parameters All) {
 
 static Error addTune(Pipeline &P, Parameters All) {
   for (StringRef Parameter : All)
-    if (!is_contained({"arrays", "loops", "counters", "matrices", "atomics"}, Parameter))
+    if (!is_contained({"arrays", "loops", "counters", "matrices", "atomics"},
+                      Parameter))
       return unknown(Parameter, "arrays, loops, counters, matrices or atomics");
-  auto Wants = [&](StringRef Name) { return All.empty() || is_contained(All, Name); };
-  P.Passes.addPass(TunePass({Wants("arrays"), Wants("loops"), Wants("counters"), Wants("matrices"), Wants("atomics")}));
+  auto Wants = [&](StringRef Name) {
+    return All.empty() || is_contained(All, Name);
+  };
+  P.Passes.addPass(TunePass({Wants("arrays"), Wants("loops"), Wants("counters"),
+                             Wants("matrices"), Wants("atomics")}));
   return Error::success();
 }
 
@@ -141,27 +163,30 @@ static Error addDefault(Pipeline &P, Parameters All) {
 
 static constexpr StringLiteral UnreachableName = "ptx-lower-unreachable";
 static constexpr PassEntry Table[] = {
-    {"ptx-default", addDefault},
-    {"ptx-legalize-warp", addWarp},
-    {"ptx-dedup-kernels", addDedup},
-    {"ptx-tune", addTune},
-    {"ptx-short-ptr", addShortPtr},
-    {UnreachableName, addUnreachable},
+    {"ptx-default", addDefault},     {"ptx-legalize-warp", addWarp},
+    {"ptx-dedup-kernels", addDedup}, {"ptx-tune", addTune},
+    {"ptx-short-ptr", addShortPtr},  {UnreachableName, addUnreachable},
 };
 
 // The parameters in Text, if that is Name or Name<...>.
-static std::optional<SmallVector<StringRef>> parametersOf(StringRef Text, StringRef Name) {
+static std::optional<SmallVector<StringRef>> parametersOf(StringRef Text,
+                                                          StringRef Name) {
   if (!PassBuilder::checkParametrizedPassName(Text, Name))
     return std::nullopt;
   SmallVector<StringRef> All;
-  Text.drop_front(Name.size()).substr(1).rsplit('>').first.split(All, ';', -1, /*KeepEmpty=*/false);
+  Text.drop_front(Name.size())
+      .substr(1)
+      .rsplit('>')
+      .first.split(All, ';', -1, /*KeepEmpty=*/false);
   return All;
 }
 
-void registerPassTable(PassBuilder &PB, CodeGenRequest *Request, std::function<void(Error)> OnBadParameter) {
+void registerPassTable(PassBuilder &PB, CodeGenRequest *Request,
+                       std::function<void(Error)> OnBadParameter) {
   using Nested = ArrayRef<PassBuilder::PipelineElement>;
   const TargetMachine *TM = targetMachineOf(PB);
-  auto Accept = [OnBadParameter = std::move(OnBadParameter)](StringRef Name, Error E) {
+  auto Accept = [OnBadParameter = std::move(OnBadParameter)](StringRef Name,
+                                                             Error E) {
     if (!E)
       return true;
     std::string Message = toString(std::move(E));
@@ -170,34 +195,41 @@ void registerPassTable(PassBuilder &PB, CodeGenRequest *Request, std::function<v
     return false;
   };
 
-  PB.registerPipelineParsingCallback([=](StringRef Text, ModulePassManager &Passes, Nested Inner) {
-    Pipeline P{Passes, TM, Request};
-    for (const PassEntry &Entry : Table)
-      if (auto All = parametersOf(Text, Entry.Name); All && Inner.empty())
-        return Accept(Entry.Name, Entry.Add(P, *All));
-    return false;
-  });
-  PB.registerPipelineParsingCallback([=](StringRef Text, FunctionPassManager &Passes, Nested Inner) {
-    auto All = parametersOf(Text, UnreachableName);
-    if (!All || !Inner.empty())
-      return false;
-    Expected<LowerUnreachableOptions> Options = parseUnreachable(*All);
-    if (Options)
-      Passes.addPass(LowerUnreachablePass(*Options, TM));
-    return Accept(UnreachableName, Options.takeError());
-  });
+  PB.registerPipelineParsingCallback(
+      [=](StringRef Text, ModulePassManager &Passes, Nested Inner) {
+        Pipeline P{Passes, TM, Request};
+        for (const PassEntry &Entry : Table)
+          if (auto All = parametersOf(Text, Entry.Name); All && Inner.empty())
+            return Accept(Entry.Name, Entry.Add(P, *All));
+        return false;
+      });
+  PB.registerPipelineParsingCallback(
+      [=](StringRef Text, FunctionPassManager &Passes, Nested Inner) {
+        auto All = parametersOf(Text, UnreachableName);
+        if (!All || !Inner.empty())
+          return false;
+        Expected<LowerUnreachableOptions> Options = parseUnreachable(*All);
+        if (Options)
+          Passes.addPass(LowerUnreachablePass(*Options, TM));
+        return Accept(UnreachableName, Options.takeError());
+      });
 
   // For -print-after=NAME and the like.
-  if (PassInstrumentationCallbacks *Callbacks = PB.getPassInstrumentationCallbacks()) {
-    Callbacks->addClassToPassName(LegalizeWarpPass::name(), "ptx-legalize-warp");
-    Callbacks->addClassToPassName(DedupKernelsPass::name(), "ptx-dedup-kernels");
+  if (PassInstrumentationCallbacks *Callbacks =
+          PB.getPassInstrumentationCallbacks()) {
+    Callbacks->addClassToPassName(LegalizeWarpPass::name(),
+                                  "ptx-legalize-warp");
+    Callbacks->addClassToPassName(DedupKernelsPass::name(),
+                                  "ptx-dedup-kernels");
     Callbacks->addClassToPassName(TunePass::name(), "ptx-tune");
     Callbacks->addClassToPassName(ShortPtrPass::name(), "ptx-short-ptr");
-    Callbacks->addClassToPassName(LowerUnreachablePass::name(), UnreachableName);
+    Callbacks->addClassToPassName(LowerUnreachablePass::name(),
+                                  UnreachableName);
   }
 }
 
-void registerPasses(PassBuilder &PB, std::function<void(Error)> OnBadParameter) {
+void registerPasses(PassBuilder &PB,
+                    std::function<void(Error)> OnBadParameter) {
   registerPassTable(PB, nullptr, std::move(OnBadParameter));
 }
 

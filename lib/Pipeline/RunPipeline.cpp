@@ -9,12 +9,16 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static Expected<CodeGenRequest> parse(StringRef Text, PassBuilder &PB, ModulePassManager &Passes) {
+static Expected<CodeGenRequest> parse(StringRef Text, PassBuilder &PB,
+                                      ModulePassManager &Passes) {
   CodeGenRequest Request;
   std::string Cause;
-  registerPassTable(PB, &Request, [&](Error E) { Cause = toString(std::move(E)); });
+  registerPassTable(PB, &Request,
+                    [&](Error E) { Cause = toString(std::move(E)); });
   // Each pass is parsed at the module level, whatever kind the first one is.
-  if (Error E = Text.empty() ? Error::success() : PB.parsePassPipeline(Passes, ("module(" + Text + ")").str())) {
+  if (Error E = Text.empty() ? Error::success()
+                             : PB.parsePassPipeline(
+                                   Passes, ("module(" + Text + ")").str())) {
     std::string Fallback = toString(std::move(E));
     return createStringError(Cause.empty() ? Fallback : Cause);
   }
@@ -27,13 +31,15 @@ Expected<CodeGenRequest> parsePipeline(StringRef Text) {
   return parse(Text, PB, Passes);
 }
 
-Expected<CodeGenRequest> runPipeline(StringRef Text, Module &M, TargetMachine &TM) {
+Expected<CodeGenRequest> runPipeline(StringRef Text, Module &M,
+                                     TargetMachine &TM) {
   LoopAnalysisManager LAM;
   FunctionAnalysisManager FAM;
   CGSCCAnalysisManager CGAM;
   ModuleAnalysisManager MAM;
   PassInstrumentationCallbacks Callbacks;
-  StandardInstrumentations Instrumentations(M.getContext(), /*DebugLogging=*/false);
+  StandardInstrumentations Instrumentations(M.getContext(),
+                                            /*DebugLogging=*/false);
   Instrumentations.registerCallbacks(Callbacks, &MAM);
 
   PassBuilder PB(&TM, PipelineTuningOptions(), std::nullopt, &Callbacks);

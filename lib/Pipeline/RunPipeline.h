@@ -16,7 +16,8 @@ namespace nvptx_passes {
 llvm::Expected<CodeGenRequest> parsePipeline(llvm::StringRef Text);
 
 /// May leave \p M with a narrower layout than that of \p TM.
-llvm::Expected<CodeGenRequest> runPipeline(llvm::StringRef Text, llvm::Module &M, llvm::TargetMachine &TM);
+llvm::Expected<CodeGenRequest>
+runPipeline(llvm::StringRef Text, llvm::Module &M, llvm::TargetMachine &TM);
 
 } // namespace nvptx_passes
 

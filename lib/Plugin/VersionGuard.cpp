@@ -1,5 +1,5 @@
-// LLVM has no stable C++ ABI: in another major, this plugin would crash without a
-// word. The check runs before any other constructor, and uses no C++ of LLVM.
+// LLVM has no stable C++ ABI: in another major, this plugin would crash without
+// a word. The check runs before any other constructor, and uses no C++ of LLVM.
 
 #include "llvm/Config/llvm-config.h"
 #include <cstdio>
@@ -7,7 +7,8 @@
 
 // NOLINTBEGIN(readability-identifier-naming): LLVM's C API.
 /// From LLVM 16 on.
-extern "C" [[gnu::weak]] void LLVMGetVersion(unsigned *Major, unsigned *Minor, unsigned *Patch);
+extern "C" [[gnu::weak]] void LLVMGetVersion(unsigned *Major, unsigned *Minor,
+                                             unsigned *Patch);
 /// Beside it in the same object file, in every LLVM.
 extern "C" [[gnu::weak]] void LLVMShutdown();
 // NOLINTEND(readability-identifier-naming)
@@ -21,7 +22,9 @@ extern "C" [[gnu::weak]] void LLVMShutdown();
     LLVMGetVersion(&Major, &Minor, &Patch);
   if (Major == LLVM_VERSION_MAJOR)
     return;
-  std::fprintf(stderr, "error: nvptx-passes was built for LLVM %d, but this is LLVM %u%s; use the LLVM that it was built for\n",
+  std::fprintf(stderr,
+               "error: nvptx-passes was built for LLVM %d, but this is LLVM "
+               "%u%s; use the LLVM that it was built for\n",
                LLVM_VERSION_MAJOR, Major, LLVMGetVersion ? "" : " or older");
   std::_Exit(1);
 }

@@ -37,13 +37,15 @@ static bool isPlainAddress(const ConstantExpr &Expr, const DataLayout &DL) {
   if (Expr.getOpcode() == Instruction::IntToPtr)
     return isa<ConstantInt>(Expr.getOperand(0));
   const Value *Address = &Expr;
-  if (Expr.getOpcode() == Instruction::PtrToInt && Expr.getType()->isIntegerTy(64))
+  if (Expr.getOpcode() == Instruction::PtrToInt &&
+      Expr.getType()->isIntegerTy(64))
     Address = Expr.getOperand(0);
   if (!Address->getType()->isPointerTy())
     return false;
   APInt Offset(DL.getIndexTypeSizeInBits(Address->getType()), 0);
-  Address = Address->stripAndAccumulateConstantOffsets(DL, Offset,
-                                                       /*AllowNonInbounds=*/true);
+  Address =
+      Address->stripAndAccumulateConstantOffsets(DL, Offset,
+                                                 /*AllowNonInbounds=*/true);
   return isa<GlobalValue>(Address) && Offset.isIntN(31);
 }
 
@@ -55,7 +57,8 @@ bool canWidenInitializer(Constant *Init, LayoutDependence &Dependence,
     Constant *C = Work.pop_back_val();
     if (!Dependence.of(C) || !Seen.insert(C).second)
       continue;
-    if (auto *Expr = dyn_cast<ConstantExpr>(C); Expr && !isPlainAddress(*Expr, DL))
+    if (auto *Expr = dyn_cast<ConstantExpr>(C);
+        Expr && !isPlainAddress(*Expr, DL))
       return false;
     if (isa<ConstantAggregate>(C))
       append_range(Work, partsOf(C));
@@ -112,7 +115,8 @@ static Instruction *expandOnce(Constant *C, Instruction &Before,
   IntegerType *Int32 = Type::getInt32Ty(C->getContext());
   for (auto [Index, Part] : enumerate(partsOf(C)))
     if (isa<ConstantVector>(C))
-      All = Insert(InsertElementInst::Create(All, Part, ConstantInt::get(Int32, Index)));
+      All = Insert(
+          InsertElementInst::Create(All, Part, ConstantInt::get(Int32, Index)));
     else
       All = Insert(InsertValueInst::Create(All, Part, Index));
   return cast<Instruction>(All);
@@ -130,8 +134,8 @@ void expandConstants(Function &F, LayoutDependence &Dependence) {
         continue;
       if (auto *Phi = dyn_cast<PHINode>(I)) {
         BasicBlock *From = Phi->getIncomingBlock(Operand);
-        Phi->setIncomingValueForBlock(From,
-                                      expandOnce(C, *From->getTerminator(), Work));
+        Phi->setIncomingValueForBlock(
+            From, expandOnce(C, *From->getTerminator(), Work));
       } else {
         Operand.set(expandOnce(C, *I, Work));
       }

@@ -17,13 +17,18 @@ namespace nvptx_passes {
 // end selects at either width.
 static bool takesShortAddresses(StringRef Name) {
   static constexpr StringLiteral Families[] = {
-      "llvm.assume",          "llvm.invariant.",     "llvm.lifetime.",
-      "llvm.masked.",         "llvm.memcpy.",        "llvm.memmove.",
-      "llvm.memset.",         "llvm.objectsize.",    "llvm.prefetch",
-      "llvm.nvvm.clusterlaunchcontrol.", "llvm.nvvm.tcgen05.", "llvm.nvvm.tensormap.replace.", "llvm.nvvm.cp.async.", "llvm.nvvm.ldmatrix.",
-      "llvm.nvvm.mbarrier.",  "llvm.nvvm.prefetch.", "llvm.nvvm.st.bulk.",
-      "llvm.nvvm.stmatrix.",  "llvm.nvvm.wmma."};
-  return any_of(Families, [&](StringRef Family) { return Name.starts_with(Family); });
+      "llvm.assume",         "llvm.invariant.",
+      "llvm.lifetime.",      "llvm.masked.",
+      "llvm.memcpy.",        "llvm.memmove.",
+      "llvm.memset.",        "llvm.objectsize.",
+      "llvm.prefetch",       "llvm.nvvm.clusterlaunchcontrol.",
+      "llvm.nvvm.tcgen05.",  "llvm.nvvm.tensormap.replace.",
+      "llvm.nvvm.cp.async.", "llvm.nvvm.ldmatrix.",
+      "llvm.nvvm.mbarrier.", "llvm.nvvm.prefetch.",
+      "llvm.nvvm.st.bulk.",  "llvm.nvvm.stmatrix.",
+      "llvm.nvvm.wmma."};
+  return any_of(Families,
+                [&](StringRef Family) { return Name.starts_with(Family); });
 }
 
 static bool isSafeIntrinsic(const IntrinsicInst &Call, WideTypes &Types) {
@@ -48,10 +53,10 @@ static bool isSafeAsm(const CallBase &Call, WideTypes &Types,
       continue;
     Value *Arg = Call.getArgOperand(Next++);
     auto *C = dyn_cast<Constant>(Arg);
-    bool InRegister = !Constraint.isIndirect &&
-                      all_of(Constraint.Codes, [](StringRef Code) {
-                        return Code == "l" || Code == "r" || isDigit(Code[0]);
-                      });
+    bool InRegister =
+        !Constraint.isIndirect && all_of(Constraint.Codes, [](StringRef Code) {
+          return Code == "l" || Code == "r" || isDigit(Code[0]);
+        });
     if (!InRegister &&
         (Types.holdsShort(Arg->getType()) || (C && Dependence.of(C))))
       return false;
@@ -64,7 +69,8 @@ static bool isByValParameter(const Value *V) {
 }
 
 static const char *stackObstacle(const Instruction &I, bool InKernel) {
-  // The back end gives it a 64-bit local address whatever the layout, and crashes.
+  // The back end gives it a 64-bit local address whatever the layout, and
+  // crashes.
   if (!InKernel && any_of(I.operands(), isByValParameter))
     return "a struct is passed to a device function by value";
   auto *Alloca = dyn_cast<AllocaInst>(&I);
@@ -103,7 +109,8 @@ std::optional<Obstacle> findObstacle(Module &M, unsigned Space) {
 
   for (GlobalVariable &GV : M.globals())
     if (GV.hasInitializer() &&
-        !canWidenInitializer(GV.getInitializer(), Dependence, M.getDataLayout()))
+        !canWidenInitializer(GV.getInitializer(), Dependence,
+                             M.getDataLayout()))
       return Obstacle{nullptr, "the initialiser of " + quotedName(GV) +
                                    " computes with such an address"};
 
@@ -117,7 +124,9 @@ std::optional<Obstacle> findObstacle(Module &M, unsigned Space) {
 
   for (Function &F : M)
     for (Instruction &I : instructions(F)) {
-      if (const char *Reason = Space == LocalSpace ? stackObstacle(I, Kernels.contains(&F)) : nullptr)
+      if (const char *Reason = Space == LocalSpace
+                                   ? stackObstacle(I, Kernels.contains(&F))
+                                   : nullptr)
         return Obstacle{&I, Reason};
       if (std::string Reason = instructionObstacle(I, Types, Dependence);
           !Reason.empty())

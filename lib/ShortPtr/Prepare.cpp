@@ -65,18 +65,23 @@ static bool mentionsShort(Function &F, WideTypes &Types,
 static void simplifyForm(Instruction &I, WideTypes &Types) {
   IRBuilder<> B(&I);
   if (auto *Cast = dyn_cast<AddrSpaceCastInst>(&I)) {
-    bool TouchesShort = Types.isShort(I.getType()) || Types.isShort(Cast->getSrcTy());
+    bool TouchesShort =
+        Types.isShort(I.getType()) || Types.isShort(Cast->getSrcTy());
     if (TouchesShort && Cast->getSrcAddressSpace() != GenericSpace &&
         Cast->getDestAddressSpace() != GenericSpace)
-      I.setOperand(0, B.Insert(new AddrSpaceCastInst(
-                          I.getOperand(0), I.getType()->getWithNewType(B.getPtrTy()))));
+      I.setOperand(
+          0, B.Insert(new AddrSpaceCastInst(
+                 I.getOperand(0), I.getType()->getWithNewType(B.getPtrTy()))));
   } else if (auto *Call = dyn_cast<IntrinsicInst>(&I)) {
     // The mask's type is tied to the layout; an offset's is not.
-    if (Call->getIntrinsicID() != Intrinsic::ptrmask || !Types.isShort(I.getType()))
+    if (Call->getIntrinsicID() != Intrinsic::ptrmask ||
+        !Types.isShort(I.getType()))
       return;
     Value *Pointer = I.getOperand(0), *Mask = I.getOperand(1);
     Value *Address = B.Insert(new PtrToIntInst(Pointer, Mask->getType()));
-    replaceAndErase(I, B.CreatePtrAdd(Pointer, B.CreateSub(B.CreateAnd(Address, Mask), Address)));
+    replaceAndErase(
+        I, B.CreatePtrAdd(Pointer,
+                          B.CreateSub(B.CreateAnd(Address, Mask), Address)));
   } else if (auto *RMW = dyn_cast<AtomicRMWInst>(&I)) {
     // PTX has no local atomics, and llc -O0 would not remove them.
     if (RMW->getPointerAddressSpace() == LocalSpace)
@@ -90,7 +95,8 @@ static void simplifyForm(Instruction &I, WideTypes &Types) {
 void exposeShortPointers(Function &F, WideTypes &Types,
                          LayoutDependence &Dependence,
                          FunctionAnalysisManager &FAM) {
-  bool LocalIsShort = Types.isShort(PointerType::get(F.getContext(), LocalSpace));
+  bool LocalIsShort =
+      Types.isShort(PointerType::get(F.getContext(), LocalSpace));
   EliminateUnreachableBlocks(F);
 
   if (!F.hasOptNone() && (mentionsShort(F, Types, Dependence) ||

@@ -18,11 +18,13 @@ using namespace llvm;
 namespace nvptx_passes {
 
 // Gives V its wide type in place; its users get a short pointer made from it.
-static void widenResult(Value &V, BasicBlock::iterator After, WideTypes &Types) {
+static void widenResult(Value &V, BasicBlock::iterator After,
+                        WideTypes &Types) {
   Type *Ty = V.getType();
   if (!Types.isShort(Ty))
     return V.mutateType(Types.wide(Ty));
-  auto *Short = new IntToPtrInst(PoisonValue::get(Types.wide(Ty)), Ty, "", After);
+  auto *Short =
+      new IntToPtrInst(PoisonValue::get(Types.wide(Ty)), Ty, "", After);
   V.replaceAllUsesWith(Short);
   V.mutateType(Types.wide(Ty));
   Short->setOperand(0, &V);
@@ -30,7 +32,8 @@ static void widenResult(Value &V, BasicBlock::iterator After, WideTypes &Types) 
 
 static Function &widenSignature(Function &F, WideTypes &Types) {
   FunctionType *Old = F.getFunctionType();
-  F.setAttributes(Types.wide(F.getAttributes(), Old->getReturnType(), Old->params()));
+  F.setAttributes(
+      Types.wide(F.getAttributes(), Old->getReturnType(), Old->params()));
   if (!Types.holdsShort(Old))
     return F;
 
@@ -106,7 +109,9 @@ static bool sendsOut(const Use &U) {
 }
 
 static bool needsHighBits(const Instruction &ToInteger) {
-  auto IsLow = [](const Value *V) { return V->getType()->getScalarSizeInBits() <= 32; };
+  auto IsLow = [](const Value *V) {
+    return V->getType()->getScalarSizeInBits() <= 32;
+  };
   return !IsLow(&ToInteger) && !all_of(ToInteger.users(), [&](const User *U) {
     return isa<TruncInst>(U) && IsLow(U);
   });
@@ -119,7 +124,8 @@ static bool mayBeInferredLater(const AddrSpaceCastInst &Cast) {
          any_of(Cast.uses(), [](const Use &U) {
            if (auto *Store = dyn_cast<StoreInst>(U.getUser()))
              return U.getOperandNo() == 0 &&
-                    isa<AllocaInst>(getUnderlyingObject(Store->getPointerOperand()));
+                    isa<AllocaInst>(
+                        getUnderlyingObject(Store->getPointerOperand()));
            return isa<PHINode, SelectInst, GetElementPtrInst>(U.getUser());
          });
 }
@@ -131,7 +137,8 @@ static Value *observeWide(Instruction &I, WideValues &Values) {
   if (compat::isPointerToInteger(I.getOpcode())) {
     if (needsHighBits(I) && !Values.fits(Pointer))
       return B.CreateZExtOrTrunc(Values.wide(Pointer), I.getType());
-    return isa<PtrToIntInst>(I) ? nullptr : B.CreatePtrToInt(Pointer, I.getType());
+    return isa<PtrToIntInst>(I) ? nullptr
+                                : B.CreatePtrToInt(Pointer, I.getType());
   }
   if (auto *Compare = dyn_cast<ICmpInst>(&I)) {
     Value *Other = I.getOperand(1);
@@ -143,8 +150,8 @@ static Value *observeWide(Instruction &I, WideValues &Values) {
   auto *Cast = dyn_cast<AddrSpaceCastInst>(&I);
   if (!Cast || (Values.fits(Pointer) && !mayBeInferredLater(*Cast)))
     return nullptr;
-  return WideValues::convertSpace(B, Values.wide(Pointer),
-                                  Cast->getSrcAddressSpace(), /*ToGeneric=*/true);
+  return WideValues::convertSpace(
+      B, Values.wide(Pointer), Cast->getSrcAddressSpace(), /*ToGeneric=*/true);
 }
 
 static void widenUses(Function &F, WideTypes &Types) {
@@ -159,7 +166,8 @@ static void widenUses(Function &F, WideTypes &Types) {
     for (Use &U : I->operands())
       if (Types.holdsShort(U->getType()) && sendsOut(U))
         U.set(Values.wide(U));
-    if (isa<CastInst, ICmpInst>(I) && Types.isShort(I->getOperand(0)->getType()))
+    if (isa<CastInst, ICmpInst>(I) &&
+        Types.isShort(I->getOperand(0)->getType()))
       if (Value *New = observeWide(*I, Values))
         Replacements.emplace_back(I, New);
   }

@@ -46,8 +46,9 @@ static void record(Module &M, const SpaceSet &Spaces) {
   SpaceSet Known = recordedSpaces(M);
   for (unsigned Space : Spaces)
     if (!Known.count(Space))
-      M.getOrInsertNamedMetadata(RecordName)->addOperand(MDNode::get(
-          M.getContext(), MDString::get(M.getContext(), spaceName(Space))));
+      M.getOrInsertNamedMetadata(RecordName)
+          ->addOperand(MDNode::get(
+              M.getContext(), MDString::get(M.getContext(), spaceName(Space))));
 }
 
 static SpaceSet safeSpaces(Module &M, const SpaceSet &Wanted) {
@@ -63,12 +64,17 @@ static SpaceSet safeSpaces(Module &M, const SpaceSet &Wanted) {
       continue;
     if (!Found)
       remark(PassName, "Narrowed", *Anchor,
-             "pointers to " + spaceName(Space) + " memory are 32-bit in this module");
+             "pointers to " + spaceName(Space) +
+                 " memory are 32-bit in this module");
     else
-      remarkMissed(PassName, "StaysWide", Found->At ? Site(*Found->At) : *Anchor,
-                   "pointers to " + spaceName(Space) + " memory stay 64-bit in this module" +
-                       (Found->At ? "; in " + quotedName(*Found->At->getFunction()) + ", " : "; ") +
-                       Found->Reason);
+      remarkMissed(
+          PassName, "StaysWide", Found->At ? Site(*Found->At) : *Anchor,
+          "pointers to " + spaceName(Space) +
+              " memory stay 64-bit in this module" +
+              (Found->At
+                   ? "; in " + quotedName(*Found->At->getFunction()) + ", "
+                   : "; ") +
+              Found->Reason);
   }
   return Safe;
 }
@@ -80,7 +86,8 @@ static void narrowLayout(Module &M, const SpaceSet &Spaces) {
       (Spec.starts_with("p") ? Pointers : Rest).emplace_back(Spec);
   for (unsigned Space : Spaces) {
     std::string Prefix = "p" + utostr(Space) + ":";
-    erase_if(Pointers, [&](StringRef Spec) { return Spec.starts_with(Prefix); });
+    erase_if(Pointers,
+             [&](StringRef Spec) { return Spec.starts_with(Prefix); });
     Pointers.push_back(Prefix + "32:32");
   }
   sort(Pointers);

@@ -17,7 +17,8 @@ Type *WideTypes::rebuild(Type *Ty, ArrayRef<Type *> Parts) const {
   if (auto *Array = dyn_cast<ArrayType>(Ty))
     return ArrayType::get(Parts[0], Array->getNumElements());
   if (auto *Signature = dyn_cast<FunctionType>(Ty))
-    return FunctionType::get(Parts[0], Parts.drop_front(), Signature->isVarArg());
+    return FunctionType::get(Parts[0], Parts.drop_front(),
+                             Signature->isVarArg());
   auto *Struct = dyn_cast<StructType>(Ty);
   if (!Struct)
     return Ty;
@@ -45,7 +46,8 @@ AttributeList WideTypes::wide(AttributeList Attrs, Type *Result,
   LLVMContext &Ctx = Result->getContext();
   if (holdsShort(Result))
     Attrs = Attrs.removeRetAttributes(
-        Ctx, AttributeFuncs::typeIncompatible(wide(Result), Attrs.getRetAttrs()));
+        Ctx,
+        AttributeFuncs::typeIncompatible(wide(Result), Attrs.getRetAttrs()));
 
   bool LostPointerParam = false;
   for (auto [Index, Param] : enumerate(Params)) {
@@ -67,8 +69,8 @@ AttributeList WideTypes::wide(AttributeList Attrs, Type *Result,
   if (LostPointerParam && Attrs.hasFnAttr(Attribute::Memory)) {
     MemoryEffects Effects = Attrs.getMemoryEffects();
     Effects |= MemoryEffects(Effects.getModRef(IRMemLocation::ArgMem));
-    Attrs =
-        Attrs.addFnAttribute(Ctx, Attribute::getWithMemoryEffects(Ctx, Effects));
+    Attrs = Attrs.addFnAttribute(Ctx,
+                                 Attribute::getWithMemoryEffects(Ctx, Effects));
   }
   return Attrs;
 }

@@ -19,7 +19,8 @@ public:
 
   /// A short pointer, or a vector of them.
   bool isShort(const llvm::Type *Ty) const {
-    return Ty->isPtrOrPtrVectorTy() && Spaces.count(Ty->getPointerAddressSpace());
+    return Ty->isPtrOrPtrVectorTy() &&
+           Spaces.count(Ty->getPointerAddressSpace());
   }
   bool holdsShort(llvm::Type *Ty) { return wide(Ty) != Ty; }
 

@@ -13,11 +13,11 @@ using namespace llvm;
 namespace nvptx_passes {
 
 Constant *aggregateOf(Type *Ty, ArrayRef<Constant *> Parts) {
-    if (auto *Struct = dyn_cast<StructType>(Ty))
-      return ConstantStruct::get(Struct, Parts);
-    if (auto *Array = dyn_cast<ArrayType>(Ty))
-      return ConstantArray::get(Array, Parts);
-    return ConstantVector::get(Parts);
+  if (auto *Struct = dyn_cast<StructType>(Ty))
+    return ConstantStruct::get(Struct, Parts);
+  if (auto *Array = dyn_cast<ArrayType>(Ty))
+    return ConstantArray::get(Array, Parts);
+  return ConstantVector::get(Parts);
 }
 
 Constant *wideConstant(Constant *Root, WideTypes &Types) {
@@ -77,8 +77,9 @@ WideValues::WideValues(Function &F, WideTypes &Types)
   for (Instruction &I : instructions(F)) {
     if (!Types.isShort(I.getType()))
       continue;
-    bool IsStackSlot =
-        isa<AddrSpaceCastInst>(I) && isa<AllocaInst>(I.getOperand(0)) && I.getType()->getPointerAddressSpace() == LocalSpace;
+    bool IsStackSlot = isa<AddrSpaceCastInst>(I) &&
+                       isa<AllocaInst>(I.getOperand(0)) &&
+                       I.getType()->getPointerAddressSpace() == LocalSpace;
     if (IsStackSlot)
       continue;
     auto *GEP = dyn_cast<GEPOperator>(&I);
@@ -107,7 +108,8 @@ static Value *mapScalars(IRBuilderBase &B, Value *V, Type *Result,
 Value *WideValues::convertSpace(IRBuilderBase &B, Value *V, unsigned Space,
                                 bool ToGeneric) {
   std::string Text =
-      ((ToGeneric ? "cvta." : "cvta.to.") + spaceName(Space) + ".u64 $0, $1;").str();
+      ((ToGeneric ? "cvta." : "cvta.to.") + spaceName(Space) + ".u64 $0, $1;")
+          .str();
   Type *Result = ToGeneric ? static_cast<Type *>(B.getPtrTy()) : B.getInt64Ty();
   return mapScalars(B, V, Result, [&](Value *Scalar) {
     auto *Signature = FunctionType::get(Result, Scalar->getType(), false);
@@ -167,7 +169,8 @@ Value *WideValues::build(Value *V) {
   case Instruction::IntToPtr:
     return B.CreateZExtOrTrunc(I.getOperand(0), Ty);
   case Instruction::AddrSpaceCast:
-    return convertSpace(B, I.getOperand(0), I.getType()->getPointerAddressSpace(),
+    return convertSpace(B, I.getOperand(0),
+                        I.getType()->getPointerAddressSpace(),
                         /*ToGeneric=*/false);
   default:
     return cloneWide(B, I);

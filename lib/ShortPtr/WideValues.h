@@ -16,7 +16,8 @@
 namespace nvptx_passes {
 
 /// The struct, array or vector of type \p Ty that has \p Parts.
-llvm::Constant *aggregateOf(llvm::Type *Ty, llvm::ArrayRef<llvm::Constant *> Parts);
+llvm::Constant *aggregateOf(llvm::Type *Ty,
+                            llvm::ArrayRef<llvm::Constant *> Parts);
 
 /// The wide form of \p C. Expressions stay whole, inside a ptrtoint.
 llvm::Constant *wideConstant(llvm::Constant *C, WideTypes &Types);
@@ -49,7 +50,8 @@ public:
 private:
   llvm::SmallVector<llvm::Value *> sourcesOf(llvm::Value *V);
   llvm::Value *build(llvm::Value *V);
-  llvm::Value *buildOffset(llvm::IRBuilderBase &B, llvm::GetElementPtrInst &GEP);
+  llvm::Value *buildOffset(llvm::IRBuilderBase &B,
+                           llvm::GetElementPtrInst &GEP);
   llvm::Value *cloneWide(llvm::IRBuilderBase &B, llvm::Instruction &I);
 
   WideTypes &Types;

@@ -32,8 +32,9 @@ using PreCodeGenHook = bool (*)(llvm::Module &, llvm::TargetMachine &,
                                 llvm::CodeGenFileType,
                                 llvm::raw_pwrite_stream &);
 
-inline void setPreCodeGenHook([[maybe_unused]] llvm::PassPluginLibraryInfo &Info,
-                              [[maybe_unused]] PreCodeGenHook Hook) {
+inline void
+setPreCodeGenHook([[maybe_unused]] llvm::PassPluginLibraryInfo &Info,
+                  [[maybe_unused]] PreCodeGenHook Hook) {
 #if LLVM_VERSION_MAJOR >= 22
   Info.PreCodeGenCallback = Hook;
 #endif
@@ -43,13 +44,15 @@ inline llvm::Triple tripleOf(const llvm::Module &M) {
   return llvm::Triple(M.getTargetTriple());
 }
 
-inline std::unique_ptr<llvm::MCSubtargetInfo> genericSubtarget(const llvm::Target &T, const llvm::Module &M) {
+inline std::unique_ptr<llvm::MCSubtargetInfo>
+genericSubtarget(const llvm::Target &T, const llvm::Module &M) {
 #if LLVM_VERSION_MAJOR >= 22
   const llvm::Triple &Name = M.getTargetTriple();
 #else
   std::string Name = tripleOf(M).str();
 #endif
-  return std::unique_ptr<llvm::MCSubtargetInfo>(T.createMCSubtargetInfo(Name, "", ""));
+  return std::unique_ptr<llvm::MCSubtargetInfo>(
+      T.createMCSubtargetInfo(Name, "", ""));
 }
 
 /// True for ptrtoint and ptrtoaddr.

@@ -10,7 +10,8 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-// A line inside clang's CUDA wrappers tells the user nothing: climb to the call.
+// A line inside clang's CUDA wrappers tells the user nothing: climb to the
+// call.
 static DiagnosticLocation locate(Site At) {
   const DILocation *Loc = At.I ? At.I->getDebugLoc().get() : nullptr;
   while (Loc && Loc->getInlinedAt() &&

@@ -19,7 +19,8 @@ struct Site {
   const llvm::Instruction *I = nullptr;
 };
 
-/// Where to put a remark about the whole module; null if it defines no function.
+/// Where to put a remark about the whole module; null if it defines no
+/// function.
 const llvm::Function *anyDefinition(const llvm::Module &M);
 
 /// The demangled name, in quotes.

@@ -35,7 +35,8 @@ static Error writeInPlace(StringRef Path, StringRef Contents) {
 Error writeFileWhole(StringRef Path, StringRef Contents) {
   // Renaming over a device or a pipe would replace it.
   sys::fs::file_status Status;
-  if (Path == "-" || (!sys::fs::status(Path, Status) && sys::fs::is_other(Status)))
+  if (Path == "-" ||
+      (!sys::fs::status(Path, Status) && sys::fs::is_other(Status)))
     return writeInPlace(Path, Contents);
 
   SmallString<128> Target;

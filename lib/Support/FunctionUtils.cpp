@@ -36,7 +36,8 @@ CallInst *recreateCall(CallInst &Call, FunctionCallee Callee,
                        ArrayRef<Value *> Args) {
   SmallVector<OperandBundleDef> Bundles;
   Call.getOperandBundlesAsDefs(Bundles);
-  CallInst *New = CallInst::Create(Callee, Args, Bundles, "", Call.getIterator());
+  CallInst *New =
+      CallInst::Create(Callee, Args, Bundles, "", Call.getIterator());
   New->setCallingConv(Call.getCallingConv());
   New->setAttributes(Call.getAttributes());
   // musttail promises equal signatures, which no longer holds.

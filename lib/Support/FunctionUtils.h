@@ -9,8 +9,8 @@
 
 namespace nvptx_passes {
 
-/// Creates a function like \p F but of type \p Ty, just before it, and moves the
-/// body and metadata there. The body still uses the arguments of \p F.
+/// Creates a function like \p F but of type \p Ty, just before it, and moves
+/// the body and metadata there. The body still uses the arguments of \p F.
 llvm::Function *moveToNewFunction(llvm::Function &F, llvm::FunctionType *Ty);
 
 /// Moves the body of \p F to an internal device function that takes the same

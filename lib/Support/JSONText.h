@@ -11,7 +11,8 @@ inline std::string asUTF8(llvm::StringRef Text) {
 }
 
 /// An indented JSON object with the fields that \p Fill writes.
-inline std::string jsonText(llvm::function_ref<void(llvm::json::OStream &)> Fill) {
+inline std::string
+jsonText(llvm::function_ref<void(llvm::json::OStream &)> Fill) {
   std::string Text;
   llvm::raw_string_ostream OS(Text);
   llvm::json::OStream J(OS, /*IndentSize=*/2);

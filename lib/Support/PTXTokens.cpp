@@ -10,11 +10,14 @@ static constexpr std::array<bool, 256> WordCharacters = [] {
   std::array<bool, 256> Table{};
   for (int C = 0; C != 256; ++C)
     Table[C] = (C >= 'a' && C <= 'z') || (C >= 'A' && C <= 'Z') ||
-               (C >= '0' && C <= '9') || C == '_' || C == '$' || C == '%' || C == '.';
+               (C >= '0' && C <= '9') || C == '_' || C == '$' || C == '%' ||
+               C == '.';
   return Table;
 }();
 
-static bool inWord(char C) { return WordCharacters[static_cast<unsigned char>(C)]; }
+static bool inWord(char C) {
+  return WordCharacters[static_cast<unsigned char>(C)];
+}
 
 static StringRef skipBlanks(StringRef Text) {
   while (!Text.empty()) {
@@ -22,7 +25,9 @@ static StringRef skipBlanks(StringRef Text) {
       Text = Text.drop_front();
     else if (Text.starts_with("//"))
       Text = Text.substr(Text.find('\n'));
-    else if (size_t End = Text.starts_with("/*") ? Text.find("*/", 2) : StringRef::npos; End != StringRef::npos)
+    else if (size_t End =
+                 Text.starts_with("/*") ? Text.find("*/", 2) : StringRef::npos;
+             End != StringRef::npos)
       Text = Text.substr(End + 2);
     else
       break;

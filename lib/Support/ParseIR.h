@@ -6,8 +6,10 @@
 
 namespace nvptx_passes {
 
-/// Reads and verifies IR, as text or bitcode. Errors in text give line and column.
-llvm::Expected<std::unique_ptr<llvm::Module>> parseModule(llvm::StringRef Bytes, llvm::LLVMContext &Ctx);
+/// Reads and verifies IR, as text or bitcode. Errors in text give line and
+/// column.
+llvm::Expected<std::unique_ptr<llvm::Module>>
+parseModule(llvm::StringRef Bytes, llvm::LLVMContext &Ctx);
 
 } // namespace nvptx_passes
 

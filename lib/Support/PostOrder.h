@@ -6,8 +6,8 @@
 namespace nvptx_passes {
 
 /// Memoised recursion over an acyclic graph that needs no call stack, since
-/// types and constants may nest as deep as the input likes. \p Compute runs on a
-/// node once \p Results has all of its \p Children.
+/// types and constants may nest as deep as the input likes. \p Compute runs on
+/// a node once \p Results has all of its \p Children.
 template <class Node, class Map, class ChildrenFn, class ComputeFn>
 auto computeBottomUp(Node Root, Map &Results, ChildrenFn Children,
                      ComputeFn Compute) {

@@ -18,7 +18,9 @@ enum AddressSpace : unsigned {
 
 /// The PTX name of the shared, constant or local space.
 inline llvm::StringRef spaceName(unsigned Space) {
-  return Space == SharedSpace ? "shared" : Space == LocalSpace ? "local" : "const";
+  return Space == SharedSpace  ? "shared"
+         : Space == LocalSpace ? "local"
+                               : "const";
 }
 
 /// Whether the passes apply to \p M. Other targets pass through in silence;

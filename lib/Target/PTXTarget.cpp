@@ -30,8 +30,8 @@ static unsigned ptxOf(StringRef Features) {
 
 static unsigned firstPTX(StringRef CPU) {
   static constexpr PTXTarget FirstVersions[] = {
-      {32, 40}, {35, 32},  {37, 41},  {50, 40},  {52, 41},  {53, 42},  {60, 50},
-      {70, 60}, {72, 61},  {75, 63},  {80, 70},  {86, 71},  {87, 74},  {88, 90},
+      {32, 40}, {35, 32},  {37, 41},  {50, 40},  {52, 41},  {53, 42}, {60, 50},
+      {70, 60}, {72, 61},  {75, 63},  {80, 70},  {86, 71},  {87, 74}, {88, 90},
       {89, 78}, {100, 86}, {103, 88}, {110, 90}, {120, 87}, {121, 88}};
   unsigned Version = 32;
   for (PTXTarget First : FirstVersions)
@@ -62,7 +62,8 @@ PTXTarget PTXTarget::of(const Function &F, const TargetMachine *TM,
     PTX = ptxOf(TM->getTargetFeatureString());
   if (!PTX)
     PTX = ptxOf(Attribute("target-features"));
-  return {smOf(CPU), PTX ? PTX : std::max(firstPTX(CPU), compat::OldestDefaultPTX)};
+  return {smOf(CPU),
+          PTX ? PTX : std::max(firstPTX(CPU), compat::OldestDefaultPTX)};
 }
 
 bool PTXTarget::isPossible(StringRef CPU, StringRef Features) {

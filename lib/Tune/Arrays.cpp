@@ -1,6 +1,6 @@
-// An array stays in local memory if one loop that indexes it is too long for LLVM
-// to unroll. Every access then goes through the L1 cache. Unrolling all such loops
-// makes each index a constant, and the array registers.
+// An array stays in local memory if one loop that indexes it is too long for
+// LLVM to unroll. Every access then goes through the L1 cache. Unrolling all
+// such loops makes each index a constant, and the array registers.
 
 #include "Support/Diagnostics.h"
 #include "Tune/Rewrites.h"
@@ -30,8 +30,10 @@ static std::optional<SmallVector<Value *>> accessesOf(AllocaInst &Array) {
     for (Use &U : Addresses[I]->uses()) {
       auto *User = cast<Instruction>(U.getUser());
       auto *Bulk = dyn_cast<MemIntrinsic>(User);
-      bool IsAccess = isa<LoadInst>(User) || (isa<StoreInst>(User) && U.getOperandNo() == 1) ||
-                      (Bulk && isa<Constant>(Bulk->getLength())) || User->isLifetimeStartOrEnd();
+      bool IsAccess = isa<LoadInst>(User) ||
+                      (isa<StoreInst>(User) && U.getOperandNo() == 1) ||
+                      (Bulk && isa<Constant>(Bulk->getLength())) ||
+                      User->isLifetimeStartOrEnd();
       if (isa<GetElementPtrInst>(User))
         Addresses.push_back(User);
       else if (!IsAccess || User->isVolatile() || User->isAtomic())
@@ -41,14 +43,16 @@ static std::optional<SmallVector<Value *>> accessesOf(AllocaInst &Array) {
 }
 
 // Adds the loops that must go; returns why that would not be enough, or null.
-static const char *findLoops(AllocaInst &Array, ScalarEvolution &SE, LoopSet &Loops) {
+static const char *findLoops(AllocaInst &Array, ScalarEvolution &SE,
+                             LoopSet &Loops) {
   std::optional<SmallVector<Value *>> Addresses = accessesOf(Array);
   if (!Addresses)
     return "its address is used for more than plain accesses";
   const char *Obstacle = nullptr;
   for (Value *Address : *Addresses)
     SCEVExprContains(SE.getSCEV(Address), [&](const SCEV *Part) {
-      if (auto *Unknown = dyn_cast<SCEVUnknown>(Part); Unknown && Unknown->getValue() != &Array)
+      if (auto *Unknown = dyn_cast<SCEVUnknown>(Part);
+          Unknown && Unknown->getValue() != &Array)
         Obstacle = "an index is known only at run time";
       if (auto *Counter = dyn_cast<SCEVAddRecExpr>(Part)) {
         auto *L = const_cast<Loop *>(Counter->getLoop());
@@ -63,7 +67,8 @@ static const char *findLoops(AllocaInst &Array, ScalarEvolution &SE, LoopSet &Lo
   return Obstacle;
 }
 
-static uint64_t addedInstructions(const LoopSet &Loops, LoopInfo &Info, ScalarEvolution &SE) {
+static uint64_t addedInstructions(const LoopSet &Loops, LoopInfo &Info,
+                                  ScalarEvolution &SE) {
   SmallPtrSet<BasicBlock *, 16> Blocks;
   for (Loop *L : Loops)
     Blocks.insert(L->block_begin(), L->block_end());
@@ -72,7 +77,8 @@ static uint64_t addedInstructions(const LoopSet &Loops, LoopInfo &Info, ScalarEv
     uint64_t Copies = 1;
     for (Loop *L = Info.getLoopFor(BB); L; L = L->getParentLoop())
       if (Loops.contains(L))
-        Copies = SaturatingMultiply<uint64_t>(Copies, SE.getSmallConstantTripCount(L));
+        Copies = SaturatingMultiply<uint64_t>(Copies,
+                                              SE.getSmallConstantTripCount(L));
     Added = SaturatingMultiplyAdd<uint64_t>(Copies - 1, BB->size(), Added);
   }
   return Added;
@@ -83,26 +89,34 @@ static LoopSet chooseLoops(Function &F, FunctionAnalysisManager &FAM) {
   uint64_t Promoted = 0;
   for (Instruction &I : F.getEntryBlock()) {
     auto *Array = dyn_cast<AllocaInst>(&I);
-    if (!Array || !Array->isStaticAlloca() || Array->getAllocatedType()->isSingleValueType())
+    if (!Array || !Array->isStaticAlloca() ||
+        Array->getAllocatedType()->isSingleValueType())
       continue;
     auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
-    uint64_t Bytes = Array->getAllocationSize(F.getDataLayout())->getFixedValue();
+    uint64_t Bytes =
+        Array->getAllocationSize(F.getDataLayout())->getFixedValue();
     LoopSet Own;
-    const char *Obstacle = Promoted + Bytes > MaxPromotedBytes ? "it would take too many registers" : findLoops(*Array, SE, Own);
+    const char *Obstacle = Promoted + Bytes > MaxPromotedBytes
+                               ? "it would take too many registers"
+                               : findLoops(*Array, SE, Own);
     if (!Obstacle && Own.empty())
       continue;
     Own.set_union(Chosen);
-    if (!Obstacle && addedInstructions(Own, FAM.getResult<LoopAnalysis>(F), SE) > MaxAddedInstructions)
+    if (!Obstacle && addedInstructions(Own, FAM.getResult<LoopAnalysis>(F),
+                                       SE) > MaxAddedInstructions)
       Obstacle = "unrolling the loops over it would add too much code";
     if (!Obstacle && unrollingMayChangeRounding(F, Own.getArrayRef()))
       Obstacle = "unrolling could change a floating-point result";
 
-    std::string Subject = "an array of " + std::to_string(Bytes) + " bytes in " + quotedName(F);
+    std::string Subject =
+        "an array of " + std::to_string(Bytes) + " bytes in " + quotedName(F);
     if (Obstacle) {
-      remarkMissed(TunePassName, "LocalArray", I, Subject + " stays in local memory: " + Obstacle);
+      remarkMissed(TunePassName, "LocalArray", I,
+                   Subject + " stays in local memory: " + Obstacle);
       continue;
     }
-    remark(TunePassName, "ArrayInRegisters", I, Subject + " moves from local memory to registers");
+    remark(TunePassName, "ArrayInRegisters", I,
+           Subject + " moves from local memory to registers");
     Chosen = std::move(Own);
     Promoted += Bytes;
   }
@@ -117,7 +131,8 @@ bool keepArraysInRegisters(Function &F, FunctionAnalysisManager &FAM) {
     requestUnrolling(*L, 0);
 
   FunctionPassManager Passes;
-  Passes.addPass(createFunctionToLoopPassAdaptor(LoopFullUnrollPass(/*OptLevel=*/2, /*OnlyWhenForced=*/true)));
+  Passes.addPass(createFunctionToLoopPassAdaptor(
+      LoopFullUnrollPass(/*OptLevel=*/2, /*OnlyWhenForced=*/true)));
   Passes.addPass(SROAPass(SROAOptions::PreserveCFG));
   Passes.run(F, FAM);
   return true;

@@ -1,7 +1,8 @@
-// clang makes atomicCAS sequentially consistent across the whole system, so each
-// one waits for a system-wide fence. Only the threads of one block can synchronise
-// through its shared memory, and PTX's causality order is transitive across scopes:
-// at block scope the operation orders all that it ordered before.
+// clang makes atomicCAS sequentially consistent across the whole system, so
+// each one waits for a system-wide fence. Only the threads of one block can
+// synchronise through its shared memory, and PTX's causality order is
+// transitive across scopes: at block scope the operation orders all that it
+// ordered before.
 //
 //   cmpxchg @shared seq_cst   ->   cmpxchg @shared syncscope("block") seq_cst
 //
@@ -19,14 +20,16 @@ using namespace llvm;
 namespace nvptx_passes {
 
 static bool mentionsClusters(StringRef Text) {
-  return Text.contains("mapa") || Text.contains("cluster") || Text.contains("call");
+  return Text.contains("mapa") || Text.contains("cluster") ||
+         Text.contains("call");
 }
 
 // In a cluster, other blocks can reach this block's shared memory.
 static bool mayReachOtherBlocks(const Instruction &I) {
   constexpr unsigned ClusterSpace = 7;
   if (any_of(I.operands(), [](const Value *V) {
-        return V->getType()->isPtrOrPtrVectorTy() && V->getType()->getPointerAddressSpace() == ClusterSpace;
+        return V->getType()->isPtrOrPtrVectorTy() &&
+               V->getType()->getPointerAddressSpace() == ClusterSpace;
       }))
     return true;
   auto *Call = dyn_cast<CallBase>(&I);
@@ -37,7 +40,8 @@ static bool mayReachOtherBlocks(const Instruction &I) {
   const Function *Callee = Call->getCalledFunction();
   if (Callee && Callee->isIntrinsic())
     return mentionsClusters(Callee->getName());
-  return !Callee || Callee->isInterposable() || (Callee->isDeclaration() && !isSystemCall(*Callee));
+  return !Callee || Callee->isInterposable() ||
+         (Callee->isDeclaration() && !isSystemCall(*Callee));
 }
 
 static SetVector<const Function *> functionsThatMayReachOtherBlocks(Module &M) {
@@ -52,16 +56,19 @@ static SetVector<const Function *> functionsThatMayReachOtherBlocks(Module &M) {
   return Functions;
 }
 
-// Only in kernels: a device function does not know who else runs in its cluster.
+// Only in kernels: a device function does not know who else runs in its
+// cluster.
 bool narrowAtomicScopes(Module &M) {
   SyncScope::ID Block = M.getContext().getOrInsertSyncScopeID("block");
   SmallVector<AtomicCmpXchgInst *> Candidates;
   for (Function *Kernel : kernelsOf(M))
     for (Instruction &I : instructions(*Kernel))
       if (auto *Swap = dyn_cast<AtomicCmpXchgInst>(&I);
-          Swap && !Kernel->hasOptNone() && Swap->getSyncScopeID() == SyncScope::System &&
+          Swap && !Kernel->hasOptNone() &&
+          Swap->getSyncScopeID() == SyncScope::System &&
           isStrongerThanMonotonic(Swap->getMergedOrdering()) &&
-          provenSpaceOf(Swap->getPointerOperand(), /*InKernel=*/true) == SharedSpace)
+          provenSpaceOf(Swap->getPointerOperand(), /*InKernel=*/true) ==
+              SharedSpace)
         Candidates.push_back(Swap);
   if (Candidates.empty())
     return false;
@@ -69,10 +76,12 @@ bool narrowAtomicScopes(Module &M) {
   SetVector<const Function *> Excluded = functionsThatMayReachOtherBlocks(M);
   bool Changed = false;
   for (AtomicCmpXchgInst *Swap : Candidates) {
-    std::string Subject = "a compare-and-swap on shared memory in " + quotedName(*Swap->getFunction());
+    std::string Subject = "a compare-and-swap on shared memory in " +
+                          quotedName(*Swap->getFunction());
     if (Excluded.contains(Swap->getFunction())) {
       remarkMissed(TunePassName, "SystemScope", *Swap,
-                   Subject + " keeps its system-wide fence: other blocks of a cluster may access that memory");
+                   Subject + " keeps its system-wide fence: other blocks of a "
+                             "cluster may access that memory");
       continue;
     }
     Swap->setSyncScopeID(Block);

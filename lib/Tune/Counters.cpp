@@ -22,12 +22,15 @@ namespace nvptx_passes {
 using Web = SmallSetVector<Instruction *, 8>;
 
 static bool fits(Value *V, ScalarEvolution &SE) {
-  return V->getType()->isIntegerTy(64) && SE.getUnsignedRange(SE.getSCEV(V)).getActiveBits() <= 32;
+  return V->getType()->isIntegerTy(64) &&
+         SE.getUnsignedRange(SE.getSCEV(V)).getActiveBits() <= 32;
 }
 
 // Whether I gives the same value from the low halves of its operands.
 static bool canNarrow(Instruction &I, ScalarEvolution &SE) {
-  auto OperandsFit = [&] { return all_of(I.operands(), [&](Value *V) { return fits(V, SE); }); };
+  auto OperandsFit = [&] {
+    return all_of(I.operands(), [&](Value *V) { return fits(V, SE); });
+  };
   auto *Amount = I.isShift() ? dyn_cast<ConstantInt>(I.getOperand(1)) : nullptr;
   bool ShiftsLittle = Amount && Amount->getValue().ult(32);
   switch (I.getOpcode()) {
@@ -58,15 +61,19 @@ static Web webOf(PHINode &Counter, ScalarEvolution &SE, bool InKernel) {
   for (size_t Next = 0; Next != Derived.size(); ++Next)
     for (User *U : Derived[Next]->users()) {
       auto *I = cast<Instruction>(U);
-      if (Derived.size() > MaxVisited || (isa<GetElementPtrInst>(I) && I->getType()->isPointerTy() &&
-                                          !is_contained({SharedSpace, ConstSpace}, provenSpaceOf(I, InKernel))))
+      if (Derived.size() > MaxVisited ||
+          (isa<GetElementPtrInst>(I) && I->getType()->isPointerTy() &&
+           !is_contained({SharedSpace, ConstSpace},
+                         provenSpaceOf(I, InKernel))))
         return {};
       if (Narrow.contains(Derived[Next]) && canNarrow(*I, SE))
         Narrow.insert(I);
       if (I->getType()->isIntegerTy(64))
         Derived.insert(I);
     }
-  bool StepIsNarrow = any_of(Counter.incoming_values(), [&](Value *V) { return Narrow.contains(dyn_cast<Instruction>(V)); });
+  bool StepIsNarrow = any_of(Counter.incoming_values(), [&](Value *V) {
+    return Narrow.contains(dyn_cast<Instruction>(V));
+  });
   return StepIsNarrow ? Narrow : Web();
 }
 
@@ -85,8 +92,10 @@ static void narrow(const Web &Instructions) {
       if (Operand->getType() == Int32)
         continue;
       auto *Phi = dyn_cast<PHINode>(Operand.getUser());
-      IRBuilder<> B(Phi ? Phi->getIncomingBlock(Operand)->getTerminator() : Narrow[Old]);
-      Value *Low = Narrow.contains(Operand) ? Narrow[Operand] : B.CreateTrunc(Operand, Int32);
+      IRBuilder<> B(Phi ? Phi->getIncomingBlock(Operand)->getTerminator()
+                        : Narrow[Old]);
+      Value *Low = Narrow.contains(Operand) ? Narrow[Operand]
+                                            : B.CreateTrunc(Operand, Int32);
       if (Phi)
         Phi->setIncomingValueForBlock(Phi->getIncomingBlock(Operand), Low);
       else
@@ -96,12 +105,14 @@ static void narrow(const Web &Instructions) {
   SmallVector<WeakTrackingVH> Widened;
   for (Instruction *Old : Instructions) {
     IRBuilder<> B(Old->getParent(), *Narrow[Old]->getInsertionPointAfterDef());
-    replaceAndErase(*Old, Widened.emplace_back(B.CreateZExt(Narrow[Old], Old->getType())));
+    replaceAndErase(
+        *Old, Widened.emplace_back(B.CreateZExt(Narrow[Old], Old->getType())));
   }
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(Widened);
 }
 
-bool narrowLoopCounters(Function &F, bool IsKernel, FunctionAnalysisManager &FAM) {
+bool narrowLoopCounters(Function &F, bool IsKernel,
+                        FunctionAnalysisManager &FAM) {
   SmallVector<WeakVH> Counters;
   for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
     for (PHINode &Phi : L->getHeader()->phis())
@@ -111,10 +122,13 @@ bool narrowLoopCounters(Function &F, bool IsKernel, FunctionAnalysisManager &FAM
   bool Changed = false;
   for (Value *Counter : Counters) {
     auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
-    Web Instructions = Counter && fits(Counter, SE) ? webOf(*cast<PHINode>(Counter), SE, IsKernel) : Web();
+    Web Instructions = Counter && fits(Counter, SE)
+                           ? webOf(*cast<PHINode>(Counter), SE, IsKernel)
+                           : Web();
     if (Instructions.empty())
       continue;
-    remark(TunePassName, "NarrowCounter", *Instructions.back(), "a 64-bit loop counter in " + quotedName(F) + " fits 32 bits");
+    remark(TunePassName, "NarrowCounter", *Instructions.back(),
+           "a 64-bit loop counter in " + quotedName(F) + " fits 32 bits");
     narrow(Instructions);
     Changed = true;
   }

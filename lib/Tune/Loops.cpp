@@ -1,7 +1,8 @@
-// A short loop that only reads shared or constant memory spends much of its time on
-// its own branch and addresses, and runs faster unrolled further than LLVM does it.
-// Loops of fixed length, and those that store or read global memory, are left to
-// ptxas: it unrolls them well, and stops doing so once LLVM has made them longer.
+// A short loop that only reads shared or constant memory spends much of its
+// time on its own branch and addresses, and runs faster unrolled further than
+// LLVM does it. Loops of fixed length, and those that store or read global
+// memory, are left to ptxas: it unrolls them well, and stops doing so once LLVM
+// has made them longer.
 
 #include "Support/Diagnostics.h"
 #include "Target/DeviceModule.h"
@@ -16,7 +17,8 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static constexpr unsigned MaxUnrolledInstructions = 200, MaxLoadsInFlight = 16, MaxFactor = 8;
+static constexpr unsigned MaxUnrolledInstructions = 200, MaxLoadsInFlight = 16,
+                          MaxFactor = 8;
 
 static unsigned unrollFactor(Loop &L, ScalarEvolution &SE) {
   if (L.getNumBlocks() != 1 || wasUnrolledHere(L))
@@ -24,22 +26,30 @@ static unsigned unrollFactor(Loop &L, ScalarEvolution &SE) {
   unsigned Loads = 0;
   for (Instruction &I : *L.getHeader()) {
     auto *Call = dyn_cast<CallBase>(&I);
-    bool IsPure = !Call || (isa<IntrinsicInst>(Call) && !Call->isConvergent() && Call->doesNotAccessMemory());
+    bool IsPure = !Call || (isa<IntrinsicInst>(Call) && !Call->isConvergent() &&
+                            Call->doesNotAccessMemory());
     auto *Load = dyn_cast<LoadInst>(&I);
     if (!IsPure || I.mayWriteToMemory() ||
-        (Load && !is_contained({SharedSpace, ConstSpace}, provenSpaceOf(Load->getPointerOperand(), /*InKernel=*/false))))
+        (Load && !is_contained({SharedSpace, ConstSpace},
+                               provenSpaceOf(Load->getPointerOperand(),
+                                             /*InKernel=*/false))))
       return 1;
     Loads += Load != nullptr;
   }
-  if (Loads == 0 || SE.getSmallConstantTripCount(&L) != 0 || userForbadeUnrolling(L, SE))
+  if (Loads == 0 || SE.getSmallConstantTripCount(&L) != 0 ||
+      userForbadeUnrolling(L, SE))
     return 1;
   // Dividing by a stride that is not constant costs more than unrolling gains.
   const SCEV *Count = SE.getBackedgeTakenCount(&L);
-  if (isa<SCEVCouldNotCompute>(Count) || SCEVExprContains(Count, [](const SCEV *Part) {
-        return isa<SCEVUDivExpr>(Part) && !isa<SCEVConstant>(cast<SCEVUDivExpr>(Part)->getRHS());
+  if (isa<SCEVCouldNotCompute>(Count) ||
+      SCEVExprContains(Count, [](const SCEV *Part) {
+        return isa<SCEVUDivExpr>(Part) &&
+               !isa<SCEVConstant>(cast<SCEVUDivExpr>(Part)->getRHS());
       }))
     return 1;
-  unsigned Factor = std::min({MaxFactor, MaxLoadsInFlight / Loads, MaxUnrolledInstructions / unsigned(L.getHeader()->size())});
+  unsigned Factor =
+      std::min({MaxFactor, MaxLoadsInFlight / Loads,
+                MaxUnrolledInstructions / unsigned(L.getHeader()->size())});
   // Half the longest run, so that the loop stays a loop and usually runs once.
   if (unsigned Longest = SE.getSmallConstantMaxTripCount(&L))
     Factor = std::min(Factor, Longest / 2);
@@ -47,20 +57,26 @@ static unsigned unrollFactor(Loop &L, ScalarEvolution &SE) {
 }
 
 bool overlapLoads(Function &F, FunctionAnalysisManager &FAM) {
-  if (F.hasOptSize() || FAM.getResult<LoopAnalysis>(F).empty() || allowsReassociation(F))
+  if (F.hasOptSize() || FAM.getResult<LoopAnalysis>(F).empty() ||
+      allowsReassociation(F))
     return false;
   bool Changed = false;
   for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
-    unsigned Factor = unrollFactor(*L, FAM.getResult<ScalarEvolutionAnalysis>(F));
+    unsigned Factor =
+        unrollFactor(*L, FAM.getResult<ScalarEvolutionAnalysis>(F));
     if (Factor == 1)
       continue;
     requestUnrolling(*L, Factor);
     remark(TunePassName, "Unrolled", *L->getHeader()->getTerminator(),
-           "unrolled a loop in " + quotedName(F) + " " + Twine(Factor) + " times, to overlap its loads");
+           "unrolled a loop in " + quotedName(F) + " " + Twine(Factor) +
+               " times, to overlap its loads");
     Changed = true;
   }
   if (Changed)
-    FAM.invalidate(F, LoopUnrollPass(LoopUnrollOptions(/*OptLevel=*/2, /*OnlyWhenForced=*/true).setPeeling(false)).run(F, FAM));
+    FAM.invalidate(F, LoopUnrollPass(LoopUnrollOptions(/*OptLevel=*/2,
+                                                       /*OnlyWhenForced=*/true)
+                                         .setPeeling(false))
+                          .run(F, FAM));
   return Changed;
 }
 

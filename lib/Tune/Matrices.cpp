@@ -1,6 +1,6 @@
-// LLVM infers the address space of loads and stores, but not of the tensor cores'
-// own. Given a generic pointer, ptxas loads a fragment word by word and then
-// transposes it; given a shared one, it uses one LDSM.
+// LLVM infers the address space of loads and stores, but not of the tensor
+// cores' own. Given a generic pointer, ptxas loads a fragment word by word and
+// then transposes it; given a shared one, it uses one LDSM.
 //
 //   wmma.load.a.p0(cast @tile)   ->   wmma.load.a.p3(@tile)
 
@@ -22,21 +22,28 @@ bool specializeMatrixAccesses(Function &F, bool IsKernel) {
     StringRef Name = Call ? Call->getCalledFunction()->getName() : "";
     bool IsWMMA = Name.starts_with("llvm.nvvm.wmma.");
     // Their one overloaded type is that of their first operand, the address.
-    if (!Name.ends_with(".p0") || (!IsWMMA && !Name.starts_with("llvm.nvvm.ldmatrix.") && !Name.starts_with("llvm.nvvm.stmatrix.")))
+    if (!Name.ends_with(".p0") ||
+        (!IsWMMA && !Name.starts_with("llvm.nvvm.ldmatrix.") &&
+         !Name.starts_with("llvm.nvvm.stmatrix.")))
       continue;
     unsigned Space = provenSpaceOf(Call->getArgOperand(0), IsKernel);
     if (Space != SharedSpace && !(Space == GlobalSpace && IsWMMA)) {
       remarkMissed(TunePassName, "GenericMatrix", I,
-                   "a matrix load or store in " + quotedName(F) + " stays generic: its memory space is not known");
+                   "a matrix load or store in " + quotedName(F) +
+                       " stays generic: its memory space is not known");
       continue;
     }
     IRBuilder<> B(Call);
-    Value *Address = B.CreateAddrSpaceCast(Call->getArgOperand(0), B.getPtrTy(Space));
+    Value *Address =
+        B.CreateAddrSpaceCast(Call->getArgOperand(0), B.getPtrTy(Space));
     Call->setArgOperand(0, Address);
     Call->removeParamAttr(0, Attribute::NonNull);
-    Call->setCalledFunction(Intrinsic::getOrInsertDeclaration(F.getParent(), Call->getIntrinsicID(), Address->getType()));
+    Call->setCalledFunction(Intrinsic::getOrInsertDeclaration(
+        F.getParent(), Call->getIntrinsicID(), Address->getType()));
     remark(TunePassName, "MatrixSpace", I,
-           "a matrix load or store in " + quotedName(F) + " accesses " + (Space == SharedSpace ? "shared" : "global") + " memory directly");
+           "a matrix load or store in " + quotedName(F) + " accesses " +
+               (Space == SharedSpace ? "shared" : "global") +
+               " memory directly");
     Changed = true;
   }
   return Changed;

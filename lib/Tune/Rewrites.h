@@ -10,9 +10,11 @@ namespace nvptx_passes {
 
 constexpr const char *TunePassName = "ptx-tune";
 
-bool keepArraysInRegisters(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
+bool keepArraysInRegisters(llvm::Function &F,
+                           llvm::FunctionAnalysisManager &FAM);
 bool overlapLoads(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
-bool narrowLoopCounters(llvm::Function &F, bool IsKernel, llvm::FunctionAnalysisManager &FAM);
+bool narrowLoopCounters(llvm::Function &F, bool IsKernel,
+                        llvm::FunctionAnalysisManager &FAM);
 bool specializeMatrixAccesses(llvm::Function &F, bool IsKernel);
 bool narrowAtomicScopes(llvm::Module &M);
 

@@ -1,6 +1,6 @@
-// Unrolling is exact, but it shows the back end and ptxas more. They reassociate
-// where fast-math lets them, and they evaluate an approximate instruction on
-// constants more precisely than the GPU does.
+// Unrolling is exact, but it shows the back end and ptxas more. They
+// reassociate where fast-math lets them, and they evaluate an approximate
+// instruction on constants more precisely than the GPU does.
 
 #include "Tune/Rounding.h"
 
@@ -16,30 +16,37 @@ namespace nvptx_passes {
 
 static bool isApproximateDivision(const Value *V) {
   auto *Operation = dyn_cast<BinaryOperator>(V);
-  return Operation && Operation->getOpcode() == Instruction::FDiv && Operation->hasApproxFunc();
+  return Operation && Operation->getOpcode() == Instruction::FDiv &&
+         Operation->hasApproxFunc();
 }
 
 static bool mayBeApproximateCall(const Value *V) {
-  static constexpr Intrinsic::ID Exact[] = {Intrinsic::fma, Intrinsic::fmuladd, Intrinsic::fabs, Intrinsic::minnum, Intrinsic::maxnum, Intrinsic::copysign};
+  static constexpr Intrinsic::ID Exact[] = {
+      Intrinsic::fma,    Intrinsic::fmuladd, Intrinsic::fabs,
+      Intrinsic::minnum, Intrinsic::maxnum,  Intrinsic::copysign};
   auto *Call = dyn_cast<CallBase>(V);
-  return Call && Call->getType()->isFPOrFPVectorTy() && !is_contained(Exact, Call->getIntrinsicID());
+  return Call && Call->getType()->isFPOrFPVectorTy() &&
+         !is_contained(Exact, Call->getIntrinsicID());
 }
 
 static bool readsPromotableMemory(const Instruction &I) {
   auto *Load = dyn_cast<LoadInst>(&I);
-  return Load && isa<AllocaInst>(getUnderlyingObject(Load->getPointerOperand()));
+  return Load &&
+         isa<AllocaInst>(getUnderlyingObject(Load->getPointerOperand()));
 }
 
 bool allowsReassociation(Function &F) {
   return any_of(instructions(F), [](const Instruction &I) {
-    return isa<FPMathOperator>(I) && (I.hasAllowReassoc() || I.hasAllowReciprocal());
+    return isa<FPMathOperator>(I) &&
+           (I.hasAllowReassoc() || I.hasAllowReciprocal());
   });
 }
 
 bool unrollingMayChangeRounding(Function &F, ArrayRef<Loop *> Loops) {
   if (allowsReassociation(F))
     return true;
-  bool FlushesDenormals = F.getDenormalMode(APFloat::IEEEsingle()) != DenormalMode::getIEEE();
+  bool FlushesDenormals =
+      F.getDenormalMode(APFloat::IEEEsingle()) != DenormalMode::getIEEE();
   SetVector<const Value *> MayBeConstant;
   for (Instruction &I : instructions(F)) {
     if (isa<FPMathOperator>(I) && (FlushesDenormals || I.hasNoSignedZeros()))
@@ -53,7 +60,8 @@ bool unrollingMayChangeRounding(Function &F, ArrayRef<Loop *> Loops) {
 
   auto IsKnown = [&](const Value *V) {
     auto *Variable = dyn_cast<GlobalVariable>(getUnderlyingObject(V));
-    return MayBeConstant.contains(V) || isa<InlineAsm>(V) || (isa<Constant>(V) && (!Variable || Variable->isConstant()));
+    return MayBeConstant.contains(V) || isa<InlineAsm>(V) ||
+           (isa<Constant>(V) && (!Variable || Variable->isConstant()));
   };
   for (size_t Next = 0; Next != MayBeConstant.size(); ++Next)
     for (const User *U : MayBeConstant[Next]->users()) {
@@ -63,7 +71,8 @@ bool unrollingMayChangeRounding(Function &F, ArrayRef<Loop *> Loops) {
       // A known condition picks one operand of a select.
       auto *Select = dyn_cast<SelectInst>(U);
       if (AllKnown || (Select && IsKnown(Select->getCondition()) &&
-                       (IsKnown(Select->getTrueValue()) || IsKnown(Select->getFalseValue()))))
+                       (IsKnown(Select->getTrueValue()) ||
+                        IsKnown(Select->getFalseValue()))))
         MayBeConstant.insert(U);
     }
   return false;

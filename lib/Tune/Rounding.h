@@ -10,7 +10,8 @@ bool allowsReassociation(llvm::Function &F);
 
 /// Whether unrolling \p Loops of \p F in full, and promoting its arrays, could
 /// change how a floating-point result is rounded.
-bool unrollingMayChangeRounding(llvm::Function &F, llvm::ArrayRef<llvm::Loop *> Loops);
+bool unrollingMayChangeRounding(llvm::Function &F,
+                                llvm::ArrayRef<llvm::Loop *> Loops);
 
 } // namespace nvptx_passes
 

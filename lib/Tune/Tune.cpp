@@ -16,12 +16,16 @@ unsigned provenSpaceOf(const Value *Pointer, bool InKernel) {
   auto SpaceOf = [&](const Value *Object) -> unsigned {
     // The back end assumes the same of a CUDA kernel's parameters.
     if (auto *Param = dyn_cast<Argument>(Object);
-        Param && InKernel && !Param->hasByValAttr() && Param->getType()->getPointerAddressSpace() == GenericSpace &&
-        compat::tripleOf(*Param->getParent()->getParent()).getOS() == Triple::CUDA)
+        Param && InKernel && !Param->hasByValAttr() &&
+        Param->getType()->getPointerAddressSpace() == GenericSpace &&
+        compat::tripleOf(*Param->getParent()->getParent()).getOS() ==
+            Triple::CUDA)
       return GlobalSpace;
     return Object->getType()->getPointerAddressSpace();
   };
-  return !Objects.empty() && all_equal(map_range(Objects, SpaceOf)) ? SpaceOf(Objects[0]) : GenericSpace;
+  return !Objects.empty() && all_equal(map_range(Objects, SpaceOf))
+             ? SpaceOf(Objects[0])
+             : GenericSpace;
 }
 
 PreservedAnalyses TunePass::run(Module &M, ModuleAnalysisManager &MAM) {
@@ -35,17 +39,24 @@ PreservedAnalyses TunePass::run(Module &M, ModuleAnalysisManager &MAM) {
       continue;
     Changed |= Options.Arrays && keepArraysInRegisters(F, FAM);
     Changed |= Options.Loops && overlapLoads(F, FAM);
-    Changed |= Options.Counters && narrowLoopCounters(F, Kernels.contains(&F), FAM);
-    Changed |= Options.Matrices && specializeMatrixAccesses(F, Kernels.contains(&F));
+    Changed |=
+        Options.Counters && narrowLoopCounters(F, Kernels.contains(&F), FAM);
+    Changed |=
+        Options.Matrices && specializeMatrixAccesses(F, Kernels.contains(&F));
   }
   Changed |= Options.Atomics && narrowAtomicScopes(M);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 
-void TunePass::printPipeline(raw_ostream &OS, function_ref<StringRef(StringRef)>) const {
+void TunePass::printPipeline(raw_ostream &OS,
+                             function_ref<StringRef(StringRef)>) const {
   ListSeparator Separator(";");
   OS << TunePassName << '<';
-  for (auto [Chosen, Name] : {std::pair(Options.Arrays, "arrays"), {Options.Loops, "loops"}, {Options.Counters, "counters"}, {Options.Matrices, "matrices"}, {Options.Atomics, "atomics"}})
+  for (auto [Chosen, Name] : {std::pair(Options.Arrays, "arrays"),
+                              {Options.Loops, "loops"},
+                              {Options.Counters, "counters"},
+                              {Options.Matrices, "matrices"},
+                              {Options.Atomics, "atomics"}})
     if (Chosen)
       OS << Separator << Name;
   OS << '>';

@@ -10,7 +10,8 @@ namespace nvptx_passes {
 
 bool userForbadeUnrolling(llvm::Loop &L, llvm::ScalarEvolution &SE);
 
-/// A \p Factor of 0 asks for all iterations. The loop is marked as done for good.
+/// A \p Factor of 0 asks for all iterations. The loop is marked as done for
+/// good.
 void requestUnrolling(llvm::Loop &L, unsigned Factor);
 
 /// Whether this pass has unrolled \p L before.

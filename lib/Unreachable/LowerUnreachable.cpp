@@ -85,8 +85,10 @@ static bool endPathsAtFailedAsserts(Function &F) {
   bool Changed = false;
   for (BasicBlock &BB : F) {
     auto Failure = find_if(BB, [](Instruction &I) {
-      const Function *Callee = isa<CallInst>(I) ? cast<CallInst>(I).getCalledFunction() : nullptr;
-      return Callee && Callee->isDeclaration() && Callee->getName() == "__assertfail";
+      const Function *Callee =
+          isa<CallInst>(I) ? cast<CallInst>(I).getCalledFunction() : nullptr;
+      return Callee && Callee->isDeclaration() &&
+             Callee->getName() == "__assertfail";
     });
     if (Failure == BB.end())
       continue;
@@ -108,7 +110,8 @@ PreservedAnalyses LowerUnreachablePass::run(Function &F,
   bool Changed = removeEdgesToEmptyDeadEnds(F) != 0;
   if (Changed)
     remark(PassName, "RemovedEdges", F,
-           "removed the branches to empty unreachable code in " + quotedName(F));
+           "removed the branches to empty unreachable code in " +
+               quotedName(F));
 
   PTXTarget Target = PTXTarget::of(F, TM, {Options.SM, Options.PTX});
   Changed |= !Target.hasNoSafeUnreachable() && endPathsAtFailedAsserts(F);
@@ -118,9 +121,10 @@ PreservedAnalyses LowerUnreachablePass::run(Function &F,
       continue;
     if (Target.hasNoSafeUnreachable() &&
         std::exchange(WarnedAbout, F.getParent()) != F.getParent())
-      reportWarning(*End, "for " + Target.str() +
-                              ", ptxas may miscompile barriers near code that "
-                              "never returns; use CUDA 11.5 (PTX 7.5) or later");
+      reportWarning(*End,
+                    "for " + Target.str() +
+                        ", ptxas may miscompile barriers near code that "
+                        "never returns; use CUDA 11.5 (PTX 7.5) or later");
 
     Ending How = chooseEnding(*End, Options.Mode, Target);
     if (How == Ending::Keep) {
@@ -131,7 +135,8 @@ PreservedAnalyses LowerUnreachablePass::run(Function &F,
     }
     remark(PassName, "Ended", *End,
            "ended a path in " + quotedName(F) + " with " +
-               (How == Ending::Trap ? "trap" : "exit") + " for " + Target.str());
+               (How == Ending::Trap ? "trap" : "exit") + " for " +
+               Target.str());
     applyEnding(*End, How);
     Changed = true;
   }

@@ -6,8 +6,8 @@
 
 namespace nvptx_passes {
 
-/// If \p Call is a warp intrinsic that LLVM lacks (a mode operand as in NVVM IR,
-/// or a 64-bit value), builds the same from LLVM's before it. Returns that
+/// If \p Call is a warp intrinsic that LLVM lacks (a mode operand as in NVVM
+/// IR, or a 64-bit value), builds the same from LLVM's before it. Returns that
 /// value, or null for any other call.
 llvm::Expected<llvm::Value *> translateDialect(llvm::CallInst &Call);
 

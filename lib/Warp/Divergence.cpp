@@ -16,7 +16,8 @@ namespace nvptx_passes {
 
 static bool isUniformRegister(StringRef Name) {
   return Name.consume_front("llvm.nvvm.read.ptx.sreg.") &&
-         is_contained({"ntid", "ctaid", "nctaid", "warpsize"}, Name.split('.').first);
+         is_contained({"ntid", "ctaid", "nctaid", "warpsize"},
+                      Name.split('.').first);
 }
 
 // Whether I can differ between lanes although its operands do not.
@@ -25,14 +26,16 @@ static bool differsByLane(const Instruction &I, bool IsKernel) {
     const Value *Object = getUnderlyingObject(Load->getPointerOperand());
     auto *Param = dyn_cast<Argument>(Object);
     return Object->getType()->getPointerAddressSpace() != ConstSpace &&
-           !(IsKernel && Param && Param->hasByValAttr() && Param->onlyReadsMemory());
+           !(IsKernel && Param && Param->hasByValAttr() &&
+             Param->onlyReadsMemory());
   }
   if (auto *Call = dyn_cast<IntrinsicInst>(&I)) {
     const Function &Callee = *Call->getCalledFunction();
     return !isUniformRegister(Callee.getName()) &&
            (Callee.isTargetIntrinsic() || !Callee.doesNotAccessMemory());
   }
-  return isa<CallBase, AllocaInst>(I) || (I.mayReadOrWriteMemory() && !I.getType()->isVoidTy());
+  return isa<CallBase, AllocaInst>(I) ||
+         (I.mayReadOrWriteMemory() && !I.getType()->isVoidTy());
 }
 
 static BlockSet regionOf(BasicBlock *Branch, const JoinPoints &Joins) {
@@ -43,7 +46,8 @@ static BlockSet regionOf(BasicBlock *Branch, const JoinPoints &Joins) {
 }
 
 // Each branch that lanes may take differently, and the blocks before its join.
-static MapVector<BasicBlock *, BlockSet> divergentBranches(Function &F, bool IsKernel, const JoinPoints &Joins) {
+static MapVector<BasicBlock *, BlockSet>
+divergentBranches(Function &F, bool IsKernel, const JoinPoints &Joins) {
   SetVector<Value *> Divergent;
   for (Argument &Arg : F.args())
     if (!IsKernel)
@@ -61,7 +65,8 @@ static MapVector<BasicBlock *, BlockSet> divergentBranches(Function &F, bool IsK
     if (!Branch || !Branch->isTerminator() || Branch->getNumSuccessors() < 2 ||
         !Dominators.isReachableFromEntry(Branch->getParent()))
       continue;
-    const BlockSet &Region = Regions[Branch->getParent()] = regionOf(Branch->getParent(), Joins);
+    const BlockSet &Region = Regions[Branch->getParent()] =
+        regionOf(Branch->getParent(), Joins);
     BasicBlock *Join = Joins.joinOf(Branch->getParent());
     if (!Join || Region.empty())
       continue;
@@ -77,7 +82,8 @@ static MapVector<BasicBlock *, BlockSet> divergentBranches(Function &F, bool IsK
   return Regions;
 }
 
-static void noteUncertain(BasicBlock *Branch, BasicBlock *Join, const BlockSet &WarpBlocks, BlockSet &Uncertain) {
+static void noteUncertain(BasicBlock *Branch, BasicBlock *Join,
+                          const BlockSet &WarpBlocks, BlockSet &Uncertain) {
   DenseSet<BasicBlock *> Seen;
   for (BasicBlock *Way : BlockSet(succ_begin(Branch), succ_end(Branch)))
     for (BasicBlock *BB : blocksReached(Way, Join))
@@ -87,12 +93,14 @@ static void noteUncertain(BasicBlock *Branch, BasicBlock *Join, const BlockSet &
 
 MaskPlan planMasks(Function &F, bool IsKernel, const BlockSet &WarpBlocks) {
   JoinPoints Joins(F, IsKernel, WarpBlocks);
-  MapVector<BasicBlock *, BlockSet> Regions = divergentBranches(F, IsKernel, Joins);
+  MapVector<BasicBlock *, BlockSet> Regions =
+      divergentBranches(F, IsKernel, Joins);
 
   MaskPlan Plan;
   BlockSet Untracked;
   for (auto &[Branch, Region] : Regions) {
-    if (none_of(Region, [&](BasicBlock *BB) { return WarpBlocks.contains(BB); })) {
+    if (none_of(Region,
+                [&](BasicBlock *BB) { return WarpBlocks.contains(BB); })) {
       Untracked.set_union(Region);
       continue;
     }
@@ -112,8 +120,12 @@ MaskPlan planMasks(Function &F, bool IsKernel, const BlockSet &WarpBlocks) {
   SmallVector<BasicBlock *> AfterExits;
   for (BasicBlock *Branch : make_first_range(Regions))
     if (!Untracked.contains(Branch) && !Plan.Splits.contains(Branch) &&
-        any_of(successors(Branch), [&](BasicBlock *Next) { return Ahead.contains(Next); }) &&
-        any_of(successors(Branch), [&](BasicBlock *Next) { return Joins.isLeaving(Next) && Returning.contains(Next); }) &&
+        any_of(successors(Branch),
+               [&](BasicBlock *Next) { return Ahead.contains(Next); }) &&
+        any_of(successors(Branch),
+               [&](BasicBlock *Next) {
+                 return Joins.isLeaving(Next) && Returning.contains(Next);
+               }) &&
         Regions[Branch].empty()) {
       Plan.Splits[Branch] = nullptr;
       append_range(AfterExits, successors(Branch));

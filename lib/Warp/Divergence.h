@@ -19,7 +19,8 @@ struct MaskPlan {
   BlockSet Uncertain;
 };
 
-MaskPlan planMasks(llvm::Function &F, bool IsKernel, const BlockSet &WarpBlocks);
+MaskPlan planMasks(llvm::Function &F, bool IsKernel,
+                   const BlockSet &WarpBlocks);
 
 } // namespace nvptx_passes
 

@@ -78,7 +78,9 @@ template <> struct llvm::GraphTraits<nvptx_passes::Node *> {
   using ChildIteratorType = NodeRef *;
   // NOLINTBEGIN(readability-identifier-naming): GraphTraits sets the names.
   static NodeRef getEntryNode(NodeRef N) { return N; }
-  static ChildIteratorType child_begin(NodeRef N) { return N->Previous.begin(); }
+  static ChildIteratorType child_begin(NodeRef N) {
+    return N->Previous.begin();
+  }
   static ChildIteratorType child_end(NodeRef N) { return N->Previous.end(); }
   // NOLINTEND(readability-identifier-naming)
 };
@@ -125,16 +127,20 @@ JoinPoints::JoinPoints(Function &F, bool IsKernel, const BlockSet &WarpBlocks)
       continue;
     SmallPtrSet<BasicBlock *, 8> Members(SCC->begin(), SCC->end());
     bool IsLast = all_of(*SCC, [&](BasicBlock *BB) {
-      return all_of(successors(BB), [&](BasicBlock *Next) { return Members.contains(Next) || isLeaving(Next); });
+      return all_of(successors(BB), [&](BasicBlock *Next) {
+        return Members.contains(Next) || isLeaving(Next);
+      });
     });
-    // A loop that lanes leave only to end meets again, at the latest, at its top.
+    // A loop that lanes leave only to end meets again, at the latest, at its
+    // top.
     Node *NextRound = IsLast ? Create(Header) : nullptr;
     if (IsLast)
       (SCC.hasCycle() ? NextRound : Nodes[Header])->linkTo(Exit);
     for (BasicBlock *BB : *SCC)
       for (BasicBlock *Next : successors(BB))
         if (!isLeaving(Next))
-          Nodes[BB]->linkTo(IsLast && Next == Header ? *NextRound : *Nodes[Next]);
+          Nodes[BB]->linkTo(IsLast && Next == Header ? *NextRound
+                                                     : *Nodes[Next]);
   }
 
   findPostDominators(Exit);

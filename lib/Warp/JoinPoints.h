@@ -19,7 +19,9 @@ public:
   JoinPoints(llvm::Function &F, bool IsKernel, const BlockSet &WarpBlocks);
 
   /// Null if the lanes never meet again.
-  llvm::BasicBlock *joinOf(llvm::BasicBlock *Branch) const { return Joins.lookup(Branch); }
+  llvm::BasicBlock *joinOf(llvm::BasicBlock *Branch) const {
+    return Joins.lookup(Branch);
+  }
 
   /// Whether lanes in \p BB will end without waiting for anything.
   bool isLeaving(llvm::BasicBlock *BB) const { return !Staying.contains(BB); }
@@ -30,7 +32,8 @@ private:
 };
 
 /// \p From and what it reaches without entering \p Stop, which may be null.
-BlockSet blocksReached(llvm::ArrayRef<llvm::BasicBlock *> From, const llvm::BasicBlock *Stop);
+BlockSet blocksReached(llvm::ArrayRef<llvm::BasicBlock *> From,
+                       const llvm::BasicBlock *Stop);
 /// \p To and the blocks that reach it.
 BlockSet blocksReaching(BlockSet To);
 

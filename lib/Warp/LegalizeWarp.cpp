@@ -30,7 +30,9 @@ static bool rewriteCalls(Function &F, function_ref<bool(CallInst &)> Rewrite) {
 // clang goes on to the back end after an error, and that would crash.
 static void reject(CallInst &Call, const Twine &Message) {
   reportError(Call, Message);
-  replaceAndErase(Call, Call.getType()->isVoidTy() ? nullptr : PoisonValue::get(Call.getType()));
+  replaceAndErase(Call, Call.getType()->isVoidTy()
+                            ? nullptr
+                            : PoisonValue::get(Call.getType()));
 }
 
 static bool translate(CallInst &Call) {
@@ -48,7 +50,8 @@ static bool downgrade(CallInst &Call, PTXTarget Target) {
   std::optional<WarpCall> Op = WarpCall::of(Call);
   if (Op && Op->IsSync)
     remark(WarpPassName, "Downgraded", Call,
-           "gave a shuffle or vote in " + quotedName(*Call.getFunction()) + " its legacy form for " + Target.str());
+           "gave a shuffle or vote in " + quotedName(*Call.getFunction()) +
+               " its legacy form for " + Target.str());
   return dropMemberMaskFromAsm(Call) || dropMemberMask(Call);
 }
 
@@ -57,9 +60,12 @@ static bool rejectIfUnavailable(CallInst &Call, PTXTarget Target) {
   if (StringRef Name = calleeName(Call); Name.consume_front("llvm.nvvm."))
     Opcodes.push_back(Name);
   for (StringRef Opcode : Opcodes)
-    if (std::optional<Requirement> Needs = requirementOf(Opcode); Needs && !Target.meets(Needs->Minimum)) {
-      reject(Call, quotedName(*Call.getFunction()) + " uses " + Needs->Instruction + ", which needs " +
-                       Needs->Minimum.str() + " or later; the target is " + Target.str());
+    if (std::optional<Requirement> Needs = requirementOf(Opcode);
+        Needs && !Target.meets(Needs->Minimum)) {
+      reject(Call, quotedName(*Call.getFunction()) + " uses " +
+                       Needs->Instruction + ", which needs " +
+                       Needs->Minimum.str() + " or later; the target is " +
+                       Target.str());
       return true;
     }
   return false;
@@ -68,7 +74,9 @@ static bool rejectIfUnavailable(CallInst &Call, PTXTarget Target) {
 // The back end resolves these, and then drops the code for other targets.
 static bool asksForTarget(const Instruction &I) {
   auto *Call = dyn_cast<CallInst>(&I);
-  return Call && is_contained({"__nvvm_reflect", "__nvvm_reflect_ocl", "llvm.nvvm.reflect"}, calleeName(*Call));
+  return Call && is_contained({"__nvvm_reflect", "__nvvm_reflect_ocl",
+                               "llvm.nvvm.reflect"},
+                              calleeName(*Call));
 }
 
 PreservedAnalyses LegalizeWarpPass::run(Module &M, ModuleAnalysisManager &MAM) {
@@ -84,20 +92,26 @@ PreservedAnalyses LegalizeWarpPass::run(Module &M, ModuleAnalysisManager &MAM) {
       continue;
     PTXTarget Target = PTXTarget::of(F, TM);
     if (!Target.hasSyncWarpForms())
-      Changed |= rewriteCalls(F, [&](CallInst &Call) { return downgrade(Call, Target); });
+      Changed |= rewriteCalls(
+          F, [&](CallInst &Call) { return downgrade(Call, Target); });
     if (none_of(instructions(F), asksForTarget))
-      Changed |= rewriteCalls(F, [&](CallInst &Call) { return rejectIfUnavailable(Call, Target); });
+      Changed |= rewriteCalls(
+          F, [&](CallInst &Call) { return rejectIfUnavailable(Call, Target); });
   }
   if (!Changed)
     return PreservedAnalyses::all();
 
   MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager().clear();
   for (Function &F : make_early_inc_range(M))
-    if (F.use_empty() && (F.getName().starts_with("llvm.nvvm.shfl.") || F.getName().starts_with("llvm.nvvm.vote.")))
+    if (F.use_empty() && (F.getName().starts_with("llvm.nvvm.shfl.") ||
+                          F.getName().starts_with("llvm.nvvm.vote.")))
       F.eraseFromParent();
   return PreservedAnalyses::none();
 }
 
-void LegalizeWarpPass::printPipeline(raw_ostream &OS, function_ref<StringRef(StringRef)>) { OS << WarpPassName; }
+void LegalizeWarpPass::printPipeline(raw_ostream &OS,
+                                     function_ref<StringRef(StringRef)>) {
+  OS << WarpPassName;
+}
 
 } // namespace nvptx_passes

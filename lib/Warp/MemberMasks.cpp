@@ -17,7 +17,8 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static Value *lanesGoingMyWay(IRBuilderBase &B, Instruction &Terminator, Value *Mask) {
+static Value *lanesGoingMyWay(IRBuilderBase &B, Instruction &Terminator,
+                              Value *Mask) {
   MapVector<BasicBlock *, Value *> Ways;
   if (auto *Branch = dyn_cast<BranchInst>(&Terminator)) {
     if (Branch->getSuccessor(0) != Branch->getSuccessor(1))
@@ -26,7 +27,8 @@ static Value *lanesGoingMyWay(IRBuilderBase &B, Instruction &Terminator, Value *
     for (auto Case : Switch->cases()) {
       if (Case.getCaseSuccessor() == Switch->getDefaultDest())
         continue;
-      Value *Taken = B.CreateICmpEQ(Switch->getCondition(), Case.getCaseValue());
+      Value *Taken =
+          B.CreateICmpEQ(Switch->getCondition(), Case.getCaseValue());
       Value *&Way = Ways[Case.getCaseSuccessor()];
       Way = Way ? B.CreateOr(Way, Taken) : Taken;
     }
@@ -34,16 +36,19 @@ static Value *lanesGoingMyWay(IRBuilderBase &B, Instruction &Terminator, Value *
   Value *Mine = Mask;
   for (Value *Taken : make_second_range(Ways)) {
     Value *Takers = createVote(B, "ballot", Mask, Taken);
-    Mine = B.CreateSelect(Taken, Takers, B.CreateAnd(Mine, B.CreateNot(Takers)));
+    Mine =
+        B.CreateSelect(Taken, Takers, B.CreateAnd(Mine, B.CreateNot(Takers)));
   }
   return Mine;
 }
 
-static void tidy(SmallVectorImpl<WeakTrackingVH> &Created, const DataLayout &DL) {
+static void tidy(SmallVectorImpl<WeakTrackingVH> &Created,
+                 const DataLayout &DL) {
   for (bool Changed = true; std::exchange(Changed, false);)
     for (Value *V : Created)
       if (auto *I = dyn_cast_or_null<Instruction>(V); I && !I->use_empty())
-        if (Value *Simpler = simplifyInstruction(I, DL); Simpler && Simpler != I) {
+        if (Value *Simpler = simplifyInstruction(I, DL);
+            Simpler && Simpler != I) {
           I->replaceAllUsesWith(Simpler);
           I->eraseFromParent();
           Changed = true;
@@ -51,11 +56,14 @@ static void tidy(SmallVectorImpl<WeakTrackingVH> &Created, const DataLayout &DL)
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(Created);
 }
 
-DenseMap<BasicBlock *, Value *> computeMemberMasks(Function &F, Value *EntryMask, const MaskPlan &Plan,
+DenseMap<BasicBlock *, Value *> computeMemberMasks(Function &F,
+                                                   Value *EntryMask,
+                                                   const MaskPlan &Plan,
                                                    const BlockSet &WarpBlocks) {
   SmallVector<WeakTrackingVH> Created;
   IRBuilder<ConstantFolder, IRBuilderCallbackInserter> B(
-      F.getContext(), ConstantFolder(), IRBuilderCallbackInserter([&](Instruction *I) {
+      F.getContext(), ConstantFolder(),
+      IRBuilderCallbackInserter([&](Instruction *I) {
         if (isa<BinaryOperator, SelectInst>(I))
           Created.emplace_back(I);
       }));
@@ -66,7 +74,9 @@ DenseMap<BasicBlock *, Value *> computeMemberMasks(Function &F, Value *EntryMask
     B.CreateStore(B.getInt32(0), Slots.back());
     return Slots.back();
   };
-  auto Load = [&](AllocaInst *Slot) { return B.CreateLoad(B.getInt32Ty(), Slot); };
+  auto Load = [&](AllocaInst *Slot) {
+    return B.CreateLoad(B.getInt32Ty(), Slot);
+  };
 
   AllocaInst *Current = CreateSlot("members");
   DenseMap<BasicBlock *, AllocaInst *> Waiting;

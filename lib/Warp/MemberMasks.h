@@ -8,8 +8,8 @@ namespace nvptx_passes {
 /// Adds the code that \p Plan asks for, and returns for each of \p WarpBlocks
 /// the lanes that are there together. \p EntryMask enter the function.
 llvm::DenseMap<llvm::BasicBlock *, llvm::Value *>
-computeMemberMasks(llvm::Function &F, llvm::Value *EntryMask, const MaskPlan &Plan,
-                   const BlockSet &WarpBlocks);
+computeMemberMasks(llvm::Function &F, llvm::Value *EntryMask,
+                   const MaskPlan &Plan, const BlockSet &WarpBlocks);
 
 } // namespace nvptx_passes
 

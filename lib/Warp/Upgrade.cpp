@@ -16,7 +16,8 @@ using namespace llvm;
 namespace nvptx_passes {
 
 static constexpr StringLiteral Advice =
-    "; write __shfl_sync, __ballot_sync or their kin with the mask of the lanes that take part";
+    "; write __shfl_sync, __ballot_sync or their kin with the mask of the "
+    "lanes that take part";
 
 static bool isLegacy(const Instruction &I) {
   auto *Call = dyn_cast<CallInst>(&I);
@@ -57,7 +58,8 @@ private:
 
 Upgrader::Upgrader(Module &M, const TargetMachine *TM) : Kernels(kernelsOf(M)) {
   for (Function &F : M)
-    if (any_of(instructions(F), isLegacy) && PTXTarget::of(F, TM).schedulesThreadsIndependently())
+    if (any_of(instructions(F), isLegacy) &&
+        PTXTarget::of(F, TM).schedulesThreadsIndependently())
       Affected.insert(&F);
   for (size_t I = 0; I != Affected.size(); ++I) {
     Function *F = Affected[I];
@@ -92,8 +94,10 @@ void Upgrader::upgrade(Function &Original, Value *EntryMask) {
   for (CallInst *Call : Users) {
     Value *Mask = Masks.lookup(Call->getParent());
     if (Plan.Uncertain.remove(Call->getParent()))
-      reportWarning(*Call, "lanes reach this shuffle or vote by different paths, and only those on "
-                           "the same path will take part together" + Advice);
+      reportWarning(*Call, "lanes reach this shuffle or vote by different "
+                           "paths, and only those on "
+                           "the same path will take part together" +
+                               Advice);
     if (Function *Callee = Masked.lookup(Call->getCalledFunction())) {
       SmallVector<Value *> Args(Call->args());
       Args.push_back(Mask);
@@ -103,11 +107,16 @@ void Upgrader::upgrade(Function &Original, Value *EntryMask) {
       continue;
     }
     remark(WarpPassName, "Upgraded", *Call,
-           "gave a legacy shuffle or vote in " + quotedName(Original) + " its .sync form, with " +
-               (isa<Constant>(Mask) ? "the full mask" : "the mask of the lanes that get here together"));
+           "gave a legacy shuffle or vote in " + quotedName(Original) +
+               " its .sync form, with " +
+               (isa<Constant>(Mask)
+                    ? "the full mask"
+                    : "the mask of the lanes that get here together"));
     if (asmBranches(*Call))
-      reportWarning(*Call, "this assembly branches around a legacy shuffle or vote, so only the lanes "
-                           "that happen to be together will take part" + Advice);
+      reportWarning(*Call, "this assembly branches around a legacy shuffle or "
+                           "vote, so only the lanes "
+                           "that happen to be together will take part" +
+                               Advice);
     if (Call->isInlineAsm())
       addMemberMaskToAsm(*Call, Mask);
     else
@@ -116,9 +125,13 @@ void Upgrader::upgrade(Function &Original, Value *EntryMask) {
 }
 
 static Value *guessEntryMask(Function &F, BasicBlock::iterator At, Site Cause) {
-  reportWarning(Cause, quotedName(F) + " can be called from code that passes no member mask, and then only "
-                       "the lanes that happen to be together take part in its shuffles and votes; make it "
-                       "static or inline, or write them with _sync and an explicit mask");
+  reportWarning(
+      Cause,
+      quotedName(F) +
+          " can be called from code that passes no member mask, and then only "
+          "the lanes that happen to be together take part in its shuffles and "
+          "votes; make it "
+          "static or inline, or write them with _sync and an explicit mask");
   IRBuilder<> B(F.getContext());
   B.SetInsertPoint(&F.front(), At);
   return createActiveMask(B);
@@ -126,7 +139,8 @@ static Value *guessEntryMask(Function &F, BasicBlock::iterator At, Site Cause) {
 
 bool Upgrader::run() {
   for (auto &[F, Body] : Masked) {
-    Body = outlineBody(*F, F->getName() + ".masked", Type::getInt32Ty(F->getContext()));
+    Body = outlineBody(*F, F->getName() + ".masked",
+                       Type::getInt32Ty(F->getContext()));
     Body->getArg(F->arg_size())->setName("members");
   }
 
@@ -134,9 +148,11 @@ bool Upgrader::run() {
     if (Function *Body = Masked.lookup(F))
       upgrade(*F, Body->getArg(F->arg_size()));
     else if (Kernels.contains(F))
-      upgrade(*F, ConstantInt::getAllOnesValue(Type::getInt32Ty(F->getContext())));
+      upgrade(*F,
+              ConstantInt::getAllOnesValue(Type::getInt32Ty(F->getContext())));
     else
-      upgrade(*F, guessEntryMask(*F, F->front().getFirstNonPHIOrDbgOrAlloca(), *maskUsersIn(*F).front()));
+      upgrade(*F, guessEntryMask(*F, F->front().getFirstNonPHIOrDbgOrAlloca(),
+                                 *maskUsersIn(*F).front()));
   }
 
   for (auto [F, Body] : Masked) {
@@ -151,13 +167,16 @@ bool Upgrader::run() {
     Args.push_back(guessEntryMask(*F, B.GetInsertPoint(), *Body));
     CallInst *Call = B.CreateCall(Body, Args);
     Call->setCallingConv(Body->getCallingConv());
-    Call->setAttributes(Body->getAttributes().removeFnAttributes(F->getContext()));
+    Call->setAttributes(
+        Body->getAttributes().removeFnAttributes(F->getContext()));
     B.CreateRet(Call->getType()->isVoidTy() ? nullptr : Call);
     F->setConvergent();
   }
   return !Affected.empty();
 }
 
-bool upgradeLegacyWarpCode(Module &M, const TargetMachine *TM) { return Upgrader(M, TM).run(); }
+bool upgradeLegacyWarpCode(Module &M, const TargetMachine *TM) {
+  return Upgrader(M, TM).run();
+}
 
 } // namespace nvptx_passes

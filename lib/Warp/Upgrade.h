@@ -11,7 +11,8 @@ namespace nvptx_passes {
 
 constexpr const char *WarpPassName = "ptx-legalize-warp";
 
-/// Gives each legacy shuffle and vote a member mask, where the target needs one.
+/// Gives each legacy shuffle and vote a member mask, where the target needs
+/// one.
 bool upgradeLegacyWarpCode(llvm::Module &M, const llvm::TargetMachine *TM);
 
 } // namespace nvptx_passes

@@ -15,10 +15,16 @@ struct Statement {
   StringRef Whole, Guard, Opcode;
   SmallVector<StringRef> Operands;
 
-  bool has(StringRef Modifier) const { return is_contained(split(Opcode, '.'), Modifier); }
-  bool isShuffleOrVote() const { return Opcode.starts_with("shfl.") || Opcode.starts_with("vote."); }
+  bool has(StringRef Modifier) const {
+    return is_contained(split(Opcode, '.'), Modifier);
+  }
+  bool isShuffleOrVote() const {
+    return Opcode.starts_with("shfl.") || Opcode.starts_with("vote.");
+  }
   bool isLegacy() const { return isShuffleOrVote() && !has("sync"); }
-  std::string guardText() const { return Guard.empty() ? "" : ("@" + Guard + " ").str(); }
+  std::string guardText() const {
+    return Guard.empty() ? "" : ("@" + Guard + " ").str();
+  }
 };
 
 } // namespace
@@ -38,7 +44,8 @@ static StringRef nextWord(PTXTokens &Tokens) {
 static SmallVector<Statement> statementsOf(const CallInst &Call) {
   SmallVector<Statement> Statements;
   auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand());
-  for (PTXTokens Tokens(Asm ? StringRef(Asm->getAsmString()) : ""); !Tokens.done();) {
+  for (PTXTokens Tokens(Asm ? StringRef(Asm->getAsmString()) : "");
+       !Tokens.done();) {
     Statement S;
     StringRef First = S.Opcode = nextWord(Tokens);
     if (First == "{" || First == "}" || First == ";" || First == ":" ||
@@ -74,7 +81,8 @@ SmallVector<StringRef> asmOpcodes(const CallInst &Call) {
 }
 
 bool hasLegacyWarpAsm(const CallInst &Call) {
-  return any_of(statementsOf(Call), [](const Statement &S) { return S.isLegacy(); });
+  return any_of(statementsOf(Call),
+                [](const Statement &S) { return S.isLegacy(); });
 }
 
 bool asmBranches(const CallInst &Call) {
@@ -83,9 +91,11 @@ bool asmBranches(const CallInst &Call) {
   });
 }
 
-// The text of Call, with each statement for which Rewrite gives a text replaced.
-static std::string rewriteText(const CallInst &Call,
-                               function_ref<std::optional<std::string>(const Statement &)> Rewrite) {
+// The text of Call, with each statement for which Rewrite gives a text
+// replaced.
+static std::string rewriteText(
+    const CallInst &Call,
+    function_ref<std::optional<std::string>(const Statement &)> Rewrite) {
   StringRef Text = cast<InlineAsm>(Call.getCalledOperand())->getAsmString();
   std::string Result;
   const char *Copied = Text.begin();
@@ -97,10 +107,13 @@ static std::string rewriteText(const CallInst &Call,
   return Result.append(Copied, Text.end());
 }
 
-static std::string syncForm(const Statement &S, StringRef Mask, bool MaskIsKnown) {
+static std::string syncForm(const Statement &S, StringRef Mask,
+                            bool MaskIsKnown) {
   auto With = [&](StringRef Members) {
-    return (S.guardText() + S.Opcode.take_front(4) + ".sync" + S.Opcode.drop_front(4) + " " +
-            join(S.Operands, ", ") + ", " + Members + ";").str();
+    return (S.guardText() + S.Opcode.take_front(4) + ".sync" +
+            S.Opcode.drop_front(4) + " " + join(S.Operands, ", ") + ", " +
+            Members + ";")
+        .str();
   };
   if (MaskIsKnown && S.Guard.empty())
     return With(Mask);
@@ -110,21 +123,26 @@ static std::string syncForm(const Statement &S, StringRef Mask, bool MaskIsKnown
     Mask = "warp_members";
   }
   if (!S.Guard.empty())
-    Text += ("vote.sync.ballot.b32 warp_members, " + S.Guard + ", " + Mask + "; ").str();
+    Text +=
+        ("vote.sync.ballot.b32 warp_members, " + S.Guard + ", " + Mask + "; ")
+            .str();
   return Text + With("warp_members") + " }";
 }
 
 void addMemberMaskToAsm(CallInst &Call, Value *Mask) {
   auto *Old = cast<InlineAsm>(Call.getCalledOperand());
   SmallVector<StringRef> Constraints;
-  StringRef(Old->getConstraintString()).split(Constraints, ',', -1, /*KeepEmpty=*/false);
-  auto *Clobbers = find_if(Constraints, [](StringRef C) { return C.starts_with("~"); });
+  StringRef(Old->getConstraintString())
+      .split(Constraints, ',', -1, /*KeepEmpty=*/false);
+  auto *Clobbers =
+      find_if(Constraints, [](StringRef C) { return C.starts_with("~"); });
   std::string MaskOperand = "$" + utostr(Clobbers - Constraints.begin());
   Constraints.insert(Clobbers, "r");
 
   bool MaskIsKnown = !asmBranches(Call);
   std::string Text = rewriteText(Call, [&](const Statement &S) {
-    return S.isLegacy() ? std::optional(syncForm(S, MaskOperand, MaskIsKnown)) : std::nullopt;
+    return S.isLegacy() ? std::optional(syncForm(S, MaskOperand, MaskIsKnown))
+                        : std::nullopt;
   });
 
   SmallVector<Value *> Args(Call.args());
@@ -134,17 +152,25 @@ void addMemberMaskToAsm(CallInst &Call, Value *Mask) {
   auto *Signature = FunctionType::get(Call.getType(), Params, false);
   // Each lane must execute it, whether or not it uses the result.
   CallInst *New = recreateCall(
-      Call, {Signature, InlineAsm::get(Signature, Text, join(Constraints, ","), /*hasSideEffects=*/true)}, Args);
+      Call,
+      {Signature, InlineAsm::get(Signature, Text, join(Constraints, ","),
+                                 /*hasSideEffects=*/true)},
+      Args);
   New->removeFnAttr(Attribute::Memory);
   New->setConvergent();
   replaceAndErase(Call, New);
 }
 
 static std::string legacyVote(const Statement &S) {
-  StringRef Result = S.Operands[0], Predicate = S.Operands[1], Mask = S.Operands[2];
-  std::string Negated = Predicate.starts_with("!") ? Predicate.drop_front().str() : ("!" + Predicate).str();
+  StringRef Result = S.Operands[0], Predicate = S.Operands[1],
+            Mask = S.Operands[2];
+  std::string Negated = Predicate.starts_with("!")
+                            ? Predicate.drop_front().str()
+                            : ("!" + Predicate).str();
   std::string Text = "{ .reg .b32 warp_yes, warp_no; ";
-  auto Emit = [&](const Twine &Instruction) { Text += (S.guardText() + Instruction + "; ").str(); };
+  auto Emit = [&](const Twine &Instruction) {
+    Text += (S.guardText() + Instruction + "; ").str();
+  };
   Emit("vote.ballot.b32 warp_yes, " + Predicate);
   Emit("vote.ballot.b32 warp_no, " + Negated);
   Emit("and.b32 warp_yes, warp_yes, " + Mask);
@@ -168,7 +194,9 @@ static std::optional<std::string> legacyForm(const Statement &S) {
   if (S.has("vote"))
     return legacyVote(S);
   auto [Before, After] = S.Opcode.split(".sync");
-  return (S.guardText() + Before + After + " " + join(ArrayRef(S.Operands).drop_back(), ", ") + ";").str();
+  return (S.guardText() + Before + After + " " +
+          join(ArrayRef(S.Operands).drop_back(), ", ") + ";")
+      .str();
 }
 
 bool dropMemberMaskFromAsm(CallInst &Call) {
@@ -178,7 +206,9 @@ bool dropMemberMaskFromAsm(CallInst &Call) {
   std::string Text = rewriteText(Call, legacyForm);
   if (Text == Old->getAsmString())
     return false;
-  Call.setCalledOperand(InlineAsm::get(Old->getFunctionType(), Text, Old->getConstraintString(), Old->hasSideEffects()));
+  Call.setCalledOperand(InlineAsm::get(Old->getFunctionType(), Text,
+                                       Old->getConstraintString(),
+                                       Old->hasSideEffects()));
   Call.setConvergent();
   return true;
 }

@@ -15,7 +15,8 @@ bool hasLegacyWarpAsm(const llvm::CallInst &Call);
 /// Whether lanes can part inside the assembly, where no mask is known.
 bool asmBranches(const llvm::CallInst &Call);
 
-/// Replaces \p Call by assembly in `.sync` form, with \p Mask as one more input.
+/// Replaces \p Call by assembly in `.sync` form, with \p Mask as one more
+/// input.
 void addMemberMaskToAsm(llvm::CallInst &Call, llvm::Value *Mask);
 
 /// Rewrites the `.sync` forms in \p Call as legacy ones; false if it has none.

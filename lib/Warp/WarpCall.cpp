@@ -15,7 +15,8 @@ StringRef calleeName(const CallInst &Call) {
 }
 
 std::optional<WarpCall> WarpCall::of(const CallInst &Call) {
-  static constexpr StringLiteral Modes[] = {"idx", "up", "down", "bfly", "all", "any", "uni", "ballot"};
+  static constexpr StringLiteral Modes[] = {"idx", "up",  "down", "bfly",
+                                            "all", "any", "uni",  "ballot"};
   StringRef Name = calleeName(Call);
   WarpCall Result;
   Result.IsShuffle = Name.consume_front("llvm.nvvm.shfl.");
@@ -29,28 +30,33 @@ std::optional<WarpCall> WarpCall::of(const CallInst &Call) {
   return Result;
 }
 
-static Value *callByName(IRBuilderBase &B, const Twine &Name, Type *Result, Value *Mask,
-                         ArrayRef<Value *> Rest) {
+static Value *callByName(IRBuilderBase &B, const Twine &Name, Type *Result,
+                         Value *Mask, ArrayRef<Value *> Rest) {
   SmallVector<Value *> Args(Mask ? 1 : 0, Mask);
   append_range(Args, Rest);
-  SmallVector<Type *> Params(map_range(Args, [](Value *V) { return V->getType(); }));
+  SmallVector<Type *> Params(
+      map_range(Args, [](Value *V) { return V->getType(); }));
   return B.CreateCall(B.GetInsertBlock()->getModule()->getOrInsertFunction(
-                          ("llvm.nvvm." + Name).str(), FunctionType::get(Result, Params, false)),
+                          ("llvm.nvvm." + Name).str(),
+                          FunctionType::get(Result, Params, false)),
                       Args);
 }
 
-Value *createShuffle(IRBuilderBase &B, StringRef Mode, Value *Mask, ArrayRef<Value *> Args,
-                     bool WithPredicate) {
+Value *createShuffle(IRBuilderBase &B, StringRef Mode, Value *Mask,
+                     ArrayRef<Value *> Args, bool WithPredicate) {
   Type *Ty = Args[0]->getType();
-  return callByName(B,
-                    (Mask ? "shfl.sync." : "shfl.") + Mode + (Ty->isFloatTy() ? ".f32" : ".i32") +
-                        (WithPredicate ? "p" : ""),
-                    WithPredicate ? StructType::get(Ty, B.getInt1Ty()) : Ty, Mask, Args);
+  return callByName(
+      B,
+      (Mask ? "shfl.sync." : "shfl.") + Mode +
+          (Ty->isFloatTy() ? ".f32" : ".i32") + (WithPredicate ? "p" : ""),
+      WithPredicate ? StructType::get(Ty, B.getInt1Ty()) : Ty, Mask, Args);
 }
 
-Value *createVote(IRBuilderBase &B, StringRef Mode, Value *Mask, Value *Predicate) {
+Value *createVote(IRBuilderBase &B, StringRef Mode, Value *Mask,
+                  Value *Predicate) {
   return callByName(B, "vote." + Mode + (Mask ? ".sync" : ""),
-                    Mode == "ballot" ? B.getInt32Ty() : B.getInt1Ty(), Mask, Predicate);
+                    Mode == "ballot" ? B.getInt32Ty() : B.getInt1Ty(), Mask,
+                    Predicate);
 }
 
 Value *createActiveMask(IRBuilderBase &B) {
@@ -61,38 +67,51 @@ void addMemberMask(CallInst &Call, Value *Mask) {
   WarpCall Op = *WarpCall::of(Call);
   IRBuilder<> B(&Call);
   SmallVector<Value *> Args(Call.args());
-  replaceAndErase(Call, Op.IsShuffle ? createShuffle(B, Op.Mode, Mask, Args, Call.getType()->isStructTy())
-                                     : createVote(B, Op.Mode, Mask, Args[0]));
+  replaceAndErase(Call, Op.IsShuffle
+                            ? createShuffle(B, Op.Mode, Mask, Args,
+                                            Call.getType()->isStructTy())
+                            : createVote(B, Op.Mode, Mask, Args[0]));
 }
 
 // The back end selects even the legacy intrinsic from PTX 6.0 on only.
-static Value *createVoteAsm(IRBuilderBase &B, StringRef Mode, Value *Predicate) {
+static Value *createVoteAsm(IRBuilderBase &B, StringRef Mode,
+                            Value *Predicate) {
   bool IsBallot = Mode == "ballot";
-  auto *Signature = FunctionType::get(IsBallot ? B.getInt32Ty() : B.getInt1Ty(), B.getInt1Ty(), false);
-  CallInst *Call = B.CreateCall(InlineAsm::get(Signature, ("vote." + Mode + (IsBallot ? ".b32" : ".pred") + " $0, $1;").str(),
-                                               IsBallot ? "=r,b" : "=b,b", /*hasSideEffects=*/true), Predicate);
+  auto *Signature = FunctionType::get(IsBallot ? B.getInt32Ty() : B.getInt1Ty(),
+                                      B.getInt1Ty(), false);
+  CallInst *Call = B.CreateCall(
+      InlineAsm::get(
+          Signature,
+          ("vote." + Mode + (IsBallot ? ".b32" : ".pred") + " $0, $1;").str(),
+          IsBallot ? "=r,b" : "=b,b", /*hasSideEffects=*/true),
+      Predicate);
   Call->setConvergent();
   return Call;
 }
 
 // A legacy vote counts every active lane, members of another mask included.
-static Value *createMaskedLegacyVote(IRBuilderBase &B, StringRef Mode, Value *Mask, Value *Predicate) {
+static Value *createMaskedLegacyVote(IRBuilderBase &B, StringRef Mode,
+                                     Value *Mask, Value *Predicate) {
   if (auto *C = dyn_cast<ConstantInt>(Mask); C && C->isMinusOne())
     return createVoteAsm(B, Mode, Predicate);
-  auto Lanes = [&](Value *P) { return B.CreateAnd(createVoteAsm(B, "ballot", P), Mask); };
+  auto Lanes = [&](Value *P) {
+    return B.CreateAnd(createVoteAsm(B, "ballot", P), Mask);
+  };
   if (Mode == "ballot")
     return Lanes(Predicate);
   if (Mode == "any")
     return B.CreateIsNotNull(Lanes(Predicate));
   Value *All = B.CreateIsNull(Lanes(B.CreateNot(Predicate)));
-  return Mode == "all" ? All : B.CreateOr(All, B.CreateIsNull(Lanes(Predicate)));
+  return Mode == "all" ? All
+                       : B.CreateOr(All, B.CreateIsNull(Lanes(Predicate)));
 }
 
 bool dropMemberMask(CallInst &Call) {
   IRBuilder<> B(&Call);
   if (calleeName(Call) == "llvm.nvvm.bar.warp.sync") {
     // The lanes are together already; only the compiler must keep the order.
-    B.CreateCall(InlineAsm::get(FunctionType::get(B.getVoidTy(), false), "", "~{memory}", true))
+    B.CreateCall(InlineAsm::get(FunctionType::get(B.getVoidTy(), false), "",
+                                "~{memory}", true))
         ->setConvergent();
     Call.eraseFromParent();
     return true;
@@ -106,8 +125,10 @@ bool dropMemberMask(CallInst &Call) {
   }
   SmallVector<Value *> Args(drop_begin(Call.args()));
   replaceAndErase(Call, Op->IsShuffle
-                            ? createShuffle(B, Op->Mode, nullptr, Args, Call.getType()->isStructTy())
-                            : createMaskedLegacyVote(B, Op->Mode, Call.getArgOperand(0), Args[0]));
+                            ? createShuffle(B, Op->Mode, nullptr, Args,
+                                            Call.getType()->isStructTy())
+                            : createMaskedLegacyVote(
+                                  B, Op->Mode, Call.getArgOperand(0), Args[0]));
   return true;
 }
 
@@ -122,7 +143,8 @@ std::optional<Requirement> requirementOf(StringRef Opcode) {
   if (Name == "elect")
     return Requirement{"elect.sync", NeedsElect};
   if (Name == "redux")
-    return Requirement{"redux.sync", Modifiers.contains(".f") ? NeedsFloatRedux : NeedsRedux};
+    return Requirement{"redux.sync",
+                       Modifiers.contains(".f") ? NeedsFloatRedux : NeedsRedux};
   return std::nullopt;
 }
 

@@ -23,17 +23,19 @@ struct WarpCall {
 llvm::StringRef calleeName(const llvm::CallInst &Call);
 
 /// Shuffles the 32-bit Args[0]. A null \p Mask gives the legacy form.
-llvm::Value *createShuffle(llvm::IRBuilderBase &B, llvm::StringRef Mode, llvm::Value *Mask,
-                           llvm::ArrayRef<llvm::Value *> Args, bool WithPredicate);
-llvm::Value *createVote(llvm::IRBuilderBase &B, llvm::StringRef Mode, llvm::Value *Mask,
-                        llvm::Value *Predicate);
+llvm::Value *createShuffle(llvm::IRBuilderBase &B, llvm::StringRef Mode,
+                           llvm::Value *Mask,
+                           llvm::ArrayRef<llvm::Value *> Args,
+                           bool WithPredicate);
+llvm::Value *createVote(llvm::IRBuilderBase &B, llvm::StringRef Mode,
+                        llvm::Value *Mask, llvm::Value *Predicate);
 llvm::Value *createActiveMask(llvm::IRBuilderBase &B);
 
 /// Replaces the legacy \p Call by its `.sync` form.
 void addMemberMask(llvm::CallInst &Call, llvm::Value *Mask);
 
-/// Replaces an intrinsic that needs PTX 6.0 by what it means on a warp in lockstep.
-/// Returns false if \p Call is something else.
+/// Replaces an intrinsic that needs PTX 6.0 by what it means on a warp in
+/// lockstep. Returns false if \p Call is something else.
 bool dropMemberMask(llvm::CallInst &Call);
 
 /// A warp instruction that some targets lack altogether.

@@ -1,4 +1,5 @@
-// Host and device, for several GPUs: each cubin in the fatbin has its twins' code once.
+// Host and device, for several GPUs: each cubin in the fatbin has its twins'
+// code once.
 // REQUIRES: hook, cuobjdump
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %clang -O2 --offload-arch=sm_75,sm_90,sm_100 -Rpass-missed=ptx- %s %link-cuda -o app 2>&1 | FileCheck %s --check-prefix=REMARK
@@ -11,7 +12,7 @@
 // RUN: %clang -O1 --offload-arch=sm_100 -save-temps -Xclang -mllvm -Xclang '-ptx-passes=ptx-default<any-layout>' -c %s -o any.o
 // RUN: kernel-dups any.o | grep 'total: 0 of'
 // RUN: %clang -O2 --offload-arch=sm_90 --ptxas-path=%build/bin/ptxas-once -Xcuda-ptxas --explain -c %s 2>&1 | grep 'restored 1 kernels'
-// RUN: %clang -O2 --offload-arch=sm_90 -fgpu-rdc -c %s -o rdc.o && kernel-dups rdc.o | grep '2 identical kernels'
+// RUN: %clang -O2 --offload-arch=sm_90 -fgpu-rdc -c %s -o rdc.o && kernel-dups rdc.o | grep '; 2 kernels'
 //
 // RUN: %clang -O2 --offload-arch=sm_90 -mllvm -ptx-passes= -c %s -o off.o
 // RUN: %stock-clang -O2 --offload-arch=sm_90 -c %s -o stock.o && cmp off.o stock.o

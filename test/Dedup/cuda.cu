@@ -38,6 +38,9 @@ template <int> __global__ void counts(int *Out) {
   *Out = atomicAdd(&Next, 1);
 }
 template <int N> __global__ void asserts(int *Out) { assert(*Out); }
-template <int N> __global__ void __launch_bounds__(64 << N) bounded(int *Out) { *Out = 1; }
+template <int N> __global__ void __launch_bounds__(64 << N) bounded(int *Out) {
+  *Out = 1;
+}
 
-void (*Kernels[])(int *) = {counts<0>, counts<1>, asserts<0>, asserts<1>, bounded<0>, bounded<1>};
+void (*Kernels[])(int *) = {counts<0>,  counts<1>,  asserts<0>,
+                            asserts<1>, bounded<0>, bounded<1>};

@@ -5,4 +5,6 @@
 // RUN: %{compile} -mllvm -ptx-passes=ptx-legalize-warp 2>&1 | FileCheck %s --implicit-check-not=warning
 // WARN: warning: nvptx-passes: short pointers and deduplication need clang 22 or compileToPTX
 // CHECK: shfl.sync.down.b32
-__attribute__((global)) void k(int *Out) { *Out = __nvvm_shfl_down_i32(*Out, 1, 31); }
+__attribute__((global)) void k(int *Out) {
+  *Out = __nvvm_shfl_down_i32(*Out, 1, 31);
+}

@@ -5,7 +5,8 @@
 // RUN: %{compile} --offload-arch=sm_80 --cuda-feature=+ptx80 && %ptxas-verify < %t.ptx
 // REQUIRES: hook
 
-extern "C" __device__ unsigned matchAny(unsigned, unsigned) __asm("llvm.nvvm.match.any.sync.i32");
+extern "C" __device__ unsigned
+matchAny(unsigned, unsigned) __asm("llvm.nvvm.match.any.sync.i32");
 
 __global__ void k(unsigned *Out) {
   // CHECK: no-legal-form.cu:[[@LINE+1]]:{{.*}} error: {{.*}}'k(unsigned int*)' uses match.sync, which needs sm_70 with PTX 6.0 or later; the target is sm_60 with PTX 6.1

@@ -12,7 +12,10 @@ def through_memory(b, pointer):
     space = b.rng.choice(list(SLOTS))
     slot, record = f"{ptr(space)} {SLOTS[space]}", f"%record{pointer.space}"
     indices, offset = b.rng.choice(FIELDS)
-    places = [b.let(f"getelementptr {record}, {slot}, i32 0, {indices}"), b.let(f"getelementptr i8, {slot}, i64 {offset}")]
+    places = [
+        b.let(f"getelementptr {record}, {slot}, i32 0, {indices}"),
+        b.let(f"getelementptr i8, {slot}, i64 {offset}"),
+    ]
     b.rng.shuffle(places)
     volatile = b.rng.choice(["volatile ", "volatile ", ""])
     tag = b.let(f"getelementptr {record}, {slot}, i32 0, i32 3")
@@ -27,7 +30,9 @@ def through_copied_struct(b, pointer):
     record = f"%record{pointer.space}"
     whole = b.let(f"insertvalue {record} zeroinitializer, {pointer}, 2, 1")
     b.do(f"store {record} {whole}, ptr %slot.local, align 8")
-    b.do(f"call void @llvm.memcpy.p3.p0.i64({ptr(SHARED)} align 8 %slot.shared, ptr align 8 %slot.local, i64 40, i1 true)")
+    b.do(
+        f"call void @llvm.memcpy.p3.p0.i64({ptr(SHARED)} align 8 %slot.shared, ptr align 8 %slot.local, i64 40, i1 true)"
+    )
     loaded = b.let(f"load {record}, {ptr(SHARED)} %slot.shared, align 8")
     return b.let(f"extractvalue {record} {loaded}, 2, 1")
 
@@ -128,5 +133,3 @@ define internal {p} @variadic{space}(i32 %n, ...) noinline {{
 }}
 """
     return text + byval * with_byval
-
-

@@ -77,7 +77,9 @@ def build(tools, seed, count, out):
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="./dev differential", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        prog="./dev differential", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("action", choices=["check", "build"])
     parser.add_argument("--seed", type=int, default=0, help="the first seed; each seed is one module")
     parser.add_argument("--modules", type=int, default=1)

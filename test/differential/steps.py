@@ -130,7 +130,11 @@ def loop(b):
     b.ints.append(total)
     access(b, replace(p, name=at if by_pointer else b.let(f"getelementptr inbounds i32, {p}, i64 {at}")))
     b.do(f"{last} = add i32 {b.ints[-1]}, 1")
-    b.do(f"{following} = " + (f"getelementptr inbounds i32, {kind} {at}, i64" if by_pointer else f"add i64 {at},") + f" {step}")
+    b.do(
+        f"{following} = "
+        + (f"getelementptr inbounds i32, {kind} {at}, i64" if by_pointer else f"add i64 {at},")
+        + f" {step}"
+    )
     more = b.let(f"icmp {b.rng.choice(['ne', 'ult' if step == 1 else 'ugt'])} {kind} {following}, {ends[1]}")
     b.do(f"br i1 {more}, label %{head}, label %{done}")
     b.start(done)
@@ -138,7 +142,12 @@ def loop(b):
 
 def counted_loop(b, words, first, step, last):
     """Only reads."""
-    head, done, before, at, following, total, mixed = b.fresh("loop"), b.fresh("done"), b.block, *(b.fresh() for _ in range(4))
+    head, done, before, at, following, total, mixed = (
+        b.fresh("loop"),
+        b.fresh("done"),
+        b.block,
+        *(b.fresh() for _ in range(4)),
+    )
     b.do(f"br label %{head}")
     b.start(head)
     b.do(f"{at} = phi i64 [{first}, %{before}], [{following}, %{head}]")
@@ -198,7 +207,19 @@ def divergent_vote(b):
     b.arms(labels, arm)
 
 
-ANYWHERE = [move, move, change_space, pass_on, pass_on, leave_and_return, sentinel, from_initializer, choose, loop, floating]
+ANYWHERE = [
+    move,
+    move,
+    change_space,
+    pass_on,
+    pass_on,
+    leave_and_return,
+    sentinel,
+    from_initializer,
+    choose,
+    loop,
+    floating,
+]
 OUTERMOST = [branch, branch, covered_switch, barrier_beside_dead_end, shuffle, divergent_vote]
 
 

@@ -1,5 +1,5 @@
-// libFuzzer targets for the readers; FUZZ_READER picks one. Besides not crashing,
-// whatever is written from an accepted input must be readable again.
+// libFuzzer targets for the readers; FUZZ_READER picks one. Besides not
+// crashing, whatever is written from an accepted input must be readable again.
 
 #include "Binary/CubinRestore.h"
 #include "Binary/Fatbin.h"
@@ -41,7 +41,9 @@ static bool scans(StringRef Bytes) {
       abort();
   auto Nothing = std::make_shared<std::vector<const PTXItem *>>();
   if (!C->Kernels.empty())
-    consumeError(restoreTwins(Bytes, CutEntry{"twin", C->Kernels.back().Name, Nothing, Nothing}).takeError());
+    consumeError(restoreTwins(Bytes, CutEntry{"twin", C->Kernels.back().Name,
+                                              Nothing, Nothing})
+                     .takeError());
 }
 
 // Also what holds fatbins: objects and archives.
@@ -51,7 +53,8 @@ static bool scans(StringRef Bytes) {
     return;
   scans(Bytes);
   auto Folded = expectedToOptional(Folder(LayoutPolicy::Any).fold(Bytes));
-  if (Folded && Fatbin::looksLike(Bytes) && errorToBool(Fatbin::read(*Folded).takeError()))
+  if (Folded && Fatbin::looksLike(Bytes) &&
+      errorToBool(Fatbin::read(*Folded).takeError()))
     abort();
 }
 

@@ -38,7 +38,12 @@ def main():
     make_seeds(tools, folder)
     failed = 0
     for reader in args.readers:
-        options = [f"-max_total_time={args.seconds}", "-timeout=10", "-rss_limit_mb=4096", f"-artifact_prefix={folder}/"]
+        options = [
+            f"-max_total_time={args.seconds}",
+            "-timeout=10",
+            "-rss_limit_mb=4096",
+            f"-artifact_prefix={folder}/",
+        ]
         command = [tools.tool(f"fuzz-{reader}"), *options, "-verbosity=0", "-print_final_stats=1", folder / reader]
         failed += subprocess.run(command, check=False).returncode != 0
     print(f"{len(args.readers) - failed} passed, {failed} failed")

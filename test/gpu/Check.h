@@ -9,7 +9,8 @@
 #include <vector>
 
 #define CHECK(...) check((__VA_ARGS__), #__VA_ARGS__, __FILE__, __LINE__)
-#define CUDA(...) checkStatus(int(__VA_ARGS__), #__VA_ARGS__, __FILE__, __LINE__)
+#define CUDA(...)                                                              \
+  checkStatus(int(__VA_ARGS__), #__VA_ARGS__, __FILE__, __LINE__)
 
 inline void check(bool Holds, const char *What, const char *File, int Line) {
   if (Holds)
@@ -18,7 +19,8 @@ inline void check(bool Holds, const char *What, const char *File, int Line) {
   std::exit(1);
 }
 
-inline void checkStatus(int Status, const char *What, const char *File, int Line) {
+inline void checkStatus(int Status, const char *What, const char *File,
+                        int Line) {
   if (Status != 0)
     std::printf("CUDA error %d\n", Status);
   check(Status == 0, What, File, Line);
@@ -31,7 +33,8 @@ public:
     CUDA(cudaMemset(Data, 0, Size * sizeof(T)));
   }
   explicit DeviceArray(const std::vector<T> &Host) : DeviceArray(Host.size()) {
-    CUDA(cudaMemcpy(Data, Host.data(), Size * sizeof(T), cudaMemcpyHostToDevice));
+    CUDA(cudaMemcpy(Data, Host.data(), Size * sizeof(T),
+                    cudaMemcpyHostToDevice));
   }
   DeviceArray(const DeviceArray &) = delete;
   ~DeviceArray() { cudaFree(Data); }
@@ -39,7 +42,8 @@ public:
   std::vector<T> read() const {
     std::vector<T> Host(Size);
     CUDA(cudaGetLastError());
-    CUDA(cudaMemcpy(Host.data(), Data, Size * sizeof(T), cudaMemcpyDeviceToHost));
+    CUDA(cudaMemcpy(Host.data(), Data, Size * sizeof(T),
+                    cudaMemcpyDeviceToHost));
     return Host;
   }
 
@@ -47,7 +51,8 @@ public:
   size_t Size;
 };
 
-template <class T> std::vector<T> randomValues(size_t Count, unsigned Below, unsigned Seed = 1) {
+template <class T>
+std::vector<T> randomValues(size_t Count, unsigned Below, unsigned Seed = 1) {
   std::mt19937 Engine(Seed);
   std::vector<T> Values(Count);
   for (T &Value : Values)
@@ -56,18 +61,21 @@ template <class T> std::vector<T> randomValues(size_t Count, unsigned Below, uns
 }
 
 /// Whether element I is Expected(I) throughout.
-template <class T, class Fn> bool holds(const DeviceArray<T> &Array, Fn Expected) {
+template <class T, class Fn>
+bool holds(const DeviceArray<T> &Array, Fn Expected) {
   std::vector<T> Got = Array.read();
   for (size_t I = 0; I != Got.size(); ++I)
     if (Got[I] != T(Expected(int(I)))) {
-      std::printf("element %zu is %.17g, not %.17g\n", I, double(Got[I]), double(Expected(int(I))));
+      std::printf("element %zu is %.17g, not %.17g\n", I, double(Got[I]),
+                  double(Expected(int(I))));
       return false;
     }
   return true;
 }
 
 /// Prints a digest, for comparing this program's output with a stock build's.
-template <class T> void printDigest(const char *Name, const std::vector<T> &Values) {
+template <class T>
+void printDigest(const char *Name, const std::vector<T> &Values) {
   unsigned long long Hash = 14695981039346656037ULL;
   const auto *Bytes = reinterpret_cast<const unsigned char *>(Values.data());
   for (size_t I = 0; I != Values.size() * sizeof(T); ++I)

@@ -1,4 +1,5 @@
-// Runs kernels of the form (ptr out, i64 zero) on 64 threads, by the driver API.
+// Runs kernels of the form (ptr out, i64 zero) on 64 threads, by the driver
+// API.
 //
 //   run-module expect WORDS MODULE...             what kernel `k` must store
 //   run-module compare LEVEL NAMES STOCK OTHER... every OTHER must equal STOCK
@@ -35,7 +36,8 @@ static CUmodule load(const char *Path, size_t Level) {
 }
 
 // All kernels run before one copy back, as the GPU may be shared with others.
-static std::vector<Words> launch(const char *Path, size_t Level, const std::vector<std::string> &Names) {
+static std::vector<Words> launch(const char *Path, size_t Level,
+                                 const std::vector<std::string> &Names) {
   constexpr size_t Threads = 64, Count = Threads * 32, Bytes = 4 * Count;
   CUmodule Module = load(Path, Level);
   CUdeviceptr All = 0;
@@ -47,7 +49,8 @@ static std::vector<Words> launch(const char *Path, size_t Level, const std::vect
     long long Zero = 0;
     void *Args[] = {&Out, &Zero};
     check(cuModuleGetFunction(&Kernel, Module, Names[I].c_str()));
-    check(cuLaunchKernel(Kernel, 1, 1, 1, Threads, 1, 1, 0, nullptr, Args, nullptr));
+    check(cuLaunchKernel(Kernel, 1, 1, 1, Threads, 1, 1, 0, nullptr, Args,
+                         nullptr));
   }
   Words Flat(Count * Names.size());
   check(cuMemcpyDtoH(Flat.data(), All, Bytes * Names.size()));
@@ -55,7 +58,8 @@ static std::vector<Words> launch(const char *Path, size_t Level, const std::vect
   check(cuModuleUnload(Module));
   std::vector<Words> Results;
   for (size_t I = 0; I != Names.size(); ++I)
-    Results.emplace_back(Flat.data() + I * Count, Flat.data() + (I + 1) * Count);
+    Results.emplace_back(Flat.data() + I * Count,
+                         Flat.data() + (I + 1) * Count);
   return Results;
 }
 
@@ -65,8 +69,10 @@ static int expect(int Argc, char **Argv) {
     Words Got = launch(Argv[Module], 4, {"k"})[0];
     char *Rest = Argv[0];
     for (int I = 0; *Rest; ++I)
-      if (auto Expected = static_cast<unsigned>(std::strtoll(Rest, &Rest, 0)); Got.at(I) != Expected)
-        Wrong = std::printf("%s: word %d is %#x, not %#x\n", Argv[Module], I, Got[I], Expected);
+      if (auto Expected = static_cast<unsigned>(std::strtoll(Rest, &Rest, 0));
+          Got.at(I) != Expected)
+        Wrong = std::printf("%s: word %d is %#x, not %#x\n", Argv[Module], I,
+                            Got[I], Expected);
   }
   return Wrong != 0;
 }
@@ -82,7 +88,8 @@ static int compare(int Argc, char **Argv) {
       if (Got[I] == Stock[I] && Got[I] != Words(Got[I].size(), 0xdeadbeef))
         ++Equal;
       else
-        std::printf("%s: %s differs from stock\n", Argv[Other], Names[I].c_str());
+        std::printf("%s: %s differs from stock\n", Argv[Other],
+                    Names[I].c_str());
   }
   std::printf("equal %zu\n", Equal);
   return Equal != Names.size() * (Argc - 3);

@@ -52,10 +52,20 @@ class Bundle:
             for half in ("caller", "callee"):
                 flags = [f"-D{half.upper()}", *(self.plugin(narrowing(SPACES)) if half == narrow else [])]
                 run(*self.clang, "-O2", "-fgpu-rdc", *flags, "-c", HERE / "separate.cu", "-o", f"{folder}/{half}.o")
-            run(*self.clang, "--offload-link", f"{folder}/caller.o", f"{folder}/callee.o", *self.link, "-o", self.out / f"rdc-{narrow}")
+            run(
+                *self.clang,
+                "--offload-link",
+                f"{folder}/caller.o",
+                f"{folder}/callee.o",
+                *self.link,
+                "-o",
+                self.out / f"rdc-{narrow}",
+            )
 
     def modules(self):
-        self.jobs["run-module"] = partial(run, *self.tools.host_program(HERE / "RunModule.cpp"), "-o", self.out / "run-module")
+        self.jobs["run-module"] = partial(
+            run, *self.tools.host_program(HERE / "RunModule.cpp"), "-o", self.out / "run-module"
+        )
         llc = [self.tools.llvm("llc"), f"--load-pass-plugin={self.tools.plugin}", f"-mcpu={self.arch}", "-mattr=+ptx80"]
         for source, level in itertools.product(sorted(HERE.glob("ir/*.ll")), ("-O0", "-O3")):
             expected, commands = re.search("; EXPECT: (.*)", source.read_text())[1], []
@@ -63,7 +73,9 @@ class Bundle:
                 if "; NEEDS: shared" in source.read_text() and "shared" not in spaces:
                     continue
                 name = f"ir-{source.stem}{level}-{'-'.join(spaces)}.ptx"
-                self.jobs[name] = partial(run, *llc, level, f"-ptx-passes={narrowing(spaces)}", source, "-o", self.out / name)
+                self.jobs[name] = partial(
+                    run, *llc, level, f"-ptx-passes={narrowing(spaces)}", source, "-o", self.out / name
+                )
                 commands.append(name)
             self.tests[f"ir-{source.stem}{level}"] = f"on_gpu ./run-module expect '{expected}' {' '.join(commands)}"
 
@@ -95,21 +107,40 @@ class Bundle:
             version = re.search(r"release ([\d.]+)", run(ptxas, "--version"))[1]
             old = ["--cuda-feature=+ptx80"]
             builds[f"shared-{version}"] = [*old, "-DFUNCTION_POINTERS", *self.plugin(), f"--ptxas-path={ptxas}"]
-            builds[f"restored-{version}"] = [*old, "-Xcuda-ptxas", "--suppress-stack-size-warning", *self.tools.with_ptxas_once(ptxas)]
+            builds[f"restored-{version}"] = [
+                *old,
+                "-Xcuda-ptxas",
+                "--suppress-stack-size-warning",
+                *self.tools.with_ptxas_once(ptxas),
+            ]
         for name, flags in builds.items():
             self.program(f"twins-{name}", "twins.cu", "-O3", *flags, test=None)
         if shutil.which("g++") and self.tools.cuda_tool("nvcc").exists():
             for mode in ("none", "speed", "size"):
                 self.jobs[f"twins-nvcc-{mode}"] = partial(self.fold_nvcc_object, mode)
             self.jobs["twins-nvlink"] = self.fold_device_link
-        for name, loading in itertools.product([name for name in self.jobs if name.startswith("twins-")], ("LAZY", "EAGER")):
-            self.jobs[name] = partial(self.expect_sharing, self.jobs[name], name) if loading == "LAZY" else self.jobs[name]
-            self.tests[f"{name}-{loading.lower()}"] = f"CUDA_MODULE_LOADING={loading} prints {GREETINGS} ./{name} ${{SERIAL:-}}"
+        for name, loading in itertools.product(
+            [name for name in self.jobs if name.startswith("twins-")], ("LAZY", "EAGER")
+        ):
+            self.jobs[name] = (
+                partial(self.expect_sharing, self.jobs[name], name) if loading == "LAZY" else self.jobs[name]
+            )
+            self.tests[f"{name}-{loading.lower()}"] = (
+                f"CUDA_MODULE_LOADING={loading} prints {GREETINGS} ./{name} ${{SERIAL:-}}"
+            )
 
     def fold_nvcc_object(self, mode):
         compress = ["--no-compress"] if mode == "none" else ["-Xfatbin=--compress-all", f"--compress-mode={mode}"]
         with tempfile.TemporaryDirectory() as folder:
-            run(*self.tools.nvcc(self.arch), "-DFUNCTION_POINTERS", *compress, "-c", HERE / "twins.cu", "-o", f"{folder}/in.o")
+            run(
+                *self.tools.nvcc(self.arch),
+                "-DFUNCTION_POINTERS",
+                *compress,
+                "-c",
+                HERE / "twins.cu",
+                "-o",
+                f"{folder}/in.o",
+            )
             run(self.tools.tool("kernel-dups"), "--fold", f"{folder}/in.o", "-o", f"{folder}/out.o")
             run(self.tools.llvm("clang++"), f"{folder}/out.o", *self.link, "-o", self.out / f"twins-nvcc-{mode}")
 
@@ -119,7 +150,14 @@ class Bundle:
             run(*nvcc, "-DFUNCTION_POINTERS", "-dc", HERE / "twins.cu", "-o", f"{folder}/host.o")
             run(*nvcc, "-dlink", f"-L{self.tools.cuda_libraries}", f"{folder}/host.o", "-o", f"{folder}/in.o")
             run(self.tools.tool("kernel-dups"), "--fold", f"{folder}/in.o", "-o", f"{folder}/out.o")
-            run(self.tools.llvm("clang++"), f"{folder}/host.o", f"{folder}/out.o", *self.link, "-o", self.out / "twins-nvlink")
+            run(
+                self.tools.llvm("clang++"),
+                f"{folder}/host.o",
+                f"{folder}/out.o",
+                *self.link,
+                "-o",
+                self.out / "twins-nvlink",
+            )
 
     def expect_sharing(self, build, name):
         """Otherwise the test would pass without having tested anything."""

@@ -1,5 +1,5 @@
-// Every family of CUB's algorithms. The main ones are compared with the CPU; all
-// print a digest that must equal a stock build's.
+// Every family of CUB's algorithms. The main ones are compared with the CPU;
+// all print a digest that must equal a stock build's.
 
 #include "Check.h"
 #include <algorithm>
@@ -22,7 +22,8 @@ struct Increment {
   __device__ void operator()(int &A) const { ++A; }
 };
 
-template <class Fn> std::vector<int> run(const char *Name, size_t Outputs, Fn Call) {
+template <class Fn>
+std::vector<int> run(const char *Name, size_t Outputs, Fn Call) {
   DeviceArray<int> Out(Outputs);
   size_t Bytes = 0;
   CUDA(Call(nullptr, Bytes, Out.Data));
@@ -31,23 +32,33 @@ template <class Fn> std::vector<int> run(const char *Name, size_t Outputs, Fn Ca
   printDigest(Name, Out.read());
   return Out.read();
 }
-#define RUN(Outputs, Algorithm, ...) \
-  run(#Algorithm, Outputs, [&](void *Scratch, size_t &Bytes, int *Out) { return cub::Algorithm(Scratch, Bytes, __VA_ARGS__); })
+#define RUN(Outputs, Algorithm, ...)                                           \
+  run(#Algorithm, Outputs, [&](void *Scratch, size_t &Bytes, int *Out) {       \
+    return cub::Algorithm(Scratch, Bytes, __VA_ARGS__);                        \
+  })
 
 __global__ void blockAlgorithms(const int *In, int *Out) {
   using namespace cub;
   int Items[4], Flags[4], Ranks[4];
-#define STEP(Call, ...) { __shared__ typename __VA_ARGS__::TempStorage Scratch; __VA_ARGS__(Scratch).Call; __syncthreads(); }
+#define STEP(Call, ...)                                                        \
+  {                                                                            \
+    __shared__ typename __VA_ARGS__::TempStorage Scratch;                      \
+    __VA_ARGS__(Scratch).Call;                                                 \
+    __syncthreads();                                                           \
+  }
   STEP(Load(In, Items), BlockLoad<int, 128, 4, BLOCK_LOAD_WARP_TRANSPOSE>)
   STEP(Sort(Items), BlockRadixSort<int, 128, 4>)
   STEP(FlagHeads(Flags, Items, Inequality()), BlockDiscontinuity<int, 128>)
-  STEP(SubtractLeft(Items, Items, Difference()), BlockAdjacentDifference<int, 128>)
+  STEP(SubtractLeft(Items, Items, Difference()),
+       BlockAdjacentDifference<int, 128>)
   STEP(BlockedToStriped(Items), BlockExchange<int, 128, 4>)
   STEP(Sort(Items, Less()), BlockMergeSort<int, 128, 4>)
   STEP(InclusiveSum(Items, Items), BlockScan<int, 128>)
   STEP(Rotate(Items[0], Items[1], 3), BlockShuffle<int, 128>)
-  unsigned Keys[4] = {unsigned(Items[0]), unsigned(Items[1]), unsigned(Items[2]), unsigned(Items[3])};
-  STEP(RankKeys(Keys, Ranks, BFEDigitExtractor<unsigned>(0, 4)), BlockRadixRank<128, 4, false>)
+  unsigned Keys[4] = {unsigned(Items[0]), unsigned(Items[1]),
+                      unsigned(Items[2]), unsigned(Items[3])};
+  STEP(RankKeys(Keys, Ranks, BFEDigitExtractor<unsigned>(0, 4)),
+       BlockRadixRank<128, 4, false>)
   __shared__ unsigned Bins[16];
   for (unsigned &Key : Keys)
     Key %= 16;
@@ -60,7 +71,8 @@ __global__ void blockAlgorithms(const int *In, int *Out) {
   unsigned DecodedCount = 0;
   Decoder(Runs, Items, Lengths, DecodedCount).RunLengthDecode(Decoded, 5);
   for (int I = 0; I != 4; ++I)
-    Items[I] = Decoded[I] + Ranks[I] + int(Bins[Keys[I]]) + (threadIdx.x == 0 ? Total : 0);
+    Items[I] = Decoded[I] + Ranks[I] + int(Bins[Keys[I]]) +
+               (threadIdx.x == 0 ? Total : 0);
   STEP(Store(Out, Items), BlockStore<int, 128, 4, BLOCK_STORE_TRANSPOSE>)
 }
 
@@ -78,24 +90,30 @@ __global__ void warpAlgorithms(const int *In, int *Out) {
 }
 
 int main() {
-  std::vector<int> Values = randomValues<int>(N, 256), Sorted = Values, Sums(N), Bins(256), Starts(Segments + 1);
+  std::vector<int> Values = randomValues<int>(N, 256), Sorted = Values, Sums(N),
+                   Bins(256), Starts(Segments + 1);
   std::sort(Sorted.begin(), Sorted.end());
   std::partial_sum(Values.begin(), Values.end(), Sums.begin());
   for (int Value : Values)
     ++Bins[Value];
   for (int I = 0; I <= Segments; ++I)
     Starts[I] = I * (N / Segments);
-  DeviceArray<int> Input(Values), Ordered(Sorted), Offsets(Starts), Extra(N), Count(1);
-  int *In = Input.Data, *Keys = Ordered.Data, *Begin = Offsets.Data, *End = Begin + 1;
+  DeviceArray<int> Input(Values), Ordered(Sorted), Offsets(Starts), Extra(N),
+      Count(1);
+  int *In = Input.Data, *Keys = Ordered.Data, *Begin = Offsets.Data,
+      *End = Begin + 1;
 
   CHECK(RUN(N, DeviceRadixSort::SortKeys, In, Out, N) == Sorted);
   CHECK(RUN(N, DeviceMergeSort::SortKeysCopy, In, Out, N, Less()) == Sorted);
   CHECK(RUN(N, DeviceScan::InclusiveSum, In, Out, N) == Sums);
   CHECK(RUN(1, DeviceReduce::Sum, In, Out, N)[0] == Sums.back());
-  CHECK(RUN(256, DeviceHistogram::HistogramEven, In, Out, 257, 0, 256, N) == Bins);
-  CHECK(RUN(256, DeviceRunLengthEncode::Encode, Keys, Extra.Data, Out, Count.Data, N) == Bins);
+  CHECK(RUN(256, DeviceHistogram::HistogramEven, In, Out, 257, 0, 256, N) ==
+        Bins);
+  CHECK(RUN(256, DeviceRunLengthEncode::Encode, Keys, Extra.Data, Out,
+            Count.Data, N) == Bins);
   RUN(N, DeviceScan::ExclusiveSumByKey, Keys, In, Out, N);
-  RUN(256, DeviceReduce::ReduceByKey, Keys, Extra.Data, In, Out, Count.Data, cub::Sum(), N);
+  RUN(256, DeviceReduce::ReduceByKey, Keys, Extra.Data, In, Out, Count.Data,
+      cub::Sum(), N);
   RUN(N, DeviceAdjacentDifference::SubtractLeftCopy, In, Out, N);
   RUN(N, DeviceSelect::If, In, Out, Count.Data, N, IsOdd());
   RUN(N, DeviceSelect::Unique, Keys, Out, Count.Data, N);
@@ -108,8 +126,10 @@ int main() {
   RUN(N, DeviceTransform::Transform, In, Out, N, Triple());
   RUN(Segments, DeviceSpmv::CsrMV, In, Begin, Keys, In, Out, Segments, 256, N);
 
-  DeviceArray<int> Copied(N), Elements(std::vector<int>{N / 2, N / 2}), Sizes(std::vector<int>{2 * N, 2 * N});
-  DeviceArray<int *> From(std::vector<int *>{In + N / 2, In}), To(std::vector<int *>{Copied.Data, Copied.Data + N / 2});
+  DeviceArray<int> Copied(N), Elements(std::vector<int>{N / 2, N / 2}),
+      Sizes(std::vector<int>{2 * N, 2 * N});
+  DeviceArray<int *> From(std::vector<int *>{In + N / 2, In}),
+      To(std::vector<int *>{Copied.Data, Copied.Data + N / 2});
   std::rotate(Values.begin(), Values.begin() + N / 2, Values.end());
   RUN(1, DeviceMemcpy::Batched, From.Data, To.Data, Sizes.Data, 2);
   CHECK(Copied.read() == Values);

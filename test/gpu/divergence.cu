@@ -1,5 +1,5 @@
-// Legacy votes and shuffles where the warp is not whole. Each ballot must see the
-// lanes that ran in lockstep at that point before Volta.
+// Legacy votes and shuffles where the warp is not whole. Each ballot must see
+// the lanes that ran in lockstep at that point before Volta.
 
 #include "Check.h"
 
@@ -55,9 +55,15 @@ __global__ void inLoop(unsigned *Out, int) {
 __global__ void inSwitch(unsigned *Out, int) {
   unsigned Mine;
   switch (threadIdx.x % 4) {
-  case 0: Mine = __ballot(1); break;
-  case 1: Mine = together() + 1; break;
-  default: dawdle(Out); Mine = __ballot(1) + 2;
+  case 0:
+    Mine = __ballot(1);
+    break;
+  case 1:
+    Mine = together() + 1;
+    break;
+  default:
+    dawdle(Out);
+    Mine = __ballot(1) + 2;
   }
   Out[threadIdx.x] = __all(Mine != 0) && __any(threadIdx.x == 3) ? Mine : 0;
 }
@@ -68,12 +74,19 @@ __global__ void inAssembly(unsigned *Out, int) {
   if (threadIdx.x % 2)
     dawdle(Out);
   for (int Distance = 1; Distance < 32; Distance *= 2)
-    asm volatile("{ .reg .u32 t; .reg .pred p; shfl.up.b32 t|p, %0, %1, 0; @p add.u32 %0, t, %0; }" : "+r"(Sum) : "r"(Distance));
-  asm volatile("{ .reg .pred p; setp.lt.u32 p, %1, 4; @p vote.ballot.b32 %0, p; }" : "+r"(Low) : "r"(threadIdx.x));
+    asm volatile("{ .reg .u32 t; .reg .pred p; shfl.up.b32 t|p, %0, %1, 0; @p "
+                 "add.u32 %0, t, %0; }"
+                 : "+r"(Sum)
+                 : "r"(Distance));
+  asm volatile(
+      "{ .reg .pred p; setp.lt.u32 p, %1, 4; @p vote.ballot.b32 %0, p; }"
+      : "+r"(Low)
+      : "r"(threadIdx.x));
   Out[threadIdx.x] = 100 * Low + Sum;
 }
 
-template <class Fn> bool gives(void (*Kernel)(unsigned *, int), int Threads, Fn Expected) {
+template <class Fn>
+bool gives(void (*Kernel)(unsigned *, int), int Threads, Fn Expected) {
   DeviceArray<unsigned> Out(Threads);
   Kernel<<<1, Threads>>>(Out.Data, 20);
   return holds(Out, Expected);
@@ -85,8 +98,12 @@ int main() {
   CHECK(gives(inBranches, 32, [](int) { return 0xaaaaaaaaU; }));
   CHECK(gives(rejoined, 32, [](int) { return ~0U; }));
   CHECK(gives(rejoined, 19, [](int) { return 0x7ffffU; }));
-  CHECK(gives(rejoinedWithoutLeavers, 32, [](int T) { return T % 2 && T >= 20 ? 0 : 0x555fffffU; }));
+  CHECK(gives(rejoinedWithoutLeavers, 32,
+              [](int T) { return T % 2 && T >= 20 ? 0 : 0x555fffffU; }));
   CHECK(gives(inLoop, 32, [](int T) { return ~0U << (T / 8 * 8); }));
-  CHECK(gives(inSwitch, 32, [](int T) { return T % 4 == 0 ? 0x11111111U : T % 4 == 1 ? 0x22222223U : 0xccccccceU; }));
-  CHECK(gives(inAssembly, 32, [](int T) { return (T < 4 ? 1500 : 0) + T + 1; }));
+  CHECK(gives(inSwitch, 32, [](int T) {
+    return T % 4 == 0 ? 0x11111111U : T % 4 == 1 ? 0x22222223U : 0xccccccceU;
+  }));
+  CHECK(
+      gives(inAssembly, 32, [](int T) { return (T < 4 ? 1500 : 0) + T + 1; }));
 }

@@ -25,7 +25,8 @@ __global__ void byBulkCopy(int *Out, const int *In) {
     cuda::device::experimental::fence_proxy_async_shared_cta();
   }
   __syncthreads();
-  cuda::memcpy_async(cg::this_thread_block(), Tile, In, cuda::aligned_size_t<16>(sizeof(Tile)), Done);
+  cuda::memcpy_async(cg::this_thread_block(), Tile, In,
+                     cuda::aligned_size_t<16>(sizeof(Tile)), Done);
   Done.arrive_and_wait();
   Out[threadIdx.x] = Tile[63 - threadIdx.x];
 }
@@ -52,33 +53,38 @@ __global__ void byAtomics(int *Out, const int *In) {
   __shared__ int Tile[64];
   Tile[threadIdx.x] = 0;
   __syncthreads();
-  cuda::atomic_ref<int, cuda::thread_scope_block>(Tile[63 - threadIdx.x]).fetch_add(In[threadIdx.x]);
+  cuda::atomic_ref<int, cuda::thread_scope_block>(Tile[63 - threadIdx.x])
+      .fetch_add(In[threadIdx.x]);
   __syncthreads();
-  Out[threadIdx.x] = cuda::atomic_ref<int, cuda::thread_scope_block>(Tile[threadIdx.x]).load();
+  Out[threadIdx.x] =
+      cuda::atomic_ref<int, cuda::thread_scope_block>(Tile[threadIdx.x]).load();
 }
 
 __global__ void acrossCluster(int *Out, const int *In) {
   __shared__ int Half[32];
   Half[threadIdx.x] = In[blockIdx.x * 32 + threadIdx.x];
   asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
-  Out[blockIdx.x * 32 + threadIdx.x] = static_cast<int *>(__nvvm_mapa(Half, 1 - int(blockIdx.x)))[31 - threadIdx.x];
+  Out[blockIdx.x * 32 + threadIdx.x] = static_cast<int *>(
+      __nvvm_mapa(Half, 1 - int(blockIdx.x)))[31 - threadIdx.x];
   asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
 }
 
 __global__ void groupCollectives(int *Out) {
   auto Tile = cg::tiled_partition<16>(cg::this_thread_block());
   int Rank = int(Tile.thread_rank());
-  Out[threadIdx.x] = 1000 * cg::reduce(Tile, Rank, cg::plus<int>()) + cg::inclusive_scan(Tile, Rank);
+  Out[threadIdx.x] = 1000 * cg::reduce(Tile, Rank, cg::plus<int>()) +
+                     cg::inclusive_scan(Tile, Rank);
 }
 
 __global__ void loadMatrix(int *Out) {
   __shared__ __align__(16) int Rows[32];
   Rows[threadIdx.x] = 7 * int(threadIdx.x);
   __syncwarp();
-  asm volatile("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];"
-               : "=r"(Out[threadIdx.x])
-               : "r"(unsigned(__cvta_generic_to_shared(&Rows[threadIdx.x % 8 * 4])))
-               : "memory");
+  asm volatile(
+      "ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];"
+      : "=r"(Out[threadIdx.x])
+      : "r"(unsigned(__cvta_generic_to_shared(&Rows[threadIdx.x % 8 * 4])))
+      : "memory");
 }
 
 __global__ void multiplyTiles(float *Out) {
@@ -110,7 +116,8 @@ template <class State> __global__ void draw(float *Out) {
 int main() {
   std::vector<int> Values = randomValues<int>(64, 1000);
   DeviceArray<int> In(Values);
-  for (auto *Kernel : {byBulkCopy, byPipeline, byGroupCopy, byAtomics, acrossCluster}) {
+  for (auto *Kernel :
+       {byBulkCopy, byPipeline, byGroupCopy, byAtomics, acrossCluster}) {
     DeviceArray<int> Out(64);
     unsigned Blocks = Kernel == acrossCluster ? 2 : 1;
     cudaLaunchAttribute Cluster{cudaLaunchAttributeClusterDimension, {}, {}};
@@ -128,7 +135,8 @@ int main() {
   multiplyTiles<<<1, 32>>>(Product.Data);
   CHECK(holds(Product, [](int I) { return 16 * (I / 16) * (I % 16); }));
 
-  for (auto *Kernel : {draw<curandStateXORWOW>, draw<curandStatePhilox4_32_10>, draw<curandStateMRG32k3a>}) {
+  for (auto *Kernel : {draw<curandStateXORWOW>, draw<curandStatePhilox4_32_10>,
+                       draw<curandStateMRG32k3a>}) {
     DeviceArray<float> Drawn(192);
     Kernel<<<1, 64>>>(Drawn.Data);
     printDigest("curand", Drawn.read());

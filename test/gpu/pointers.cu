@@ -1,5 +1,5 @@
-// Pointers to shared, local and constant memory, in every place that CUDA C++ can
-// put one. Each kernel gives thread T the value T + 1.
+// Pointers to shared, local and constant memory, in every place that CUDA C++
+// can put one. Each kernel gives thread T the value T + 1.
 
 #include "Check.h"
 #include <cassert>
@@ -25,7 +25,9 @@ __device__ int *filledTile() {
   return Tile;
 }
 
-__device__ __noinline__ int readRecord(const Record *R, int I) { return *R->Typed[I] + *R->Generic + R->Tag; }
+__device__ __noinline__ int readRecord(const Record *R, int I) {
+  return *R->Typed[I] + *R->Generic + R->Tag;
+}
 
 __global__ void inStructs(int *Out, int One) {
   int *Mine = filledTile() + threadIdx.x, Local[2] = {5, -3};
@@ -44,18 +46,22 @@ __device__ __noinline__ int sumOf(int Count, ...) {
 }
 
 __global__ void inVarargs(int *Out, int One) {
-  Out[threadIdx.x] = sumOf(2, (SharedInt *)(filledTile() + threadIdx.x), &Ones[One]) - *OnesAddress;
+  Out[threadIdx.x] =
+      sumOf(2, (SharedInt *)(filledTile() + threadIdx.x), &Ones[One]) -
+      *OnesAddress;
 }
 
 __global__ void inAtomics(int *Out, int One) {
   __shared__ unsigned long long Slots[64];
   Slots[threadIdx.x] = 0;
-  atomicExch(&Slots[threadIdx.x], reinterpret_cast<uintptr_t>(filledTile() + threadIdx.x));
+  atomicExch(&Slots[threadIdx.x],
+             reinterpret_cast<uintptr_t>(filledTile() + threadIdx.x));
   int *Back = reinterpret_cast<int *>(atomicAdd(&Slots[threadIdx.x], 0));
   Out[threadIdx.x] = atomicAdd(Back, One);
 }
 
-__device__ __noinline__ SharedInt *findOrSentinel(SharedInt *Tile, bool Present) {
+__device__ __noinline__ SharedInt *findOrSentinel(SharedInt *Tile,
+                                                  bool Present) {
   return Present ? Tile + threadIdx.x : reinterpret_cast<SharedInt *>(-1LL);
 }
 
@@ -65,14 +71,17 @@ __global__ void asSentinels(int *Out, int One) {
   Out[threadIdx.x] = Missing ? *findOrSentinel(Tile, One) : 0;
 }
 
-__device__ __noinline__ int oneBased(const int *Array, int I) { return Array[I]; }
+__device__ __noinline__ int oneBased(const int *Array, int I) {
+  return Array[I];
+}
 
 __global__ void beforeTheObject(int *Out, int One) {
   Out[threadIdx.x] = oneBased(filledTile() - One, int(threadIdx.x) + 1);
 }
 
 __global__ void inDynamicShared(int *Out, int One) {
-  auto *Aligned = reinterpret_cast<int *>((reinterpret_cast<uintptr_t>(Dynamic + One) + 63) & ~uintptr_t(63));
+  auto *Aligned = reinterpret_cast<int *>(
+      (reinterpret_cast<uintptr_t>(Dynamic + One) + 63) & ~uintptr_t(63));
   Aligned[63 - threadIdx.x] = 64 - int(threadIdx.x);
   __syncthreads();
   assert(__isShared(Aligned));
@@ -82,9 +91,13 @@ __global__ void inDynamicShared(int *Out, int One) {
 __global__ void inAssembly(int *Out, int) {
   size_t Offset = __cvta_generic_to_shared(filledTile() + threadIdx.x);
   int Short, Long;
-  asm volatile("ld.shared.s32 %0, [%1];" : "=r"(Short) : "r"(unsigned(Offset)) : "memory");
+  asm volatile("ld.shared.s32 %0, [%1];"
+               : "=r"(Short)
+               : "r"(unsigned(Offset))
+               : "memory");
   asm volatile("ld.shared.s32 %0, [%1];" : "=r"(Long) : "l"(Offset) : "memory");
-  Out[threadIdx.x] = Short + Long - *static_cast<int *>(__cvta_shared_to_generic(Offset));
+  Out[threadIdx.x] =
+      Short + Long - *static_cast<int *>(__cvta_shared_to_generic(Offset));
 }
 
 // The slow path of sincosf indexes a table and a local array.
@@ -92,7 +105,9 @@ __global__ void inLibdevice(int *Out, int One) {
   __shared__ float Sines[64];
   float Cosine;
   sincosf(1e20F * float(One), &Sines[threadIdx.x], &Cosine);
-  Out[threadIdx.x] = int(threadIdx.x) + __float2int_rn(Sines[threadIdx.x] * Sines[threadIdx.x] + Cosine * Cosine);
+  Out[threadIdx.x] =
+      int(threadIdx.x) +
+      __float2int_rn(Sines[threadIdx.x] * Sines[threadIdx.x] + Cosine * Cosine);
 }
 
 struct Table {
@@ -105,7 +120,9 @@ __global__ void inKernelParameter(int *Out, Table T) {
 }
 
 int main() {
-  for (auto *Kernel : {inStructs, inVarargs, inAtomics, asSentinels, beforeTheObject, inDynamicShared, inAssembly, inLibdevice}) {
+  for (auto *Kernel :
+       {inStructs, inVarargs, inAtomics, asSentinels, beforeTheObject,
+        inDynamicShared, inAssembly, inLibdevice}) {
     DeviceArray<int> Out(64);
     Kernel<<<1, 64, 512>>>(Out.Data, 1);
     CHECK(holds(Out, [](int T) { return T + 1; }));

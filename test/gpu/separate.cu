@@ -1,5 +1,5 @@
-// Under -fgpu-rdc, one half is built with the plugin and the other without. They
-// exchange shared pointers as arguments, as results and inside a struct.
+// Under -fgpu-rdc, one half is built with the plugin and the other without.
+// They exchange shared pointers as arguments, as results and inside a struct.
 
 #include "Check.h"
 
@@ -11,7 +11,9 @@ struct Span {
 __device__ SharedInt *element(const Span *S, SharedInt *Fallback, int I);
 
 #ifdef CALLEE
-__device__ SharedInt *element(const Span *S, SharedInt *Fallback, int I) { return I < 0 ? Fallback : S->First + I * S->Step; }
+__device__ SharedInt *element(const Span *S, SharedInt *Fallback, int I) {
+  return I < 0 ? Fallback : S->First + I * S->Step;
+}
 #else
 __global__ void gather(int *Out) {
   __shared__ int Tile[64];
@@ -19,7 +21,8 @@ __global__ void gather(int *Out) {
   Tile[32 + threadIdx.x] = 32 + int(threadIdx.x);
   __syncthreads();
   Span Evens{(SharedInt *)Tile, int(blockDim.x) / 16};
-  Out[threadIdx.x] = *element(&Evens, (SharedInt *)&Tile[63], int(threadIdx.x) - 1);
+  Out[threadIdx.x] =
+      *element(&Evens, (SharedInt *)&Tile[63], int(threadIdx.x) - 1);
 }
 
 int main() {

@@ -8,7 +8,9 @@ enum Mode { Index, Up, Down, Xor, Modes };
 constexpr int Widths = 5, Offsets = 6, Lanes = 32;
 
 __host__ __device__ constexpr int offsetOf(int Which, int Width) {
-  return Which < 2 ? Which : Which == 2 ? 31 : Width + (Which - 3) * (Which - 3);
+  return Which < 2    ? Which
+         : Which == 2 ? 31
+                      : Width + (Which - 3) * (Which - 3);
 }
 
 // Differs in both halves of a 64-bit type, and is negative in a signed one.
@@ -33,8 +35,10 @@ template <class T> __device__ auto checkOverloads(T V) {
   RETURNS_T(__shfl_up_sync(~0U, V, 0U));
   RETURNS_T(__shfl_down_sync(~0U, V, 0U));
   RETURNS_T(__shfl_xor_sync(~0U, V, 0));
-  [[maybe_unused]] T (*RelativeSync[])(unsigned, T, unsigned, int) = {__shfl_up_sync, __shfl_down_sync};
-  [[maybe_unused]] T (*AbsoluteSync[])(unsigned, T, int, int) = {__shfl_sync, __shfl_xor_sync};
+  [[maybe_unused]] T (*RelativeSync[])(unsigned, T, unsigned, int) = {
+      __shfl_up_sync, __shfl_down_sync};
+  [[maybe_unused]] T (*AbsoluteSync[])(unsigned, T, int,
+                                       int) = {__shfl_sync, __shfl_xor_sync};
 }
 
 template <class T, bool Sync> __global__ void shuffleAll(T *Out) {
@@ -44,10 +48,14 @@ template <class T, bool Sync> __global__ void shuffleAll(T *Out) {
   for (int Width = 2; Width <= 32; Width *= 2)
     for (int Which = 0; Which != Offsets; ++Which, Out += Modes * Lanes) {
       int Offset = offsetOf(Which, Width);
-      Out[Index * Lanes] = Sync ? __shfl_sync(~0U, V, Offset, Width) : __shfl(V, Offset, Width);
-      Out[Up * Lanes] = Sync ? __shfl_up_sync(~0U, V, Offset, Width) : __shfl_up(V, Offset, Width);
-      Out[Down * Lanes] = Sync ? __shfl_down_sync(~0U, V, Offset, Width) : __shfl_down(V, Offset, Width);
-      Out[Xor * Lanes] = Sync ? __shfl_xor_sync(~0U, V, Offset, Width) : __shfl_xor(V, Offset, Width);
+      Out[Index * Lanes] =
+          Sync ? __shfl_sync(~0U, V, Offset, Width) : __shfl(V, Offset, Width);
+      Out[Up * Lanes] = Sync ? __shfl_up_sync(~0U, V, Offset, Width)
+                             : __shfl_up(V, Offset, Width);
+      Out[Down * Lanes] = Sync ? __shfl_down_sync(~0U, V, Offset, Width)
+                               : __shfl_down(V, Offset, Width);
+      Out[Xor * Lanes] = Sync ? __shfl_xor_sync(~0U, V, Offset, Width)
+                              : __shfl_xor(V, Offset, Width);
     }
 }
 
@@ -69,7 +77,8 @@ template <class T> void checkType() {
     Kernel<<<1, Lanes>>>(Out.Data);
     CHECK(holds(Out, [](int I) {
       int Case = I / Lanes / Modes, Width = 2 << (Case / Offsets);
-      return valueOf<T>(sourceLane(I / Lanes % Modes, I % Lanes, offsetOf(Case % Offsets, Width), Width));
+      return valueOf<T>(sourceLane(I / Lanes % Modes, I % Lanes,
+                                   offsetOf(Case % Offsets, Width), Width));
     }));
   }
 }

@@ -1,5 +1,5 @@
-// Every family of Thrust's algorithms. The main ones are compared with the CPU; all
-// print a digest that must equal a stock build's.
+// Every family of Thrust's algorithms. The main ones are compared with the CPU;
+// all print a digest that must equal a stock build's.
 
 #include "Check.h"
 #include <algorithm>
@@ -43,7 +43,8 @@ struct Seven {
   __host__ __device__ int operator()() const { return 7; }
 };
 
-template <class T> std::vector<T> toHost(const thrust::device_vector<T> &Device) {
+template <class T>
+std::vector<T> toHost(const thrust::device_vector<T> &Device) {
   std::vector<T> Host(Device.size());
   thrust::copy(Device.begin(), Device.end(), Host.begin());
   return Host;
@@ -63,8 +64,12 @@ template <class T> void compareWithCPU() {
 }
 
 #define ALL(Vector) Vector.begin(), Vector.end()
-#define WRITES(Algorithm, ...) (Out = In, thrust::Algorithm(__VA_ARGS__), printDigest(#Algorithm, toHost(Out)))
-#define RETURNS(...) std::printf("%s = %lld\n", #__VA_ARGS__, static_cast<long long>(thrust::__VA_ARGS__))
+#define WRITES(Algorithm, ...)                                                 \
+  (Out = In, thrust::Algorithm(__VA_ARGS__),                                   \
+   printDigest(#Algorithm, toHost(Out)))
+#define RETURNS(...)                                                           \
+  std::printf("%s = %lld\n", #__VA_ARGS__,                                     \
+              static_cast<long long>(thrust::__VA_ARGS__))
 
 int main() {
   compareWithCPU<int>();
@@ -72,9 +77,11 @@ int main() {
   compareWithCPU<long long>();
 
   std::vector<int> Values = randomValues<int>(N, 256), Bins(256);
-  thrust::device_vector<int> In(Values), Sorted = In, Out(N), Spare(N), Order(N), Counts(256);
+  thrust::device_vector<int> In(Values), Sorted = In, Out(N), Spare(N),
+                                         Order(N), Counts(256);
   thrust::sort(ALL(Sorted));
-  thrust::upper_bound(ALL(Sorted), thrust::counting_iterator<int>(0), thrust::counting_iterator<int>(256), Counts.begin());
+  thrust::upper_bound(ALL(Sorted), thrust::counting_iterator<int>(0),
+                      thrust::counting_iterator<int>(256), Counts.begin());
   thrust::adjacent_difference(ALL(Counts), Counts.begin());
   for (int Value : Values)
     ++Bins[Value];
@@ -86,7 +93,8 @@ int main() {
   thrust::negate<int> Negate;
   WRITES(gather, ALL(Order), In.begin(), Out.begin());
   WRITES(scatter, ALL(In), Order.begin(), Out.begin());
-  WRITES(stable_sort_by_key, ALL(Order), Out.begin(), thrust::placeholders::_1 > thrust::placeholders::_2);
+  WRITES(stable_sort_by_key, ALL(Order), Out.begin(),
+         thrust::placeholders::_1 > thrust::placeholders::_2);
   WRITES(copy_if, ALL(In), Out.begin(), IsOdd());
   WRITES(remove_copy, ALL(In), Out.begin(), 7);
   WRITES(replace, ALL(Out), 7, 8);
@@ -98,7 +106,8 @@ int main() {
   WRITES(set_union, ALL(Sorted), Half, Sorted.end(), Out.begin());
   WRITES(reduce_by_key, ALL(Sorted), In.begin(), Spare.begin(), Out.begin());
   WRITES(exclusive_scan_by_key, ALL(Sorted), In.begin(), Out.begin());
-  WRITES(transform_inclusive_scan, ALL(In), Out.begin(), Negate, thrust::plus<int>());
+  WRITES(transform_inclusive_scan, ALL(In), Out.begin(), Negate,
+         thrust::plus<int>());
   WRITES(transform, ALL(In), Out.begin(), Negate);
   WRITES(tabulate, ALL(Out), Negate);
   WRITES(generate, ALL(Out), Seven());

@@ -1,5 +1,5 @@
-// Twins that share their code must still be kernels of their own, however they are
-// launched. Prints "twin 10", "twin 11" and "twin 12".
+// Twins that share their code must still be kernels of their own, however they
+// are launched. Prints "twin 10", "twin 11" and "twin 12".
 
 #include "Check.h"
 #include <cuda.h>
@@ -8,7 +8,9 @@ __device__ int Launches;
 __constant__ int Weights[4] = {1, 2, 3, 4};
 extern __shared__ int Dynamic[];
 
-__device__ __noinline__ int triangle(int N) { return N < 2 ? N : (N + triangle(N - 1)) % 1000; }
+__device__ __noinline__ int triangle(int N) {
+  return N < 2 ? N : (N + triangle(N - 1)) % 1000;
+}
 
 template <int> __global__ void mirror(int *Out, int Add) {
   __shared__ int Tile[64];
@@ -20,10 +22,13 @@ template <int> __global__ void mirror(int *Out, int Add) {
   Out[threadIdx.x] = Tile[63 - threadIdx.x] + Dynamic[63 - threadIdx.x];
 }
 static auto mirrored(int Add) {
-  return [Add](int T) { return (63 - T) * (Add % 4 + 1) + Add * (Add + 1) / 2; };
+  return
+      [Add](int T) { return (63 - T) * (Add % 4 + 1) + Add * (Add + 1) / 2; };
 }
 
-template <int> __global__ void greet(int Number) { printf("twin %d\n", Number); }
+template <int> __global__ void greet(int Number) {
+  printf("twin %d\n", Number);
+}
 
 template <int> __global__ void ticket(int *Out) {
   static int Next;
@@ -33,17 +38,24 @@ template <int> __global__ void ticket(int *Out) {
 // Double-precision constants and a jump table: a constant bank for each kernel.
 template <int> __global__ void choose(int *Out, double X) {
   switch (threadIdx.x % 8) {
-#define CASE(N) case N: for (int I = 0; I <= N + int(X); ++I) atomicAdd(&Out[threadIdx.x], int(X * 1.23456789 / 1.2) * N); break;
-  CASE(0) CASE(1) CASE(2) CASE(3) CASE(4) CASE(5) CASE(6) CASE(7)
+#define CASE(N)                                                                \
+  case N:                                                                      \
+    for (int I = 0; I <= N + int(X); ++I)                                      \
+      atomicAdd(&Out[threadIdx.x], int(X * 1.23456789 / 1.2) * N);             \
+    break;
+    CASE(0) CASE(1) CASE(2) CASE(3) CASE(4) CASE(5) CASE(6) CASE(7)
   }
 }
 
 // Each waits for the other, so both must be resident at once.
-template <int> __global__ void meet(volatile int *Mine, volatile int *Theirs, int Value, int *Out) {
+template <int>
+__global__ void meet(volatile int *Mine, volatile int *Theirs, int Value,
+                     int *Out) {
   __shared__ volatile int Own;
   Own = Value;
   *Mine = 1;
-  for (long long Start = clock64(); !*Theirs && clock64() - Start < 1000000000;) {
+  for (long long Start = clock64();
+       !*Theirs && clock64() - Start < 1000000000;) {
   }
   *Out = Own + *Theirs;
 }
@@ -52,7 +64,9 @@ template <int> __global__ void meet(volatile int *Mine, volatile int *Theirs, in
 __device__ __noinline__ int doubled(int X) { return 2 * X; }
 __device__ __noinline__ int negated(int X) { return -X; }
 __device__ int (*Operations[2])(int) = {doubled, negated};
-template <int> __global__ void apply(int *Out) { Out[threadIdx.x] = Operations[threadIdx.x % 2](int(threadIdx.x)); }
+template <int> __global__ void apply(int *Out) {
+  Out[threadIdx.x] = Operations[threadIdx.x % 2](int(threadIdx.x));
+}
 #endif
 
 static void launchEveryWay() {
@@ -64,13 +78,15 @@ static void launchEveryWay() {
   int Add = 6;
   void *Args[] = {&Out.Data, &Add};
   CUDA(cudaGetFuncBySymbol(&Function, reinterpret_cast<void *>(mirror<1>)));
-  CUDA(cuLaunchKernel(Function, 1, 1, 1, 64, 1, 1, 256, nullptr, Args, nullptr));
+  CUDA(
+      cuLaunchKernel(Function, 1, 1, 1, 64, 1, 1, 256, nullptr, Args, nullptr));
   CHECK(holds(Out, mirrored(6)));
   CUmodule Module = nullptr;
   CUDA(cuFuncGetModule(&Module, Function));
   CUDA(cuModuleGetFunction(&Function, Module, "_Z6mirrorILi2EEvPii"));
   Add = 7;
-  CUDA(cuLaunchKernel(Function, 1, 1, 1, 64, 1, 1, 256, nullptr, Args, nullptr));
+  CUDA(
+      cuLaunchKernel(Function, 1, 1, 1, 64, 1, 1, 256, nullptr, Args, nullptr));
   CHECK(holds(Out, mirrored(7)));
 
   cudaStream_t Stream;
@@ -93,15 +109,19 @@ static void launchEveryWay() {
 static void attributesAreSeparate() {
   constexpr int Large = 64 << 10;
   DeviceArray<int> Out(64);
-  CUDA(cudaFuncSetAttribute(mirror<1>, cudaFuncAttributeMaxDynamicSharedMemorySize, Large));
-  CUDA(cudaFuncSetAttribute(mirror<0>, cudaFuncAttributeMaxDynamicSharedMemorySize, 256));
+  CUDA(cudaFuncSetAttribute(
+      mirror<1>, cudaFuncAttributeMaxDynamicSharedMemorySize, Large));
+  CUDA(cudaFuncSetAttribute(mirror<0>,
+                            cudaFuncAttributeMaxDynamicSharedMemorySize, 256));
   mirror<1><<<1, 64, Large>>>(Out.Data, 2);
   CHECK(holds(Out, mirrored(2)));
   cudaFuncAttributes First, Second;
   CUDA(cudaFuncGetAttributes(&First, mirror<0>));
   CUDA(cudaFuncGetAttributes(&Second, mirror<1>));
-  CHECK(First.maxDynamicSharedSizeBytes == 256 && Second.maxDynamicSharedSizeBytes == Large);
-  CHECK(First.numRegs == Second.numRegs && First.sharedSizeBytes == 256 && Second.sharedSizeBytes == 256);
+  CHECK(First.maxDynamicSharedSizeBytes == 256 &&
+        Second.maxDynamicSharedSizeBytes == Large);
+  CHECK(First.numRegs == Second.numRegs && First.sharedSizeBytes == 256 &&
+        Second.sharedSizeBytes == 256);
 }
 
 static void runAtOnce() {
@@ -113,7 +133,8 @@ static void runAtOnce() {
     CUDA(cudaFuncGetAttributes(&Loaded, I ? meet<1> : meet<0>));
   }
   meet<0><<<1, 1, 0, Streams[0]>>>(Flags.Data, Flags.Data + 1, 100, Out.Data);
-  meet<1><<<1, 1, 0, Streams[1]>>>(Flags.Data + 1, Flags.Data, 200, Out.Data + 1);
+  meet<1>
+      <<<1, 1, 0, Streams[1]>>>(Flags.Data + 1, Flags.Data, 200, Out.Data + 1);
   CHECK(holds(Out, [](int I) { return 100 * I + 101; }));
 }
 

@@ -48,7 +48,9 @@ def _chain(depth: int) -> str:
 
 
 def _types(depth: int) -> str:
-    text = HEADER + "%t0 = type { ptr addrspace(3) }\n" + "".join(f"%t{n + 1} = type {{ %t{n} }}\n" for n in range(depth))
+    text = (
+        HEADER + "%t0 = type { ptr addrspace(3) }\n" + "".join(f"%t{n + 1} = type {{ %t{n} }}\n" for n in range(depth))
+    )
     body = f"  %q = getelementptr %t{depth}, ptr %p, i64 1\n  store ptr %q, ptr %p\n  ret void\n"
     return text + "".join(f"define ptx_kernel void @{name}(ptr %p) {{\n{body}}}\n" for name in "ab")
 

@@ -22,12 +22,16 @@ def _table(header: list[str], rows: list[list[str]]) -> str:
 
 def static_table(results: Results) -> str:
     cell = "{registers} / {spill_bytes} / {stack_bytes} / {instructions}"
-    rows = [[kernel, *(cell.format(**results[build][kernel]) for build in BUILDS)] for kernel in sorted(results["stock"])]
+    rows = [
+        [kernel, *(cell.format(**results[build][kernel]) for build in BUILDS)] for kernel in sorted(results["stock"])
+    ]
     return "registers / spilled bytes / stack bytes / SASS instructions\n\n" + _table(["kernel", *BUILDS], rows)
 
 
 def _speedups(results: Results, build: str, over: str = "stock") -> dict[str, float]:
-    return {kernel: results[over][kernel]["median_us"] / own["median_us"] for kernel, own in sorted(results[build].items())}
+    return {
+        kernel: results[over][kernel]["median_us"] / own["median_us"] for kernel, own in sorted(results[build].items())
+    }
 
 
 def _time_table(results: Results) -> str:
@@ -37,7 +41,9 @@ def _time_table(results: Results) -> str:
         ratios = [f"{_speedups(results, build)[kernel]:.3f}" for build in COLOURS]
         rows.append([kernel, f"{stock['median_us']:.1f}", *ratios, f"{spread:.1%}"])
     for title, average in (("geometric mean", geometric_mean), ("median", median)):
-        rows.append([f"**{title}**", "", *(f"{average(list(_speedups(results, build).values())):.3f}" for build in COLOURS), ""])
+        rows.append(
+            [f"**{title}**", "", *(f"{average(list(_speedups(results, build).values())):.3f}" for build in COLOURS), ""]
+        )
     return _table(["kernel", "stock, µs", *COLOURS, "spread"], rows)
 
 
@@ -49,13 +55,17 @@ def _chart(results: Results, device: str) -> str:
     bottom = 60 + 27 * len(kernels)
     parts = [f'<text x="10" y="20" font-size="14">Speed-up over stock clang on {escape(device)} (log scale)</text>']
     for tick in (0.5, 1, 2, 4, 8, 16):
-        parts.append(f'<path d="M{x(tick)} 52V{bottom}" stroke="#ddd"/><text x="{x(tick) - 8}" y="{bottom + 14}">{tick}x</text>')
+        parts.append(
+            f'<path d="M{x(tick)} 52V{bottom}" stroke="#ddd"/><text x="{x(tick) - 8}" y="{bottom + 14}">{tick}x</text>'
+        )
     for column, (build, colour) in enumerate(COLOURS.items()):
         parts.append(f'<text x="{260 + 110 * column}" y="42" fill="{colour}">■ {build}</text>')
         for row, kernel in enumerate(kernels):
             speedup, y = _speedups(results, build)[kernel], 58 + 27 * row + 7 * column
             left, right = sorted((x(1), x(speedup)))
-            parts.append(f'<rect x="{left:.1f}" y="{y}" width="{max(right - left, 1):.1f}" height="7" fill="{colour}"/>')
+            parts.append(
+                f'<rect x="{left:.1f}" y="{y}" width="{max(right - left, 1):.1f}" height="7" fill="{colour}"/>'
+            )
             if build == "plugin":
                 parts.append(f'<text x="10" y="{y + 8}">{escape(kernel)}</text>')
                 parts.append(f'<text x="{right + 24:.1f}" y="{y + 8}" fill="{colour}">{speedup:.2f}</text>')
@@ -83,7 +93,9 @@ def main() -> int:
     for peer in ("short-ptr-flag", "nvcc"):
         ratios = _speedups(results, "plugin", peer)
         worst = min(ratios, key=ratios.__getitem__)
-        print(f"plugin over {peer}: geometric mean {geometric_mean(ratios.values()):.3f}, worst {ratios[worst]:.3f} ({worst})")
+        print(
+            f"plugin over {peer}: geometric mean {geometric_mean(ratios.values()):.3f}, worst {ratios[worst]:.3f} ({worst})"
+        )
     print(f"legalised warp reduction over _sync: {_speedups(results, 'legacy', 'sync')['warpReduce']:.3f}")
     print("all results are right, and bitwise equal to stock under -ffp-contract=off")
     return 0

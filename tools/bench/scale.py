@@ -11,7 +11,14 @@ from devkit.measure import Command, best_of
 from devkit.toolchain import Toolchain, in_parallel, run
 
 SIZES = {"twins": 1000, "distinct": 1000, "distinct-at-end": 1000, "long": 10000}
-PASSES = ["legalize-warp", "dedup-kernels", "dedup-kernels<fold>", "tune", "short-ptr<shared;local;const>", "lower-unreachable"]
+PASSES = [
+    "legalize-warp",
+    "dedup-kernels",
+    "dedup-kernels<fold>",
+    "tune",
+    "short-ptr<shared;local;const>",
+    "lower-unreachable",
+]
 TARGET = ["-mcpu=sm_90", "-mattr=+ptx80"]
 
 
@@ -26,7 +33,14 @@ def _prepare(tools: Toolchain, shape: str, size: int, folder: Path) -> dict[str,
     commands["kernel-dups, PTX"] = [tools.tool("kernel-dups"), ptx]
     # On anything but twins, the time of ptxas-once is that of ptxas.
     if shape == "twins":
-        commands["ptxas-once"] = [tools.tool("ptxas-once"), f"--real-ptxas={tools.cuda_tool('ptxas')}", "-arch=sm_90", ptx, "-o", f"{cubin}.once"]
+        commands["ptxas-once"] = [
+            tools.tool("ptxas-once"),
+            f"--real-ptxas={tools.cuda_tool('ptxas')}",
+            "-arch=sm_90",
+            ptx,
+            "-o",
+            f"{cubin}.once",
+        ]
     if shape != "long":
         run(tools.cuda_tool("ptxas"), "-O0", "-arch=sm_90", ptx, "-o", cubin)
         commands["kernel-dups, cubin"] = [tools.tool("kernel-dups"), cubin]

@@ -25,14 +25,25 @@ class Bench:
 
     def copies_to_ptx(self, count: int, distinct: bool) -> Path:
         ptx = self.folder / f"copies-{count}-{distinct}.ptx"
-        run(*self.clang, f"-DINSTANCES={count}", f"-DDISTINCT={distinct:d}", "--cuda-device-only", "-S", SOURCES / "copies.cu", "-o", ptx)
+        run(
+            *self.clang,
+            f"-DINSTANCES={count}",
+            f"-DDISTINCT={distinct:d}",
+            "--cuda-device-only",
+            "-S",
+            SOURCES / "copies.cu",
+            "-o",
+            ptx,
+        )
         return ptx
 
     def assemble_both_ways(self, ptx: Path, rounds: int) -> tuple[bytes, bytes, float]:
         """The cubins of ptxas and of ptxas-once, and the ratio of their times."""
         ptxas, real, once = self.tools.cuda_tool("ptxas"), ptx.with_suffix(".real"), ptx.with_suffix(".once")
         flags: Command = ["-arch=sm_90", ptx, "-o"]
-        stock, ours = best_of(rounds, [ptxas, *flags, real], [self.tools.tool("ptxas-once"), f"--real-ptxas={ptxas}", *flags, once])
+        stock, ours = best_of(
+            rounds, [ptxas, *flags, real], [self.tools.tool("ptxas-once"), f"--real-ptxas={ptxas}", *flags, once]
+        )
         if problems := differences(real.read_bytes(), once.read_bytes()):
             sys.exit(f"error: ptxas-once differs from ptxas on {ptx.name} in {problems[:5]}")
         return real.read_bytes(), once.read_bytes(), ours.seconds / stock.seconds
@@ -40,7 +51,9 @@ class Bench:
     def copies(self) -> None:
         single, _, _ = self.assemble_both_ways(self.copies_to_ptx(1, False), 1)
         real, once, ratio = self.assemble_both_ways(self.copies_to_ptx(64, False), 2)
-        print(f"64 copies: cubin {len(real)} -> {len(once)} bytes, {(len(once) - len(single)) // 63} for each further name; ptxas time {ratio:.3f} of stock")
+        print(
+            f"64 copies: cubin {len(real)} -> {len(once)} bytes, {(len(once) - len(single)) // 63} for each further name; ptxas time {ratio:.3f} of stock"
+        )
         real, once, ratio = self.assemble_both_ways(self.copies_to_ptx(8, True), 9)
         print(f"no duplicates: ptxas time {ratio:.3f} of stock; the very same cubin: {real == once}")
 
@@ -50,23 +63,41 @@ class Bench:
         cubin = host_object.with_suffix(".cubin")
         header_size, payload_size = struct.unpack_from("<IQ", plain.read_bytes(), 20)
         cubin.write_bytes(plain.read_bytes()[16 + header_size :][:payload_size])
-        run(self.tools.cuda_tool("fatbinary"), "-64", f"--create={packed}", "--compress-all", f"--image3=kind=elf,sm=90,file={cubin}")
+        run(
+            self.tools.cuda_tool("fatbinary"),
+            "-64",
+            f"--create={packed}",
+            "--compress-all",
+            f"--image3=kind=elf,sm=90,file={cubin}",
+        )
         return f"{plain.stat().st_size} bytes plain, {packed.stat().st_size} compressed"
 
     def repeated_bytes(self, host_object: Path) -> int:
         """The code that is stored more than once, by a comparison of the disassembly."""
         report = json.loads(run(self.tools.tool("kernel-dups"), "--json", host_object))
         shared = {kernel["name"] for group in report["groups"] for kernel in group["kernels"] if kernel["shared"]}
-        bodies = Counter(tuple(kernel.encoding) for name, kernel in read_kernels(self.tools, host_object).items() if name not in shared)
+        bodies = Counter(
+            tuple(kernel.encoding)
+            for name, kernel in read_kernels(self.tools, host_object).items()
+            if name not in shared
+        )
         return sum(8 * len(body) * (count - 1) for body, count in bodies.items())
 
     def types(self) -> None:
         plugin = self.tools.with_plugin()
         builds = {"stock": [], "plugin": plugin, "plugin and ptxas-once": [*plugin, *self.tools.with_ptxas_once()]}
         objects = [self.folder / f"types{index}.o" for index in range(len(builds))]
-        costs = best_of(1, *([*self.clang, *flags, "-c", SOURCES / "types.cu", "-o", out] for flags, out in zip(builds.values(), objects)))
+        costs = best_of(
+            1,
+            *(
+                [*self.clang, *flags, "-c", SOURCES / "types.cu", "-o", out]
+                for flags, out in zip(builds.values(), objects)
+            ),
+        )
         for name, out, spent in zip(builds, objects, costs):
-            print(f"ten types, {name}: fatbin {self.fatbin_sizes(out)}, {self.repeated_bytes(out)} of repeated code; compile {spent.seconds:.1f} s")
+            print(
+                f"ten types, {name}: fatbin {self.fatbin_sizes(out)}, {self.repeated_bytes(out)} of repeated code; compile {spent.seconds:.1f} s"
+            )
 
     def overhead(self) -> None:
         """No kernel here has a twin, so nothing offsets the plugin's time."""
@@ -75,14 +106,23 @@ class Bench:
         source.write_text("".join(f'#include "{SOURCES}/{family}.cu"\n' for family in families))
         device: Command = [*self.clang, "--cuda-device-only", "-c", source, "-o", self.folder / "all.cubin"]
         stock, plugin = best_of(9, device, [*device, *self.tools.with_plugin()])
-        print(f"device compile of the kernel benchmark: {plugin.seconds / stock.seconds:.3f} of stock ({stock.seconds:.2f} s)")
+        print(
+            f"device compile of the kernel benchmark: {plugin.seconds / stock.seconds:.3f} of stock ({stock.seconds:.2f} s)"
+        )
 
     def library(self, path: Path) -> None:
         dumps = self.folder / "dumps"
         dumps.mkdir()
-        ours, theirs = best_of(2, [self.tools.tool("kernel-dups"), path], [self.tools.cuda_tool("cuobjdump"), "-xelf", "all", path], folder=dumps)
+        ours, theirs = best_of(
+            2,
+            [self.tools.tool("kernel-dups"), path],
+            [self.tools.cuda_tool("cuobjdump"), "-xelf", "all", path],
+            folder=dumps,
+        )
         largest = max(file.stat().st_size for file in dumps.iterdir())
-        print(f"{path.name}, {path.stat().st_size >> 20} MiB, largest cubin {largest >> 20} MiB: kernel-dups {ours.seconds:.1f} s in {ours.megabytes:.0f} MiB, cuobjdump {theirs.seconds:.1f} s in {theirs.megabytes:.0f} MiB")
+        print(
+            f"{path.name}, {path.stat().st_size >> 20} MiB, largest cubin {largest >> 20} MiB: kernel-dups {ours.seconds:.1f} s in {ours.megabytes:.0f} MiB, cuobjdump {theirs.seconds:.1f} s in {theirs.megabytes:.0f} MiB"
+        )
 
 
 def main() -> None:
@@ -91,14 +131,18 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", default=["copies", "types", "overhead", "library"])
     args = parser.parse_args()
     tools = Toolchain.load()
-    libraries = [file for folder in (tools.cuda_libraries, "/usr/local/cuda/lib64") for file in Path(folder).glob("lib*.so*")]
+    libraries = [
+        file for folder in (tools.cuda_libraries, "/usr/local/cuda/lib64") for file in Path(folder).glob("lib*.so*")
+    ]
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(tools, Path(folder))
         parts = {
             "copies": bench.copies,
             "types": bench.types,
             "overhead": bench.overhead,
-            "library": lambda: bench.library((args.library or max(libraries, key=lambda file: file.stat().st_size)).resolve()),
+            "library": lambda: bench.library(
+                (args.library or max(libraries, key=lambda file: file.stat().st_size)).resolve()
+            ),
         }
         if unknown := set(args.parts) - set(parts):
             parser.error(f"no such part: {', '.join(unknown)}")

@@ -19,16 +19,26 @@ struct Tool {
     llvm::WithColor::error(llvm::errs(), Name) << Message << '\n';
     return Code;
   }
-  int misuse(const llvm::Twine &Message) const { return fail(Message + "; see --help", ExitUsage); }
-  int exitCode(llvm::Error E) const { return E ? fail(llvm::toString(std::move(E))) : ExitSuccess; }
+  int misuse(const llvm::Twine &Message) const {
+    return fail(Message + "; see --help", ExitUsage);
+  }
+  int exitCode(llvm::Error E) const {
+    return E ? fail(llvm::toString(std::move(E))) : ExitSuccess;
+  }
 
-  void printVersion(llvm::raw_ostream &OS) const { OS << Name << " (nvptx-passes) " NVPTX_PASSES_VERSION "\n"; }
+  void printVersion(llvm::raw_ostream &OS) const {
+    OS << Name << " (nvptx-passes) " NVPTX_PASSES_VERSION "\n";
+  }
 
-  /// Handles --help and --version. False means wrong usage, which it has explained.
-  bool parseOptions(int Argc, char **Argv, llvm::cl::OptionCategory &Options, llvm::StringRef Overview) const {
+  /// Handles --help and --version. False means wrong usage, which it has
+  /// explained.
+  bool parseOptions(int Argc, char **Argv, llvm::cl::OptionCategory &Options,
+                    llvm::StringRef Overview) const {
     llvm::cl::HideUnrelatedOptions(Options);
-    llvm::cl::SetVersionPrinter([this](llvm::raw_ostream &OS) { printVersion(OS); });
-    return llvm::cl::ParseCommandLineOptions(Argc, Argv, Overview, &llvm::errs());
+    llvm::cl::SetVersionPrinter(
+        [this](llvm::raw_ostream &OS) { printVersion(OS); });
+    return llvm::cl::ParseCommandLineOptions(Argc, Argv, Overview,
+                                             &llvm::errs());
   }
 };
 

@@ -31,7 +31,16 @@ def _sections(file: bytes) -> list[Section]:
     headers = [struct.unpack_from("<IIQQQQIIQQ", file, table + 64 * index) for index in range(count)]
     strings = file[headers[names][4] :]
     return [
-        Section(_string(strings, name), kind, flags, size, link, info, alignment, b"" if kind == NOBITS else file[at : at + size])
+        Section(
+            _string(strings, name),
+            kind,
+            flags,
+            size,
+            link,
+            info,
+            alignment,
+            b"" if kind == NOBITS else file[at : at + size],
+        )
         for name, kind, flags, _, at, size, link, info, alignment, _ in headers
     ]
 
@@ -42,7 +51,9 @@ def _attributes(data: bytes, symbols: list[str], per_function: bool) -> list[obj
         form, kind, size = struct.unpack_from("<BBH", data)
         payload, data = data[4 : 4 + size * (form == 4)], data[4 + size * (form == 4) :]
         named = len(payload) // 4 if kind == EXTERNS else int(bool(payload) and (per_function or kind == PARAM_BANK))
-        records.append((kind, size, [symbols[index] for index in struct.unpack_from(f"<{named}I", payload)], payload[4 * named :]))
+        records.append(
+            (kind, size, [symbols[index] for index in struct.unpack_from(f"<{named}I", payload)], payload[4 * named :])
+        )
     return sorted(records, key=repr) if per_function else records
 
 
@@ -69,7 +80,9 @@ def _contents(file: bytes) -> dict[str, object]:
         elif section.name.startswith(".nv.info"):
             content = _attributes(section.data, symbols, section.name == ".nv.info")
         elif section.name == ".nv.callgraph":
-            content = sorted((symbols[a], symbols[b] if b > 0 else str(b)) for a, b in struct.iter_unpack("<ii", section.data))
+            content = sorted(
+                (symbols[a], symbols[b] if b > 0 else str(b)) for a, b in struct.iter_unpack("<ii", section.data)
+            )
         elif section.name == ".debug_frame":
             content = None
         if section.name.startswith(".text."):

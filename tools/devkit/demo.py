@@ -33,7 +33,9 @@ def main() -> None:
     names = dict(zip(before, run(tools.llvm("llvm-cxxfilt"), "--no-params", *before).splitlines()))
     width = max([len("kernel"), *map(len, names.values())])
     print(f"{args.source.name} for {args.arch}, stock clang -> with the plugin\n")
-    print(f"{'kernel':{width}}", *(f"{title:>13}" for title in ("registers", "instructions", "stack bytes", "code bytes")))
+    print(
+        f"{'kernel':{width}}", *(f"{title:>13}" for title in ("registers", "instructions", "stack bytes", "code bytes"))
+    )
     for name in sorted(before, key=names.__getitem__):
         old, new = before[name], after[name]
         changes = [

@@ -19,8 +19,8 @@ struct Chains {
   std::string opcode() const;
   /// How many of them one round of the loop has.
   unsigned perRound() const;
-  /// An entry `chains(u64 times, u32 rounds, u64 a, u64 b)`. Each warp stores four
-  /// 64-bit numbers: its SM, its first and last cycle, and its result.
+  /// An entry `chains(u64 times, u32 rounds, u64 a, u64 b)`. Each warp stores
+  /// four 64-bit numbers: its SM, its first and last cycle, and its result.
   std::string ptx() const;
 
   /// The warp instructions that one SM can start in a cycle, by the throughput

@@ -5,27 +5,33 @@
 
 using namespace llvm;
 
-#define RETURN_ON_ERROR(Call) if (Error E = Call) return E
+#define RETURN_ON_ERROR(Call)                                                  \
+  if (Error E = Call)                                                          \
+  return E
 
 namespace nvptx_passes {
 
-template <class... Args> Error Device::call(const char *Function, Args... Values) const {
+template <class... Args>
+Error Device::call(const char *Function, Args... Values) const {
   auto *Entry = reinterpret_cast<int (*)(Args...)>(dlsym(Library, Function));
   int Status = Entry ? Entry(Values...) : -1;
   if (Status == 0)
     return Error::success();
   const char *Text = nullptr;
-  if (auto *Describe = reinterpret_cast<int (*)(int, const char **)>(dlsym(Library, "cuGetErrorString")))
+  if (auto *Describe = reinterpret_cast<int (*)(int, const char **)>(
+          dlsym(Library, "cuGetErrorString")))
     Describe(Status, &Text);
   return createStringError(Twine(Function) + ": " + (Text ? Text : "failed"));
 }
 
 Expected<Device> Device::open(int Number) {
-  constexpr int MultiprocessorCount = 16, CapabilityMajor = 75, CapabilityMinor = 76;
+  constexpr int MultiprocessorCount = 16, CapabilityMajor = 75,
+                CapabilityMinor = 76;
   Device D;
   D.Library = dlopen("libcuda.so.1", RTLD_NOW);
   if (!D.Library)
-    return createStringError("no GPU: the NVIDIA driver (libcuda.so.1) is not installed");
+    return createStringError(
+        "no GPU: the NVIDIA driver (libcuda.so.1) is not installed");
   if (Error E = D.call("cuInit", 0U))
     return createStringError("no GPU: " + toString(std::move(E)));
 
@@ -34,9 +40,12 @@ Expected<Device> Device::open(int Number) {
   void *Context = nullptr;
   RETURN_ON_ERROR(D.call("cuDeviceGet", &Handle, Number));
   RETURN_ON_ERROR(D.call("cuDeviceGetName", Name, int(sizeof(Name)), Handle));
-  RETURN_ON_ERROR(D.call("cuDeviceGetAttribute", &D.Multiprocessors, MultiprocessorCount, Handle));
-  RETURN_ON_ERROR(D.call("cuDeviceGetAttribute", &Major, CapabilityMajor, Handle));
-  RETURN_ON_ERROR(D.call("cuDeviceGetAttribute", &Minor, CapabilityMinor, Handle));
+  RETURN_ON_ERROR(D.call("cuDeviceGetAttribute", &D.Multiprocessors,
+                         MultiprocessorCount, Handle));
+  RETURN_ON_ERROR(
+      D.call("cuDeviceGetAttribute", &Major, CapabilityMajor, Handle));
+  RETURN_ON_ERROR(
+      D.call("cuDeviceGetAttribute", &Minor, CapabilityMinor, Handle));
   RETURN_ON_ERROR(D.call("cuDevicePrimaryCtxRetain", &Context, Handle));
   RETURN_ON_ERROR(D.call("cuCtxSetCurrent", Context));
   D.Name = Name;
@@ -50,15 +59,18 @@ Expected<std::string> Device::assemble(const std::string &PTX) const {
   char *Cubin = nullptr;
   size_t Size = 0;
   RETURN_ON_ERROR(call("cuLinkCreate_v2", 0U, None, None, &Link));
-  RETURN_ON_ERROR(call("cuLinkAddData_v2", Link, InputIsPTX, PTX.c_str(), PTX.size() + 1, "chains", 0U, None, None));
+  RETURN_ON_ERROR(call("cuLinkAddData_v2", Link, InputIsPTX, PTX.c_str(),
+                       PTX.size() + 1, "chains", 0U, None, None));
   RETURN_ON_ERROR(call("cuLinkComplete", Link, &Cubin, &Size));
   std::string Result(Cubin, Size);
   RETURN_ON_ERROR(call("cuLinkDestroy", Link));
   return Result;
 }
 
-Expected<std::vector<WarpTimes>> Device::run(const std::string &Cubin, const std::string &Kernel, unsigned Blocks,
-                                             unsigned Warps, unsigned Rounds) const {
+Expected<std::vector<WarpTimes>> Device::run(const std::string &Cubin,
+                                             const std::string &Kernel,
+                                             unsigned Blocks, unsigned Warps,
+                                             unsigned Rounds) const {
   std::vector<WarpTimes> Times(size_t(Blocks) * Warps);
   size_t Bytes = Times.size() * sizeof(WarpTimes);
   // A normal number near 1 as f64, as f32 and as two f16, and an odd integer.
@@ -66,11 +78,13 @@ Expected<std::vector<WarpTimes>> Device::run(const std::string &Cubin, const std
   void *Module = nullptr, *Function = nullptr, *None = nullptr;
   void *Args[] = {&Out, &Rounds, &Operand, &Operand};
   RETURN_ON_ERROR(call("cuModuleLoadData", &Module, Cubin.c_str()));
-  RETURN_ON_ERROR(call("cuModuleGetFunction", &Function, Module, Kernel.c_str()));
+  RETURN_ON_ERROR(
+      call("cuModuleGetFunction", &Function, Module, Kernel.c_str()));
   RETURN_ON_ERROR(call("cuMemAlloc_v2", &Out, Bytes));
   // The first launch fills the caches.
   for (int Launch = 0; Launch != 2; ++Launch)
-    RETURN_ON_ERROR(call("cuLaunchKernel", Function, Blocks, 1U, 1U, 32 * Warps, 1U, 1U, 0U, None, Args, None));
+    RETURN_ON_ERROR(call("cuLaunchKernel", Function, Blocks, 1U, 1U, 32 * Warps,
+                         1U, 1U, 0U, None, Args, None));
   RETURN_ON_ERROR(call("cuMemcpyDtoH_v2", Times.data(), Out, Bytes));
   RETURN_ON_ERROR(call("cuMemFree_v2", Out));
   RETURN_ON_ERROR(call("cuModuleUnload", Module));

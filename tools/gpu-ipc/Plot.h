@@ -8,7 +8,8 @@
 namespace nvptx_passes {
 
 /// An SVG of instructions per cycle, for 1, 2, ... of what \p Axis names.
-std::string plot(llvm::StringRef Title, llvm::StringRef Axis, llvm::ArrayRef<double> Values, std::optional<double> Peak);
+std::string plot(llvm::StringRef Title, llvm::StringRef Axis,
+                 llvm::ArrayRef<double> Values, std::optional<double> Peak);
 
 } // namespace nvptx_passes
 

@@ -24,7 +24,8 @@ IRInputs::IRInputs() {
 }
 
 // Each file keeps its own functions and shared variables, as its binary would.
-static void makeLinkable(Module &M, const SetVector<Function *> &Kernels, size_t Number) {
+static void makeLinkable(Module &M, const SetVector<Function *> &Kernels,
+                         size_t Number) {
   if (NamedMDNode *Flags = M.getModuleFlagsMetadata())
     Flags->eraseFromParent();
   for (GlobalObject &GO : M.global_objects()) {
@@ -58,7 +59,8 @@ Error IRInputs::add(StringRef Bytes, StringRef File, StringRef Member) {
   if (!Linked)
     Linked = std::move(*M);
   else if (Linker::linkModules(*Linked, std::move(*M)))
-    return createStringError("cannot be compared with the IR before it: " + LinkError);
+    return createStringError("cannot be compared with the IR before it: " +
+                             LinkError);
   return Error::success();
 }
 
@@ -78,7 +80,11 @@ void IRInputs::addTo(Report &Out) {
     ScannedImage Image{"ir", "nvptx", In.Member, {}};
     for (const auto &[Name, LinkedName] : In.Kernels)
       if (Function *Kernel = Linked->getFunction(LinkedName))
-        Image.Kernels.push_back({Name, {Class.lookup(Kernel), 0}, BytesPerInstruction * Kernel->getInstructionCount(), false});
+        Image.Kernels.push_back(
+            {Name,
+             {Class.lookup(Kernel), 0},
+             BytesPerInstruction * Kernel->getInstructionCount(),
+             false});
     Out.add(In.File, Image);
   }
 }

@@ -12,7 +12,8 @@ namespace nvptx_passes {
 class IRInputs {
 public:
   IRInputs();
-  llvm::Error add(llvm::StringRef Bytes, llvm::StringRef File, llvm::StringRef Member);
+  llvm::Error add(llvm::StringRef Bytes, llvm::StringRef File,
+                  llvm::StringRef Member);
   void addTo(Report &Out);
 
 private:

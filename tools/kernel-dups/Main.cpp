@@ -11,7 +11,8 @@ using namespace llvm;
 using namespace nvptx_passes;
 
 static constexpr Tool This{"kernel-dups"};
-static constexpr const char *Overview = R"(find identical GPU kernels, and make them share their code
+static constexpr const char *Overview =
+    R"(find identical GPU kernels, and make them share their code
 
   Reads LLVM IR, PTX, cubins, fatbins, objects, archives, executables and
   shared libraries. "-" is standard input or output.
@@ -22,30 +23,49 @@ static constexpr const char *Overview = R"(find identical GPU kernels, and make 
 )";
 
 static cl::OptionCategory Options("Options");
-static cl::list<std::string> Files(cl::Positional, cl::desc("FILE..."), cl::cat(Options));
-static cl::opt<bool> JSON("json", cl::desc("Report every group, as JSON"), cl::cat(Options));
-static cl::opt<unsigned> Top("top", cl::init(20), cl::value_desc("N"), cl::desc("List the N costliest groups (default 20); 0 lists all, in full"), cl::cat(Options));
-static cl::opt<bool> Fold("fold", cl::desc("Write a cubin, fatbin or object file with each kernel's code stored once"), cl::cat(Options));
-static cl::opt<bool> AnyLayout("any-layout", cl::desc("With --fold: also in cubins whose layout is not verified on a GPU"), cl::cat(Options));
-static cl::opt<std::string> Output("o", cl::value_desc("FILE"), cl::desc("Where the result goes"), cl::cat(Options));
+static cl::list<std::string> Files(cl::Positional, cl::desc("FILE..."),
+                                   cl::cat(Options));
+static cl::opt<bool> JSON("json", cl::desc("Report every group, as JSON"),
+                          cl::cat(Options));
+static cl::opt<unsigned> Top(
+    "top", cl::init(20), cl::value_desc("N"),
+    cl::desc("List the N costliest groups (default 20); 0 lists all, in full"),
+    cl::cat(Options));
+static cl::opt<bool> Fold("fold",
+                          cl::desc("Write a cubin, fatbin or object file with "
+                                   "each kernel's code stored once"),
+                          cl::cat(Options));
+static cl::opt<bool> AnyLayout(
+    "any-layout",
+    cl::desc(
+        "With --fold: also in cubins whose layout is not verified on a GPU"),
+    cl::cat(Options));
+static cl::opt<std::string> Output("o", cl::value_desc("FILE"),
+                                   cl::desc("Where the result goes"),
+                                   cl::cat(Options));
 
 namespace {
 
 class FileListener : public ScanListener {
 public:
-  FileListener(StringRef Path, MemoryBuffer &File, Report &Out, IRInputs &IR) : Path(Path), File(File), Out(Out), IR(IR) {}
+  FileListener(StringRef Path, MemoryBuffer &File, Report &Out, IRInputs &IR)
+      : Path(Path), File(File), Out(Out), IR(IR) {}
 
   void onImage(const ScannedImage &Image) override { Out.add(Path, Image); }
 
   Error onOther(StringRef Bytes, StringRef Member) override {
     bool IsBitcode = identify_magic(Bytes) == file_magic::bitcode;
-    bool IsIRText = !Bytes.contains('\0') && (Bytes.contains("define") || Bytes.contains("triple"));
+    bool IsIRText = !Bytes.contains('\0') &&
+                    (Bytes.contains("define") || Bytes.contains("triple"));
     if (IsBitcode || (IsIRText && Member.empty()))
       return IR.add(Bytes, Path, Member);
     // Archives hold other things too, such as the metadata of a Rust library.
     if (!Member.empty())
       return Error::success();
-    return createStringError(Bytes.empty() ? "the file is empty" : "not LLVM IR, PTX, a cubin, a fatbin, an ELF file or an archive");
+    return createStringError(
+        Bytes.empty()
+            ? "the file is empty"
+            : "not LLVM IR, PTX, a cubin, a fatbin, an ELF file or an archive");
   }
 
   void onProgress(const char *Position) override {
@@ -83,7 +103,8 @@ static Error report() {
       return createFileError(Path, std::move(E));
   }
   IR.addTo(Out);
-  return writeFileWhole(Output.empty() ? "-" : Output.getValue(), JSON ? Out.json() : Out.text(Top));
+  return writeFileWhole(Output.empty() ? "-" : Output.getValue(),
+                        JSON ? Out.json() : Out.text(Top));
 }
 
 static Error fold() {
@@ -92,7 +113,9 @@ static Error fold() {
     return File.takeError();
   Folder Work(AnyLayout ? LayoutPolicy::Any : LayoutPolicy::VerifiedOnly);
   Progress Line;
-  Work.OnProgress = [&](uint64_t Done, uint64_t Total) { Line.update(Files[0], Done, Total); };
+  Work.OnProgress = [&](uint64_t Done, uint64_t Total) {
+    Line.update(Files[0], Done, Total);
+  };
   Expected<std::string> Folded = Work.fold((*File)->getBuffer());
   Line.clear();
   if (!Folded)
@@ -101,7 +124,8 @@ static Error fold() {
     return E;
   for (const std::string &Why : Work.Declined)
     WithColor::note(errs(), This.Name) << Why << '\n';
-  errs() << Files[0] << ": " << (*File)->getBufferSize() << " -> " << Folded->size() << " bytes\n";
+  errs() << Files[0] << ": " << (*File)->getBufferSize() << " -> "
+         << Folded->size() << " bytes\n";
   return Error::success();
 }
 
@@ -114,7 +138,10 @@ int main(int Argc, char **Argv) {
     return This.misuse("--fold takes one input file and -o, and no --json");
   if (AnyLayout && !Fold)
     return This.misuse("--any-layout goes with --fold");
-  if (any_of(Files, [](const std::string &Path) { return sys::fs::equivalent(Path, Output); }))
-    return This.misuse("'" + Output + "' is an input, and inputs are never changed");
+  if (any_of(Files, [](const std::string &Path) {
+        return sys::fs::equivalent(Path, Output);
+      }))
+    return This.misuse("'" + Output +
+                       "' is an input, and inputs are never changed");
   return This.exitCode(Fold ? fold() : report());
 }

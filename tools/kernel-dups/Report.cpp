@@ -10,7 +10,8 @@ namespace nvptx_passes {
 
 void Report::add(StringRef File, const ScannedImage &Image) {
   ++Images;
-  StringRef Kind = Strings.save(Image.Kind), Target = Strings.save(Image.Target);
+  StringRef Kind = Strings.save(Image.Kind),
+            Target = Strings.save(Image.Target);
   StringRef Member = Strings.save(Image.Member);
   File = Strings.save(File);
   for (const ScannedKernel &Found : Image.Kernels) {
@@ -22,11 +23,14 @@ void Report::add(StringRef File, const ScannedImage &Image) {
       StoredBytes += Found.Bytes;
     if (!Found.IsShared && !G.Kernels.empty()) {
       const Kernel &Previous = G.Kernels.back();
-      auto Where = Previous.Image == Images ? &Waste::WithinImage : Previous.File == File ? &Waste::WithinFile : &Waste::AcrossFiles;
+      auto Where = Previous.Image == Images ? &Waste::WithinImage
+                   : Previous.File == File  ? &Waste::WithinFile
+                                            : &Waste::AcrossFiles;
       G.Wasted.*Where += Found.Bytes;
       Wasted.*Where += Found.Bytes;
     }
-    G.Kernels.push_back({Strings.save(Found.Name), File, Member, Images, Found.Bytes, Found.IsShared});
+    G.Kernels.push_back({Strings.save(Found.Name), File, Member, Images,
+                         Found.Bytes, Found.IsShared});
   }
 }
 
@@ -36,7 +40,8 @@ std::vector<const Report::Group *> Report::repeated() const {
     if (G.Kernels.size() > 1)
       Result.push_back(&G);
   stable_sort(Result, [](const Group *A, const Group *B) {
-    return std::tuple(B->Wasted.total(), A->Kernels[0].Name) < std::tuple(A->Wasted.total(), B->Kernels[0].Name);
+    return std::tuple(B->Wasted.total(), A->Kernels[0].Name) <
+           std::tuple(A->Wasted.total(), B->Kernels[0].Name);
   });
   return Result;
 }
@@ -49,7 +54,9 @@ static std::string readableName(StringRef Name) {
 
 // A name from a file must not drive the terminal.
 static std::string printable(std::string Text) {
-  std::replace_if(Text.begin(), Text.end(), [](unsigned char C) { return C < ' ' || C == 0x7f; }, '?');
+  std::replace_if(
+      Text.begin(), Text.end(),
+      [](unsigned char C) { return C < ' ' || C == 0x7f; }, '?');
   return Text;
 }
 
@@ -59,20 +66,30 @@ std::string Report::text(unsigned Top) const {
   raw_string_ostream OS(Text);
   std::vector<const Group *> All = repeated();
   for (const Group *G : ArrayRef(All).take_front(Top ? Top : All.size())) {
-    OS << formatv("{0:N} bytes wasted: {1} identical kernels of {2:N} bytes ({3}, {4})\n", G->Wasted.total(),
-                  G->Kernels.size(), G->Kernels[0].Bytes, G->Kind, printable(G->Target.str()));
-    for (const Kernel &K : ArrayRef(G->Kernels).take_front(Top ? NamesShown : G->Kernels.size()))
+    OS << formatv(
+        "{0:N} bytes wasted: {1} identical kernels of {2:N} bytes ({3}, {4})\n",
+        G->Wasted.total(), G->Kernels.size(), G->Kernels[0].Bytes, G->Kind,
+        printable(G->Target.str()));
+    for (const Kernel &K :
+         ArrayRef(G->Kernels).take_front(Top ? NamesShown : G->Kernels.size()))
       OS << "  " << printable(readableName(K.Name)) << "  [" << K.File
-         << (K.Member.empty() ? "" : "(" + printable(K.Member.str()) + ")") << (K.IsShared ? ", shared" : "") << "]\n";
+         << (K.Member.empty() ? "" : "(" + printable(K.Member.str()) + ")")
+         << (K.IsShared ? ", shared" : "") << "]\n";
     if (Top && G->Kernels.size() > NamesShown)
       OS << "  and " << G->Kernels.size() - NamesShown << " more\n";
     OS << '\n';
   }
   if (Top && All.size() > Top)
     OS << "and " << All.size() - Top << " more groups; --top=0 lists all\n\n";
-  OS << formatv("total: {0:N} of {1:N} bytes wasted ({2:F1}%); {3:N} kernels, {4:N} distinct\n", Wasted.total(),
-                StoredBytes, StoredBytes ? 100.0 * double(Wasted.total()) / double(StoredBytes) : 0.0, KernelCount, Groups.size())
-     << formatv("  {0:N} within one image, {1:N} between the images of one file, {2:N} across files\n",
+  OS << formatv("total: {0:N} of {1:N} bytes wasted ({2:F1}%); {3:N} kernels, "
+                "{4:N} distinct\n",
+                Wasted.total(), StoredBytes,
+                StoredBytes
+                    ? 100.0 * double(Wasted.total()) / double(StoredBytes)
+                    : 0.0,
+                KernelCount, Groups.size())
+     << formatv("  {0:N} within one image, {1:N} between the images of one "
+                "file, {2:N} across files\n",
                 Wasted.WithinImage, Wasted.WithinFile, Wasted.AcrossFiles);
   return Text;
 }

@@ -42,7 +42,10 @@ private:
 
   llvm::BumpPtrAllocator Storage;
   llvm::UniqueStringSaver Strings{Storage};
-  std::map<std::tuple<llvm::StringRef, llvm::StringRef, std::pair<uint64_t, uint64_t>>, Group> Groups;
+  std::map<std::tuple<llvm::StringRef, llvm::StringRef,
+                      std::pair<uint64_t, uint64_t>>,
+           Group>
+      Groups;
   unsigned Images = 0;
   uint64_t KernelCount = 0, StoredBytes = 0;
   Waste Wasted;

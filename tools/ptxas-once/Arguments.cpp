@@ -8,15 +8,54 @@ using namespace llvm;
 namespace nvptx_passes {
 
 // The flags that act on each kernel alike, and change no section's kind.
-static constexpr StringLiteral Switches[] = {
-    "v", "verbose", "w", "disable-warnings", "Werror", "warning-as-error", "warn-spills", "warn-on-spills",
-    "warn-lmem-usage", "warn-on-local-memory-usage", "warn-double-usage", "warn-on-double-precision-use",
-    "no-bb-merge", "dont-merge-basicblocks", "ret-end", "return-at-end", "suppress-stack-size-warning",
-    "disable-optimizer-consts", "disable-optimizer-constants", "m64", "O0", "O1", "O2", "O3"};
+static constexpr StringLiteral Switches[] = {"v",
+                                             "verbose",
+                                             "w",
+                                             "disable-warnings",
+                                             "Werror",
+                                             "warning-as-error",
+                                             "warn-spills",
+                                             "warn-on-spills",
+                                             "warn-lmem-usage",
+                                             "warn-on-local-memory-usage",
+                                             "warn-double-usage",
+                                             "warn-on-double-precision-use",
+                                             "no-bb-merge",
+                                             "dont-merge-basicblocks",
+                                             "ret-end",
+                                             "return-at-end",
+                                             "suppress-stack-size-warning",
+                                             "disable-optimizer-consts",
+                                             "disable-optimizer-constants",
+                                             "m64",
+                                             "O0",
+                                             "O1",
+                                             "O2",
+                                             "O3"};
 static constexpr StringLiteral FlagsWithValue[] = {
-    "o", "output-file", "arch", "gpu-name", "m", "machine", "O", "opt-level", "maxrregcount", "fmad",
-    "dlcm", "def-load-cache", "dscm", "def-store-cache", "flcm", "force-load-cache", "fscm", "force-store-cache",
-    "maxntid", "minnctapersm", "regUsageLevel", "register-usage-level", "allow-expensive-optimizations"};
+    "o",
+    "output-file",
+    "arch",
+    "gpu-name",
+    "m",
+    "machine",
+    "O",
+    "opt-level",
+    "maxrregcount",
+    "fmad",
+    "dlcm",
+    "def-load-cache",
+    "dscm",
+    "def-store-cache",
+    "flcm",
+    "force-load-cache",
+    "fscm",
+    "force-store-cache",
+    "maxntid",
+    "minnctapersm",
+    "regUsageLevel",
+    "register-usage-level",
+    "allow-expensive-optimizations"};
 
 Arguments::Arguments(ArrayRef<char *> All) {
   for (StringRef Arg : All)
@@ -42,7 +81,8 @@ Arguments::Arguments(ArrayRef<char *> All) {
     bool TakesValue = is_contained(FlagsWithValue, Name);
     if (TakesValue && !Arg.contains('=') && I + 1 != Unchanged.size())
       Value = Unchanged[++I];
-    if ((TakesValue ? Value.empty() : !is_contained(Switches, Name)) && NotUnderstood.empty())
+    if ((TakesValue ? Value.empty() : !is_contained(Switches, Name)) &&
+        NotUnderstood.empty())
       NotUnderstood = ("the flag '" + Arg + "' is not known to be safe").str();
 
     if (Name == "arch" || Name == "gpu-name")

@@ -12,10 +12,12 @@ using namespace llvm;
 namespace nvptx_passes {
 
 Error ScratchFile::create(StringRef Extension, StringRef Contents) {
-  if (std::error_code EC = sys::fs::createTemporaryFile("ptxas-once", Extension, Path))
+  if (std::error_code EC =
+          sys::fs::createTemporaryFile("ptxas-once", Extension, Path))
     return createStringError("cannot create a temporary file: " + EC.message());
   Remover.setFile(Path);
-  Error E = Contents.empty() ? Error::success() : writeFileWhole(Path, Contents);
+  Error E =
+      Contents.empty() ? Error::success() : writeFileWhole(Path, Contents);
   sys::RemoveFileOnSignal(Path);
   return E;
 }
@@ -29,25 +31,34 @@ static std::string completeLog(StringRef Log, ArrayRef<CutEntry> Cut) {
     if (Line.contains(Heading))
       Kernel = Line.split(Heading).second.split('\'').first;
     size_t Time = Line.find("Compile time = ");
-    Reports[Kernel] += Time == StringRef::npos ? (Line + "\n").str() : (Line.take_front(Time) + "Compile time = 0.000 ms\n").str();
+    Reports[Kernel] +=
+        Time == StringRef::npos
+            ? (Line + "\n").str()
+            : (Line.take_front(Time) + "Compile time = 0.000 ms\n").str();
   }
   std::string Result = Log.str();
   for (const CutEntry &Entry : Cut)
-    Result += renameTokens(Reports.lookup(Entry.Kept), [&](StringRef Token) { return Entry.rename(Token).str(); });
+    Result += renameTokens(Reports.lookup(Entry.Kept), [&](StringRef Token) {
+      return Entry.rename(Token).str();
+    });
   return Result;
 }
 
 static bool onlyInforms(StringRef Log) {
   return all_of(split(Log, '\n'), [](StringRef Line) {
-    return Line.empty() || Line.starts_with("    ") || (Line.split(':').first.contains(" info") && !Line.contains("line "));
+    return Line.empty() || Line.starts_with("    ") ||
+           (Line.split(':').first.contains(" info") && !Line.contains("line "));
   });
 }
 
 static Expected<ReducedPTX> reduce(const PTXModule &M, const Arguments &Args) {
   unsigned SM = 0;
   StringRef GPU = Args.GPU.empty() ? M.Target : Args.GPU;
-  if (StringRef Digits = GPU; !Digits.consume_front("sm_") || Digits.consumeInteger(10, SM) || !isVerifiedSM(SM))
-    return createStringError("the layout of " + GPU + " cubins is not verified");
+  if (StringRef Digits = GPU; !Digits.consume_front("sm_") ||
+                              Digits.consumeInteger(10, SM) ||
+                              !isVerifiedSM(SM))
+    return createStringError("the layout of " + GPU +
+                             " cubins is not verified");
   if (M.HasDebugInfo)
     return createStringError("the PTX has line or debug info");
   ReducedPTX Reduced = cutTwins(M);
@@ -56,7 +67,8 @@ static Expected<ReducedPTX> reduce(const PTXModule &M, const Arguments &Args) {
   return Reduced;
 }
 
-Expected<Assembled> assembleOnce(StringRef Ptxas, const Arguments &Args, StringRef PTX) {
+Expected<Assembled> assembleOnce(StringRef Ptxas, const Arguments &Args,
+                                 StringRef PTX) {
   Expected<PTXModule> M = PTXModule::read(PTX);
   if (!M)
     return M.takeError();
@@ -65,12 +77,14 @@ Expected<Assembled> assembleOnce(StringRef Ptxas, const Arguments &Args, StringR
     return Reduced.takeError();
 
   ScratchFile In, Out, Log;
-  if (Error E = joinErrors(In.create("ptx", Reduced->Text), joinErrors(Out.create("cubin"), Log.create("log"))))
+  if (Error E = joinErrors(In.create("ptx", Reduced->Text),
+                           joinErrors(Out.create("cubin"), Log.create("log"))))
     return E;
   std::vector<StringRef> Command{Ptxas};
   append_range(Command, Args.Flags);
   Command.insert(Command.end(), {"-o", Out.path(), In.path()});
-  if (sys::ExecuteAndWait(Ptxas, Command, std::nullopt, {StringRef(), Log.path(), Log.path()}) != 0)
+  if (sys::ExecuteAndWait(Ptxas, Command, std::nullopt,
+                          {StringRef(), Log.path(), Log.path()}) != 0)
     return createStringError("ptxas rejects the input");
 
   auto Messages = readFile(Log.path());
@@ -82,12 +96,15 @@ Expected<Assembled> assembleOnce(StringRef Ptxas, const Arguments &Args, StringR
   auto Kept = readFile(Out.path());
   if (!Kept)
     return Kept.takeError();
-  Expected<std::string> Cubin = restoreTwins((*Kept)->getBuffer(), Reduced->Cut);
+  Expected<std::string> Cubin =
+      restoreTwins((*Kept)->getBuffer(), Reduced->Cut);
   if (Cubin)
     Cubin = Folder(LayoutPolicy::VerifiedOnly).fold(*Cubin);
   if (!Cubin)
     return Cubin.takeError();
-  return Assembled{std::move(*Cubin), completeLog((*Messages)->getBuffer(), Reduced->Cut), Reduced->Cut.size()};
+  return Assembled{std::move(*Cubin),
+                   completeLog((*Messages)->getBuffer(), Reduced->Cut),
+                   Reduced->Cut.size()};
 }
 
 } // namespace nvptx_passes

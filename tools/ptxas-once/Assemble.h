@@ -28,7 +28,8 @@ struct Assembled {
 
 /// Assembles each distinct entry of \p PTX once. Writes and prints nothing; an
 /// error says why ptxas has to do the whole job.
-llvm::Expected<Assembled> assembleOnce(llvm::StringRef Ptxas, const Arguments &Args, llvm::StringRef PTX);
+llvm::Expected<Assembled>
+assembleOnce(llvm::StringRef Ptxas, const Arguments &Args, llvm::StringRef PTX);
 
 } // namespace nvptx_passes
 

@@ -14,7 +14,8 @@ using namespace llvm;
 using namespace nvptx_passes;
 
 static constexpr Tool This{"ptxas-once"};
-static constexpr const char *Help = R"(OVERVIEW: ptxas, but identical kernels are assembled and stored once
+static constexpr const char *Help =
+    R"(OVERVIEW: ptxas, but identical kernels are assembled and stored once
 
 USAGE: ptxas-once [options] [ptxas flags] FILE
 
@@ -33,20 +34,24 @@ OPTIONS:
   --version          Show the versions of ptxas and of this tool
 )";
 
-static std::optional<std::string> findPtxas(StringRef Chosen, const char *Argv0) {
-  std::string Self = sys::fs::getMainExecutable(Argv0, reinterpret_cast<void *>(&findPtxas));
+static std::optional<std::string> findPtxas(StringRef Chosen,
+                                            const char *Argv0) {
+  std::string Self =
+      sys::fs::getMainExecutable(Argv0, reinterpret_cast<void *>(&findPtxas));
   // This tool may be installed under the name ptxas.
   auto IsReal = [&](const std::string &Path) {
     return sys::fs::can_execute(Path) && !sys::fs::equivalent(Path, Self);
   };
   if (!Chosen.empty())
     return IsReal(Chosen.str()) ? std::optional(Chosen.str()) : std::nullopt;
-  std::string Folders = sys::Process::GetEnv("PATH").value_or("") + ":" + sys::path::parent_path(Self).str();
+  std::string Folders = sys::Process::GetEnv("PATH").value_or("") + ":" +
+                        sys::path::parent_path(Self).str();
   if (std::optional<std::string> Toolkit = sys::Process::GetEnv("CUDA_PATH"))
     Folders += ":" + *Toolkit + "/bin";
   Folders += ":/usr/local/cuda/bin";
   for (StringRef Folder : split(Folders, ':'))
-    if (std::string Path = (Folder + "/ptxas").str(); !Folder.empty() && IsReal(Path))
+    if (std::string Path = (Folder + "/ptxas").str();
+        !Folder.empty() && IsReal(Path))
       return Path;
   return std::nullopt;
 }
@@ -55,10 +60,12 @@ static int becomePtxas(const std::string &Ptxas, const Arguments &Args) {
   // Each points to the end of a string of argv, and so is terminated.
   std::vector<const char *> Command{Ptxas.c_str()};
   for (StringRef Arg : Args.Unchanged)
-    Command.push_back(Arg.data()); // NOLINT(bugprone-suspicious-stringview-data-usage)
+    Command.push_back(
+        Arg.data()); // NOLINT(bugprone-suspicious-stringview-data-usage)
   Command.push_back(nullptr);
   execv(Ptxas.c_str(), const_cast<char **>(Command.data()));
-  return This.fail("cannot run '" + Ptxas + "': " + errnoAsErrorCode().message());
+  return This.fail("cannot run '" + Ptxas +
+                   "': " + errnoAsErrorCode().message());
 }
 
 // Standard input can be read once only, and ptxas needs it again.
@@ -67,7 +74,9 @@ static Error refillStandardInput(StringRef Contents) {
   if (Error E = Copy.create("ptx", Contents))
     return E;
   int FD = open(Copy.path().str().c_str(), O_RDONLY | O_CLOEXEC);
-  return FD < 0 || dup2(FD, STDIN_FILENO) < 0 ? errorCodeToError(errnoAsErrorCode()) : Error::success();
+  return FD < 0 || dup2(FD, STDIN_FILENO) < 0
+             ? errorCodeToError(errnoAsErrorCode())
+             : Error::success();
 }
 
 int main(int Argc, char **Argv) {
@@ -85,12 +94,14 @@ int main(int Argc, char **Argv) {
     return ExitSuccess;
   }
   if (!Ptxas)
-    return This.fail(Args.RealPtxas.empty() ? "no ptxas found; name one with --real-ptxas=FILE"
-                                            : "cannot run '" + Args.RealPtxas + "'");
+    return This.fail(Args.RealPtxas.empty()
+                         ? "no ptxas found; name one with --real-ptxas=FILE"
+                         : "cannot run '" + Args.RealPtxas + "'");
 
   auto LeaveToPtxas = [&](const std::string &Why) {
     if (Args.Explain)
-      WithColor::note(errs(), This.Name) << "ptxas runs unchanged: " << Why << '\n';
+      WithColor::note(errs(), This.Name)
+          << "ptxas runs unchanged: " << Why << '\n';
     return becomePtxas(*Ptxas, Args);
   };
   if (!Args.NotUnderstood.empty())
@@ -104,12 +115,14 @@ int main(int Argc, char **Argv) {
   Expected<Assembled> Result = assembleOnce(*Ptxas, Args, (*PTX)->getBuffer());
   if (!Result) {
     std::string Why = toString(Result.takeError());
-    if (Error E = Args.Input == "-" ? refillStandardInput((*PTX)->getBuffer()) : Error::success())
+    if (Error E = Args.Input == "-" ? refillStandardInput((*PTX)->getBuffer())
+                                    : Error::success())
       return This.exitCode(std::move(E));
     return LeaveToPtxas(Why);
   }
   errs() << Result->Log;
   if (Args.Explain)
-    WithColor::note(errs(), This.Name) << "restored " << Result->Restored << " kernels from their twins\n";
+    WithColor::note(errs(), This.Name)
+        << "restored " << Result->Restored << " kernels from their twins\n";
   return This.exitCode(writeFileWhole(Args.Output, Result->Cubin));
 }

@@ -15,27 +15,36 @@ static std::string twins(const std::string &Extra = "") {
   std::string Text = "target triple = \"nvptx64-nvidia-cuda\"\n"
                      "@tile = addrspace(3) global [8 x i32] undef\n";
   for (const char *Name : {"a", "b"})
-    Text += "define ptx_kernel void @" + std::string(Name) + "(i64 %i) {\n"
+    Text += "define ptx_kernel void @" + std::string(Name) +
+            "(i64 %i) {\n"
             "%at = getelementptr i32, ptr addrspace(3) @tile, i64 %i\n"
-            "store volatile i32 1, ptr addrspace(3) %at\n" + Extra + "\nret void }\n";
+            "store volatile i32 1, ptr addrspace(3) %at\n" +
+            Extra + "\nret void }\n";
   return Text;
 }
 
-static Expected<CompileResult> compile(const CompileOptions &Options, const std::string &Text = twins()) {
+static Expected<CompileResult> compile(const CompileOptions &Options,
+                                       const std::string &Text = twins()) {
   LLVMContext Ctx;
   SMDiagnostic Problem;
   return compileToPTX(*parseAssemblyString(Text, Problem, Ctx), Options);
 }
 
 template <class T> static void expectError(Expected<T> Result) {
-  outs() << (Result ? "no error" : "error: " + StringRef(toString(Result.takeError())).split('\n').first.str()) << '\n';
+  outs() << (Result ? "no error"
+                    : "error: " + StringRef(toString(Result.takeError()))
+                                      .split('\n')
+                                      .first.str())
+         << '\n';
 }
 
 static CompileResult describe(StringRef Label, const std::string &Passes) {
   CompileResult Result = cantFail(compile({"sm_80", "", Passes}));
   StringRef PTX = Result.PTX;
-  outs() << Label << ": entries" << (PTX.contains(".entry a(") ? " a" : "") << (PTX.contains(".entry b(") ? " b" : "")
-         << ", folded " << Result.Folded.entries().size() << ", " << (PTX.contains("[%rd") ? 64 : 32) << "-bit addresses\n";
+  outs() << Label << ": entries" << (PTX.contains(".entry a(") ? " a" : "")
+         << (PTX.contains(".entry b(") ? " b" : "") << ", folded "
+         << Result.Folded.entries().size() << ", "
+         << (PTX.contains("[%rd") ? 64 : 32) << "-bit addresses\n";
   return Result;
 }
 
@@ -57,10 +66,13 @@ static void useOwnPassBuilder() {
 
 int main() {
   std::string Reference = describe("default", "ptx-default").PTX;
-  FoldMap Map = cantFail(FoldMap::fromJSON(describe("fold", "ptx-default<fold>").Folded.toJSON()));
+  FoldMap Map = cantFail(
+      FoldMap::fromJSON(describe("fold", "ptx-default<fold>").Folded.toJSON()));
   describe("off", "");
-  outs() << "map: b -> " << Map.resolve("b") << ", c -> " << Map.resolve("c") << '\n';
-  Map = cantFail(FoldMap::fromJSON(R"({"version": 1, "folded": {"old": "new"}})"));
+  outs() << "map: b -> " << Map.resolve("b") << ", c -> " << Map.resolve("c")
+         << '\n';
+  Map = cantFail(
+      FoldMap::fromJSON(R"({"version": 1, "folded": {"old": "new"}})"));
   outs() << "stored map: old -> " << Map.resolve("old") << '\n';
   expectError(FoldMap::fromJSON(R"({"version": 2})"));
   expectError(FoldMap::fromJSON("[]"));
@@ -69,13 +81,19 @@ int main() {
   expectError(compile({"sm_80", "+fast"}));
   expectError(compile({"sm_90", "+ptx60"}));
   expectError(compile({"sm_80", "", "ptx-short-ptr<x>"}));
-  expectError(compile({}, twins("call i32 @llvm.nvvm.redux.sync.add(i32 1, i32 -1)")));
+  expectError(
+      compile({}, twins("call i32 @llvm.nvvm.redux.sync.add(i32 1, i32 -1)")));
   for (StringRef Text : {"nonsense", "target triple = \"x86_64\""}) {
-    NVPTXPassesResult *Result = NVPTXPassesCompile(Text.begin(), Text.size(), "sm_80", nullptr, nullptr, 3);
-    outs() << (NVPTXPassesGetPTX(Result) ? "no " : "") << "error: " << NVPTXPassesGetError(Result) << '\n';
+    NVPTXPassesResult *Result = NVPTXPassesCompile(
+        Text.begin(), Text.size(), "sm_80", nullptr, nullptr, 3);
+    outs() << (NVPTXPassesGetPTX(Result) ? "no " : "")
+           << "error: " << NVPTXPassesGetError(Result) << '\n';
     NVPTXPassesDispose(Result);
   }
-  outs() << "warnings: " << cantFail(compile({"sm_60", ""}, twins("unreachable"))).Warnings.size() << '\n';
+  outs()
+      << "warnings: "
+      << cantFail(compile({"sm_60", ""}, twins("unreachable"))).Warnings.size()
+      << '\n';
   useOwnPassBuilder();
 
   std::atomic<int> Equal = 0;

@@ -24,7 +24,9 @@ def check(case):
     kind, op, ilp = case
     with tempfile.TemporaryDirectory() as folder:
         ptx, cubin = Path(folder, "k.ptx"), Path(folder, "k.cubin")
-        ptx.write_text(run(tools.tool("gpu-ipc"), "--emit-ptx", "--length=256", f"--type={kind}", f"--op={op}", f"--ilp={ilp}"))
+        ptx.write_text(
+            run(tools.tool("gpu-ipc"), "--emit-ptx", "--length=256", f"--type={kind}", f"--op={op}", f"--ilp={ilp}")
+        )
         run(tools.cuda_tool("ptxas"), "-arch=sm_90", ptx, "-o", cubin)
         code = read_kernels(tools, cubin)["chains"].instructions
     end = next(index for index, line in enumerate(code) if re.match(r"@!?U?P\d BRA", line))
@@ -32,7 +34,11 @@ def check(case):
     wanted = MACHINE[kind][op.removesuffix(".sat")]
     good = sum(bool(re.match(f"({wanted})\\b", line)) and (".SAT" in line) == op.endswith(".sat") for line in loop)
     intended = 256 // (2 * ilp) * 2 * ilp
-    return None if good >= intended and len(loop) <= intended + 3 else f"{case}: {Counter(line.split()[0] for line in loop)}"
+    return (
+        None
+        if good >= intended and len(loop) <= intended + 3
+        else f"{case}: {Counter(line.split()[0] for line in loop)}"
+    )
 
 
 cases = [*itertools.product(MACHINE, ["add", "mul", "fma"], [1, 7, 32])]

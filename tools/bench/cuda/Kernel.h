@@ -1,5 +1,5 @@
-// Every benchmark kernel has two inputs, an output and a size. What each computes
-// is stated again, for the CPU, in harness/Cases.cpp.
+// Every benchmark kernel has two inputs, an output and a size. What each
+// computes is stated again, for the CPU, in harness/Cases.cpp.
 
 #ifndef NVPTX_PASSES_BENCH_KERNEL_H
 #define NVPTX_PASSES_BENCH_KERNEL_H

@@ -1,9 +1,10 @@
-// Four identical kernels in the form that `gpu-ipc --cubin` times: 1024 f32 fma a
-// round, in four chains.
+// Four identical kernels in the form that `gpu-ipc --cubin` times: 1024 f32 fma
+// a round, in four chains.
 
 #include "Kernel.h"
 
-static __device__ void chains(unsigned long long *Times, unsigned Rounds, float A) {
+static __device__ void chains(unsigned long long *Times, unsigned Rounds,
+                              float A) {
   float X[4], B = A + float(threadIdx.x);
   for (int I = 0; I != 4; ++I)
     X[I] = float(threadIdx.x + I);
@@ -24,7 +25,10 @@ static __device__ void chains(unsigned long long *Times, unsigned Rounds, float 
   Times[3] = __float_as_uint(X[0] + X[1] + X[2] + X[3]);
 }
 
-#define TWIN(Name) KERNEL Name(unsigned long long *Times, unsigned Rounds, double A, double) { chains(Times, Rounds, float(A)); }
+#define TWIN(Name)                                                             \
+  KERNEL Name(unsigned long long *Times, unsigned Rounds, double A, double) {  \
+    chains(Times, Rounds, float(A));                                           \
+  }
 TWIN(first)
 TWIN(second)
 TWIN(third)

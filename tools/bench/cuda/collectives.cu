@@ -42,7 +42,8 @@ KERNEL scan(const unsigned *In, const unsigned *, unsigned *Out, size_t N) {
 
 KERNEL scanCub(const unsigned *In, const unsigned *, unsigned *Out, int N) {
   using Load = cub::BlockLoad<unsigned, 128, 8, cub::BLOCK_LOAD_WARP_TRANSPOSE>;
-  using Store = cub::BlockStore<unsigned, 128, 8, cub::BLOCK_STORE_WARP_TRANSPOSE>;
+  using Store =
+      cub::BlockStore<unsigned, 128, 8, cub::BLOCK_STORE_WARP_TRANSPOSE>;
   using Scan = cub::BlockScan<unsigned, 128>;
   __shared__ Load::TempStorage ForLoad;
   __shared__ Store::TempStorage ForStore;
@@ -66,7 +67,8 @@ KERNEL histogram(const unsigned *In, const unsigned *, unsigned *Out, int N) {
   Out[blockIdx.x * 256 + threadIdx.x] = Bins[threadIdx.x];
 }
 
-KERNEL radixSortCub(const unsigned *In, const unsigned *, unsigned *Out, int N) {
+KERNEL radixSortCub(const unsigned *In, const unsigned *, unsigned *Out,
+                    int N) {
   using Sort = cub::BlockRadixSort<unsigned, 128, 8>;
   __shared__ Sort::TempStorage Scratch;
   unsigned Keys[8];

@@ -1,4 +1,5 @@
-// INSTANCES instances of a large kernel: copies, or with DISTINCT all different.
+// INSTANCES instances of a large kernel: copies, or with DISTINCT all
+// different.
 
 #include <cub/block/block_radix_sort.cuh>
 #include <utility>

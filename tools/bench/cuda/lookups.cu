@@ -2,7 +2,8 @@
 #include <cassert>
 
 // For each of a block's N keys, how many of them are equal to it.
-KERNEL hashTable(const unsigned *In, const unsigned *, unsigned *Out, size_t N) {
+KERNEL hashTable(const unsigned *In, const unsigned *, unsigned *Out,
+                 size_t N) {
   constexpr size_t Slots = 2048;
   __shared__ unsigned Keys[Slots], Counts[Slots];
   for (size_t I = threadIdx.x; I < Slots; I += blockDim.x)
@@ -11,7 +12,8 @@ KERNEL hashTable(const unsigned *In, const unsigned *, unsigned *Out, size_t N) 
   auto SlotOf = [&](size_t I) {
     unsigned Key = In[blockIdx.x * N + I] % 1500 + 1;
     for (size_t Slot = Key * 2654435761U >> 21;; Slot = (Slot + 1) % Slots)
-      if (unsigned Found = atomicCAS(&Keys[Slot], 0, Key); Found == 0 || Found == Key)
+      if (unsigned Found = atomicCAS(&Keys[Slot], 0, Key);
+          Found == 0 || Found == Key)
         return Slot;
   };
   for (size_t I = threadIdx.x; I < N; I += blockDim.x)
@@ -21,8 +23,10 @@ KERNEL hashTable(const unsigned *In, const unsigned *, unsigned *Out, size_t N) 
     Out[blockIdx.x * N + I] = Counts[SlotOf(I)];
 }
 
-// Walks a binary tree of N nodes, leaving out the branches that a query rejects.
-KERNEL treeTraversal(const unsigned *Queries, const unsigned *Nodes, unsigned *Out, int N) {
+// Walks a binary tree of N nodes, leaving out the branches that a query
+// rejects.
+KERNEL treeTraversal(const unsigned *Queries, const unsigned *Nodes,
+                     unsigned *Out, int N) {
   int Me = blockIdx.x * blockDim.x + threadIdx.x, Stack[32], Depth = 0;
   unsigned Query = Queries[Me], Sum = 0;
   Stack[Depth++] = 1;
@@ -52,7 +56,9 @@ KERNEL cipher(const uint4 *In, const unsigned *Tables, uint4 *Out, int Rounds) {
   for (int Round = 0; Round < Rounds; ++Round) {
     unsigned Next[4];
     for (int I = 0; I < 4; ++I)
-      Next[I] = T[0][State[I] & 255] ^ T[1][State[(I + 1) % 4] >> 8 & 255] ^ T[2][State[(I + 2) % 4] >> 16 & 255] ^ T[3][State[(I + 3) % 4] >> 24] ^ Round;
+      Next[I] = T[0][State[I] & 255] ^ T[1][State[(I + 1) % 4] >> 8 & 255] ^
+                T[2][State[(I + 2) % 4] >> 16 & 255] ^
+                T[3][State[(I + 3) % 4] >> 24] ^ Round;
     for (int I = 0; I < 4; ++I)
       State[I] = Next[I];
   }
@@ -69,7 +75,8 @@ template <class T> struct Checked {
 };
 
 // Each thread follows a chain of indices through a block's N values.
-KERNEL boundsChecked(const unsigned *In, const unsigned *, unsigned *Out, size_t N) {
+KERNEL boundsChecked(const unsigned *In, const unsigned *, unsigned *Out,
+                     size_t N) {
   __shared__ unsigned Storage[1024];
   Checked<unsigned> Tile{Storage, N};
   Checked<const unsigned> Source{In, N * gridDim.x};

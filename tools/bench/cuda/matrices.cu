@@ -50,8 +50,10 @@ KERNEL gemmTensorCore(const float *A, const float *B, float *C, int N) {
     fill_fragment(Sum, 0.0F);
   for (int Base = 0; Base < N; Base += 32) {
     for (int I = threadIdx.x; I < 2048; I += 128) {
-      TileA[I / 32][I % 32] = __float2half(A[(Top + I / 32) * N + Base + I % 32]);
-      TileB[I / 64][I % 64] = __float2half(B[(Base + I / 64) * N + Left + I % 64]);
+      TileA[I / 32][I % 32] =
+          __float2half(A[(Top + I / 32) * N + Base + I % 32]);
+      TileB[I / 64][I % 64] =
+          __float2half(B[(Base + I / 64) * N + Left + I % 64]);
     }
     __syncthreads();
     for (int K = 0; K < 32; K += 16) {
@@ -66,7 +68,8 @@ KERNEL gemmTensorCore(const float *A, const float *B, float *C, int N) {
     __syncthreads();
   }
   for (int J = 0; J < 4; ++J)
-    store_matrix_sync(&C[(Top + Warp * 16) * N + Left + J * 16], Sums[J], N, mem_row_major);
+    store_matrix_sync(&C[(Top + Warp * 16) * N + Left + J * 16], Sums[J], N,
+                      mem_row_major);
 }
 
 KERNEL transpose(const float *In, const float *, float *Out, size_t N) {
@@ -97,7 +100,8 @@ KERNEL attention(const float *Queries, const float *Keys, float *Out, int N) {
       float Score = 0;
       for (int I = 0; I < D; ++I)
         Score += Query[I] * KeyTile[K][I];
-      float Next = fmaxf(Largest, Score), Keep = __expf(Largest - Next), Weight = __expf(Score - Next);
+      float Next = fmaxf(Largest, Score), Keep = __expf(Largest - Next),
+            Weight = __expf(Score - Next);
       for (int I = 0; I < D; ++I)
         Sum[I] = Sum[I] * Keep + Weight * ValueTile[K][I];
       Total = Total * Keep + Weight;

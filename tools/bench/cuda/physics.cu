@@ -6,7 +6,8 @@ KERNEL stencil2D(const float *In, const float *, float *Out, int N) {
   int Left = blockIdx.x * 32, Top = blockIdx.y * 16;
   for (int Y = threadIdx.y; Y < 20; Y += blockDim.y)
     for (int X = threadIdx.x; X < 36; X += blockDim.x)
-      Tile[Y][X] = In[((Top + Y - 2) & (N - 1)) * N + ((Left + X - 2) & (N - 1))];
+      Tile[Y][X] =
+          In[((Top + Y - 2) & (N - 1)) * N + ((Left + X - 2) & (N - 1))];
   __syncthreads();
   int X = threadIdx.x + 2, Y = threadIdx.y + 2;
   float Sum = -8 * Tile[Y][X];
@@ -17,9 +18,12 @@ KERNEL stencil2D(const float *In, const float *, float *Out, int N) {
 
 KERNEL stencil3D(const float *In, const float *, float *Out, size_t N) {
   __shared__ float Plane[10][34];
-  size_t X = blockIdx.x * 32 + threadIdx.x, Y = blockIdx.y * 8 + threadIdx.y, First = blockIdx.z * 32;
+  size_t X = blockIdx.x * 32 + threadIdx.x, Y = blockIdx.y * 8 + threadIdx.y,
+         First = blockIdx.z * 32;
   size_t I = threadIdx.x + 1, J = threadIdx.y + 1;
-  auto At = [&](size_t AtX, size_t AtY, size_t AtZ) { return In[((AtZ & (N - 1)) * N + (AtY & (N - 1))) * N + (AtX & (N - 1))]; };
+  auto At = [&](size_t AtX, size_t AtY, size_t AtZ) {
+    return In[((AtZ & (N - 1)) * N + (AtY & (N - 1))) * N + (AtX & (N - 1))];
+  };
   float Below = At(X, Y, First - 1), Here = At(X, Y, First);
   for (size_t Z = First; Z < First + 32; ++Z) {
     float Above = At(X, Y, Z + 1);
@@ -29,7 +33,9 @@ KERNEL stencil3D(const float *In, const float *, float *Out, size_t N) {
     if (J == 1 || J == 8)
       Plane[J == 1 ? 0 : 9][I] = At(X, J == 1 ? Y - 1 : Y + 1, Z);
     __syncthreads();
-    Out[(Z * N + Y) * N + X] = Below + Above + Plane[J - 1][I] + Plane[J + 1][I] + Plane[J][I - 1] + Plane[J][I + 1] - 6 * Here;
+    Out[(Z * N + Y) * N + X] = Below + Above + Plane[J - 1][I] +
+                               Plane[J + 1][I] + Plane[J][I - 1] +
+                               Plane[J][I + 1] - 6 * Here;
     __syncthreads();
     Below = Here;
     Here = Above;
@@ -61,7 +67,8 @@ KERNEL fft(const float2 *In, const float2 *, float2 *Out, int N) {
   for (int Span = 1; Span < N; Span *= 2) {
     __syncthreads();
     int K = Me & (Span - 1);
-    float Angle = __fdividef(-3.14159265F * float(K), float(Span)), Cos = __cosf(Angle), Sin = __sinf(Angle);
+    float Angle = __fdividef(-3.14159265F * float(K), float(Span)),
+          Cos = __cosf(Angle), Sin = __sinf(Angle);
     float2 Even = From[Me], Odd = From[Me + N / 2];
     float2 Turned = {Odd.x * Cos - Odd.y * Sin, Odd.x * Sin + Odd.y * Cos};
     To[2 * Me - K] = {Even.x + Turned.x, Even.y + Turned.y};

@@ -20,5 +20,9 @@ template <class T> void algorithms(void *Memory, int Count) {
   cub::DeviceReduce::Sum(nullptr, Bytes, First.get(), Last.get(), Count);
 }
 
-void (*All[])(void *, int) = {algorithms<short>, algorithms<unsigned short>, algorithms<int>, algorithms<unsigned>,
-  algorithms<long>, algorithms<unsigned long>, algorithms<long long>, algorithms<unsigned long long>, algorithms<float>, algorithms<double>};
+void (*All[])(void *,
+              int) = {algorithms<short>,     algorithms<unsigned short>,
+                      algorithms<int>,       algorithms<unsigned>,
+                      algorithms<long>,      algorithms<unsigned long>,
+                      algorithms<long long>, algorithms<unsigned long long>,
+                      algorithms<float>,     algorithms<double>};

@@ -2,7 +2,8 @@
 
 #include "Kernel.h"
 
-KERNEL warpReduce(const unsigned *In, const unsigned *, unsigned *Out, int Rounds) {
+KERNEL warpReduce(const unsigned *In, const unsigned *, unsigned *Out,
+                  int Rounds) {
   int Me = blockIdx.x * blockDim.x + threadIdx.x;
   unsigned Value = In[Me];
   for (int Round = 0; Round < Rounds; ++Round) {
