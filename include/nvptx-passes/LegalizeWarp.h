@@ -13,7 +13,11 @@ namespace nvptx_passes {
 
 class LegalizeWarpPass : public llvm::PassInfoMixin<LegalizeWarpPass> {
 public:
-  explicit LegalizeWarpPass(const llvm::TargetMachine *TM = nullptr) : TM(TM) {}
+  /// Where nothing names an SM, a later llc may, and the code is left for it;
+  /// unless \p TM \p GeneratesCode itself, for its default SM.
+  explicit LegalizeWarpPass(const llvm::TargetMachine *TM = nullptr,
+                            bool GeneratesCode = false)
+      : TM(TM), GeneratesCode(GeneratesCode) {}
 
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &MAM);
@@ -24,6 +28,7 @@ public:
 
 private:
   const llvm::TargetMachine *TM;
+  bool GeneratesCode;
 };
 
 } // namespace nvptx_passes

@@ -134,7 +134,8 @@ static Error addWarp(Pipeline &P, Parameters All) {
     return unknown(All[0], "none");
   if (P.Request)
     P.Request->LegalizeWarp = true;
-  P.Passes.addPass(LegalizeWarpPass(P.TM));
+  P.Passes.addPass(
+      LegalizeWarpPass(P.TM, /*GeneratesCode=*/P.Request != nullptr));
   return Error::success();
 }
 

@@ -66,6 +66,11 @@ PTXTarget PTXTarget::of(const Function &F, const TargetMachine *TM,
           PTX ? PTX : std::max(firstPTX(CPU), compat::OldestDefaultPTX)};
 }
 
+bool PTXTarget::isNamed(const Function &F, const TargetMachine *TM) {
+  return (TM && smOf(TM->getTargetCPU())) ||
+         smOf(F.getFnAttribute("target-cpu").getValueAsString());
+}
+
 bool PTXTarget::isPossible(StringRef CPU, StringRef Features) {
   return ptxOf(Features) == 0 || ptxOf(Features) >= firstPTX(CPU);
 }

@@ -26,6 +26,9 @@ struct PTXTarget {
     return of(F, TM, PTXTarget());
   }
 
+  /// Whether \p TM or \p F names an SM at all.
+  static bool isNamed(const llvm::Function &F, const llvm::TargetMachine *TM);
+
   /// Whether the PTX version in \p Features, if any, has the GPU \p CPU.
   static bool isPossible(llvm::StringRef CPU, llvm::StringRef Features);
 

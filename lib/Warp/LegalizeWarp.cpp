@@ -90,6 +90,15 @@ PreservedAnalyses LegalizeWarpPass::run(Module &M, ModuleAnalysisManager &MAM) {
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
+    if (!GeneratesCode && !PTXTarget::isNamed(F, TM)) {
+      if (any_of(instructions(F), [](Instruction &I) {
+            return isa<CallInst>(I) && WarpCall::of(cast<CallInst>(I));
+          }))
+        remarkMissed(WarpPassName, "NoTarget", F,
+                     "the shuffles and votes in " + quotedName(F) +
+                         " stay as they are: no SM is named; give -mcpu");
+      continue;
+    }
     PTXTarget Target = PTXTarget::of(F, TM);
     if (!Target.hasSyncWarpForms())
       Changed |= rewriteCalls(

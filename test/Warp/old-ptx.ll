@@ -22,3 +22,8 @@ define ptx_kernel void @k(i32 %m, i1 %p) {
   call void asm sideeffect "{ .reg .pred q; setp.ne.u32 q, $0, 0; vote.sync.uni.pred q, q, $0; }", "r"(i32 %m)
   ret void
 }
+
+; With no SM named, a later llc may still be given one.
+; RUN: %opt -S -passes=ptx-legalize-warp -pass-remarks-missed=ptx- %s 2>&1 | FileCheck %s --check-prefix=UNNAMED
+; UNNAMED: no SM is named; give -mcpu
+; UNNAMED: call i32 @llvm.nvvm.shfl.sync.bfly.i32

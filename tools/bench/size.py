@@ -8,6 +8,7 @@ import struct
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 from devkit.cubin import differences
@@ -87,13 +88,10 @@ class Bench:
         plugin = self.tools.with_plugin()
         builds = {"stock": [], "plugin": plugin, "plugin and ptxas-once": [*plugin, *self.tools.with_ptxas_once()]}
         objects = [self.folder / f"types{index}.o" for index in range(len(builds))]
-        costs = best_of(
-            1,
-            *(
-                [*self.clang, *flags, "-c", SOURCES / "types.cu", "-o", out]
-                for flags, out in zip(builds.values(), objects)
-            ),
-        )
+        commands: list[Command] = [
+            [*self.clang, *flags, "-c", SOURCES / "types.cu", "-o", out] for flags, out in zip(builds.values(), objects)
+        ]
+        costs = best_of(1, *commands)
         for name, out, spent in zip(builds, objects, costs):
             print(
                 f"ten types, {name}: fatbin {self.fatbin_sizes(out)}, {self.repeated_bytes(out)} of repeated code; compile {spent.seconds:.1f} s"
@@ -136,7 +134,7 @@ def main() -> None:
     ]
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(tools, Path(folder))
-        parts = {
+        parts: dict[str, Callable[[], None]] = {
             "copies": bench.copies,
             "types": bench.types,
             "overhead": bench.overhead,
