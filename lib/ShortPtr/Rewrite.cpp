@@ -11,11 +11,9 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 
 namespace nvptx_passes {
 
@@ -156,33 +154,6 @@ static Value *observeWide(Instruction &I, WideValues &Values) {
       B, Values.wide(Pointer), Cast->getSrcAddressSpace(), /*ToGeneric=*/true);
 }
 
-// ptxas adds up the constants in an address without wrapping at 32 bits, so
-// steps that leave an object by gigabytes and come back must stay 64-bit
-// arithmetic.
-static bool takesHugeStep(const GetElementPtrInst &GEP) {
-  constexpr unsigned WindowBits = 24;
-  APInt Fixed(64, 0);
-  SmallMapVector<Value *, APInt, 4> Terms;
-  if (GEP.isInBounds() || GEP.getType()->isVectorTy() ||
-      !GEP.collectOffset(GEP.getDataLayout(), 64, Terms, Fixed))
-    return false;
-  for (auto &[Index, Scale] : Terms)
-    if (const APInt *Part; match(Index, m_AddLike(m_Value(), m_APInt(Part))))
-      Fixed += Part->sextOrTrunc(64) * Scale;
-  return !Fixed.trunc(32).isSignedIntN(WindowBits + 1);
-}
-
-static Value *truncateOutOfSight(GetElementPtrInst &GEP, WideValues &Values) {
-  Value *Wide = Values.wide(&GEP);
-  IRBuilder<> B(isa<Instruction>(Wide) ? cast<Instruction>(Wide)->getNextNode()
-                                       : &GEP);
-  auto *Signature = FunctionType::get(B.getInt32Ty(), B.getInt64Ty(), false);
-  CallInst *Low = B.CreateCall(
-      InlineAsm::get(Signature, "cvt.u32.u64 $0, $1;", "=r,l", false), Wide);
-  Low->setDoesNotAccessMemory();
-  return B.CreateIntToPtr(Low, GEP.getType());
-}
-
 static void widenUses(Function &F, WideTypes &Types) {
   SmallVector<Instruction *> Original(make_pointer_range(instructions(F)));
   WideValues Values(F, Types);
@@ -199,9 +170,6 @@ static void widenUses(Function &F, WideTypes &Types) {
         Types.isShort(I->getOperand(0)->getType()))
       if (Value *New = observeWide(*I, Values))
         Replacements.emplace_back(I, New);
-    if (auto *GEP = dyn_cast<GetElementPtrInst>(I);
-        GEP && Types.isShort(GEP->getType()) && takesHugeStep(*GEP))
-      Replacements.emplace_back(I, truncateOutOfSight(*GEP, Values));
   }
 
   // One replacement may be an instruction that is itself replaced.

@@ -9,7 +9,7 @@ compare_seed() {
   folder=$(mktemp -d)
   tar -xf "$1" -C "$folder" --strip-components=1 || failed=1
   for level in 0 3; do
-    ./run-module compare "$level" "$folder/kernels" "$folder/O$level.ptx" "$folder/O$level"-*.ptx || failed=1
+    ./run-module compare "$level" "$folder/kernels" "$folder/O0.ptx" "$folder/O$level.ptx" "$folder/O$level"-*.ptx || failed=1
   done
   rm -r "$folder"
   ((failed == 0)) || echo "FAIL $seed; reproduce: ./dev differential build --seed ${seed#seed-} && build/differential/run.sh"

@@ -2,7 +2,10 @@
 // API.
 //
 //   run-module expect WORDS MODULE...             what kernel `k` must store
-//   run-module compare LEVEL NAMES STOCK OTHER... every OTHER must equal STOCK
+//   run-module compare LEVEL NAMES PLAIN STOCK OTHER...
+//
+// Every OTHER must equal STOCK. PLAIN, stock code without optimisation, decides
+// who is wrong where they differ.
 
 #include <cstdio>
 #include <cstdlib>
@@ -78,26 +81,34 @@ static int expect(int Argc, char **Argv) {
 }
 
 static int compare(int Argc, char **Argv) {
-  size_t Level = std::strtoul(Argv[0], nullptr, 10), Equal = 0;
+  size_t Level = std::strtoul(Argv[0], nullptr, 10), Equal = 0, Wrong = 0;
   std::ifstream List(Argv[1]);
   std::vector<std::string> Names(std::istream_iterator<std::string>(List), {});
-  std::vector<Words> Stock = launch(Argv[2], Level, Names);
-  for (int Other = 3; Other != Argc; ++Other) {
+  std::vector<Words> Stock = launch(Argv[3], Level, Names), Plain;
+  for (int Other = 4; Other != Argc; ++Other) {
     std::vector<Words> Got = launch(Argv[Other], Level, Names);
-    for (size_t I = 0; I != Names.size(); ++I)
-      if (Got[I] == Stock[I] && Got[I] != Words(Got[I].size(), 0xdeadbeef))
+    for (size_t I = 0; I != Names.size(); ++I) {
+      if (Got[I] == Stock[I] && Got[I] != Words(Got[I].size(), 0xdeadbeef)) {
         ++Equal;
-      else
-        std::printf("%s: %s differs from stock\n", Argv[Other],
-                    Names[I].c_str());
+        continue;
+      }
+      if (Plain.empty())
+        Plain = launch(Argv[2], 0, Names);
+      bool StockIsWrong = Got[I] == Plain[I] && Got[I] != Stock[I];
+      Wrong += !StockIsWrong;
+      std::printf("%s: %s %s\n", Argv[Other], Names[I].c_str(),
+                  StockIsWrong
+                      ? "equals stock -O0, and optimised stock code does not"
+                      : "differs from stock");
+    }
   }
   std::printf("equal %zu\n", Equal);
-  return Equal != Names.size() * (Argc - 3);
+  return Wrong != 0;
 }
 
 int main(int Argc, char **Argv) {
   std::string Mode = Argc > 1 ? Argv[1] : "";
-  if (!(Mode == "expect" && Argc > 3) && !(Mode == "compare" && Argc > 5))
+  if (!(Mode == "expect" && Argc > 3) && !(Mode == "compare" && Argc > 6))
     return 2;
   Doing = "starting CUDA";
   CUcontext Context = nullptr;

@@ -83,6 +83,9 @@ std::optional<double> Chains::peak(unsigned SM) const {
   // ptxas makes several instructions of a saturating integer one.
   if (Found == std::end(Rows) || (Type == "i32" && Op.ends_with(".sat")))
     return std::nullopt;
+  // It also does half of the additions as multiply-adds, in another pipe.
+  if (Type == "i32" && Op == "add")
+    return 2.0 * Found->I32 / 32;
   return (Type == "f32"     ? Found->F32
           : Type == "f64"   ? Found->F64
           : Type == "f16x2" ? Found->F16 / 2.0
