@@ -4,6 +4,7 @@
 #include "Support/Compat.h"
 #include "Support/Diagnostics.h"
 #include "Target/DeviceModule.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
