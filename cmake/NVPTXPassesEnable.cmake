@@ -32,6 +32,8 @@ function(nvptx_passes_enable target)
       list(APPEND flags "@${response}")
     endif()
     if(clang_major LESS 22)
+      # These read -mllvm options before they load a pass plugin.
+      list(APPEND flags "-fplugin=$<TARGET_FILE:NVPTXPasses::Plugin>")
       message(STATUS "${prefix} clang ${clang_major} runs the warp and unreachable passes; the others need clang 22")
     endif()
   else()

@@ -42,7 +42,7 @@ template <class T> void appendBytes(std::string &Bytes, const T &Value) {
 template <class T> std::vector<T> readArray(llvm::StringRef Bytes) {
   std::vector<T> Records(Bytes.size() / sizeof(T));
   if (!Records.empty())
-    std::memcpy(Records.data(), Bytes.data(), Records.size() * sizeof(T));
+    std::memcpy(Records.data(), Bytes.begin(), Records.size() * sizeof(T));
   return Records;
 }
 

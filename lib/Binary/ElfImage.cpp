@@ -148,6 +148,7 @@ Expected<std::string> ElfImage::write() const {
     Out.resize(alignTo(Out.size(), std::max<uint64_t>(To, 1)));
   };
   std::vector<Elf64_Shdr> Placed;
+  Placed.reserve(Sections.size());
   for (const ElfSection &Section : Sections)
     Placed.push_back(Section.Header);
   // Sections that overlap in a damaged file could otherwise fill the memory.

@@ -1,6 +1,7 @@
 #include "ShortPtr/WideTypes.h"
 
 #include "Support/PostOrder.h"
+#include "llvm/ADT/Twine.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/Support/ModRef.h"
 

@@ -1,6 +1,7 @@
 #include "Support/FunctionUtils.h"
 
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
 
 using namespace llvm;
 

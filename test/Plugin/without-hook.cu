@@ -2,7 +2,7 @@
 // UNSUPPORTED: hook
 // DEFINE: %{compile} = %clang -O2 -nocudalib -nocudainc --offload-arch=sm_70 --cuda-feature=+ptx63 --cuda-device-only -S %s -o -
 // RUN: %{compile} 2>&1 | FileCheck %s --check-prefixes=WARN,CHECK
-// RUN: %{compile} -mllvm -ptx-passes=ptx-legalize-warp 2>&1 | FileCheck %s --implicit-check-not=warning
+// RUN: %{compile} -fplugin=%plugin -mllvm -ptx-passes=ptx-legalize-warp 2>&1 | FileCheck %s --implicit-check-not=warning
 // WARN: warning: nvptx-passes: short pointers and deduplication need clang 22 or compileToPTX
 // CHECK: shfl.sync.down.b32
 __attribute__((global)) void k(int *Out) {

@@ -8,7 +8,7 @@ target triple = "nvptx64-nvidia-cuda"
 ; CHECK: switch i32 %op, label %twice [
 ; CHECK-NEXT: i32 0, label %once
 ; CHECK-NEXT: ]
-; CHECK: phi i32 [ 8, %once ], [ 7, %entry ]{{$}}
+; CHECK: phi i32 {{(\[ 8, %once \], \[ 7, %entry \]|\[ 7, %entry \], \[ 8, %once \])$}}
 define i32 @covered(i32 %op) {
 entry:
   switch i32 %op, label %never [ i32 0, label %once

@@ -28,6 +28,8 @@
 ; REQUIRES: ptxas
 target triple = "nvptx64-nvidia-cuda"
 
+declare void @llvm.nvvm.barrier0()
+
 declare void @fail() noreturn
 
 define ptx_kernel void @k(i1 %bad) {

@@ -4,6 +4,8 @@
 ; RUN: llc -mcpu=sm_80 < %t | %ptxas-verify
 target triple = "nvptx64-nvidia-cuda"
 
+declare void @llvm.nvvm.barrier0()
+
 ; CHECK-LABEL: @branch(
 ; CHECK: [[TAKERS:%.*]] = call i32 @llvm.nvvm.vote.ballot.sync(i32 -1, i1 %low)
 ; CHECK: [[MINE:%.*]] = select i1 %low, i32 [[TAKERS]],

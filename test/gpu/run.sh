@@ -28,7 +28,7 @@ run_test() {
 export -f on_gpu prints matches run_test
 
 # shellcheck disable=SC2016 # The inner shell expands it.
-grep -e "${1:-}" tests.txt | xargs -d '\n' -n 1 -P "$(((($(nproc) + 1) / 2)))" bash -c 'run_test "$0"' | awk '
+grep -e "${1:-}" tests.txt | xargs -d '\n' -n 1 -P "$((($(nproc) + 1) / 2))" bash -c 'run_test "$0"' | awk '
   { print; count[$1]++ }
   END {
     print count["PASS"] + 0 " passed, " count["FAIL"] + 0 " failed, " count["SKIP"] + 0 " skipped"

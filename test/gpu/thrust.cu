@@ -63,7 +63,7 @@ template <class T> void compareWithCPU() {
   CHECK(toHost(Device) == Values);
 }
 
-#define ALL(Vector) Vector.begin(), Vector.end()
+#define ALL(Vector) (Vector).begin(), (Vector).end()
 #define WRITES(Algorithm, ...)                                                 \
   (Out = In, thrust::Algorithm(__VA_ARGS__),                                   \
    printDigest(#Algorithm, toHost(Out)))

@@ -37,11 +37,12 @@ template <int> __global__ void ticket(int *Out) {
 
 // Double-precision constants and a jump table: a constant bank for each kernel.
 template <int> __global__ void choose(int *Out, double X) {
+  // NOLINTNEXTLINE(bugprone-switch-missing-default-case): all eight are there.
   switch (threadIdx.x % 8) {
 #define CASE(N)                                                                \
   case N:                                                                      \
-    for (int I = 0; I <= N + int(X); ++I)                                      \
-      atomicAdd(&Out[threadIdx.x], int(X * 1.23456789 / 1.2) * N);             \
+    for (int I = 0; I <= (N) + int(X); ++I)                                    \
+      atomicAdd(&Out[threadIdx.x], int(X * 1.23456789 / 1.2) * (N));           \
     break;
     CASE(0) CASE(1) CASE(2) CASE(3) CASE(4) CASE(5) CASE(6) CASE(7)
   }

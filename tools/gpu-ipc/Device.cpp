@@ -6,7 +6,7 @@
 using namespace llvm;
 
 #define RETURN_ON_ERROR(Call)                                                  \
-  if (Error E = Call)                                                          \
+  if (Error E = (Call))                                                        \
   return E
 
 namespace nvptx_passes {
