@@ -11,7 +11,7 @@
 //
 // RUN: %clang -O1 --offload-arch=sm_100 -save-temps -Xclang -mllvm -Xclang '-ptx-passes=ptx-default<any-layout>' -c %s -o any.o
 // RUN: kernel-dups any.o | grep 'total: 0 of'
-// RUN: %clang -O2 --offload-arch=sm_90 --ptxas-path=%build/bin/ptxas-once -Xcuda-ptxas --explain -c %s 2>&1 | grep 'restored 1 kernels'
+// RUN: %stock-clang -O2 --offload-arch=sm_90 --ptxas-path=%build/bin/ptxas-once -Xcuda-ptxas --explain -c %s 2>&1 | grep 'restored 1 kernels'
 // RUN: %clang -O2 --offload-arch=sm_90 -fgpu-rdc -c %s -o rdc.o && kernel-dups rdc.o | grep '; 2 kernels'
 //
 // RUN: %clang -O2 --offload-arch=sm_90 -mllvm -ptx-passes= -c %s -o off.o

@@ -5,7 +5,12 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 
-HEADER = 'target triple = "nvptx64-nvidia-cuda"\ndeclare void @fail() noreturn\n'
+HEADER = """target triple = "nvptx64-nvidia-cuda"
+define internal void @fail() noreturn {
+  call void @llvm.trap()
+  unreachable
+}
+"""
 
 
 def _steps(count: int, salt: int) -> str:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import shlex
 import subprocess
 import sys
-import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -19,13 +17,23 @@ class Cost(NamedTuple):
     megabytes: float
 
 
+# A child's peak memory starts at its parent's, so a small process does the measuring.
+_MEASURE = """
+import os, sys, time
+quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)
+print(status, time.perf_counter() - start, usage.ru_maxrss)
+"""
+
+
 def cost(command: Command, folder: Path | None = None) -> Cost:
-    start = time.perf_counter()
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
+    status, seconds, kilobytes = subprocess.check_output(
+        [sys.executable, "-S", "-c", _MEASURE, *command], cwd=folder
+    ).split()
+    if int(status) != 0:
         sys.exit(f"error: {shlex.join(map(str, command))} failed")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+    return Cost(float(seconds), int(kilobytes) / 1024)
 
 
 def best_of(rounds: int, *commands: Command, folder: Path | None = None) -> list[Cost]:
