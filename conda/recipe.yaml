@@ -29,6 +29,7 @@ requirements:
     - zstd
   run:
     - libllvm${{ llvm }}
+    - libgcc
     - libstdcxx
     - lz4-c
 
