@@ -13,16 +13,11 @@ import tarfile
 import tempfile
 from pathlib import Path
 
+from devkit.spaces import COMBINATIONS, narrowing
 from devkit.toolchain import ROOT, Toolchain, in_parallel, run
 from generate import generate
 
-SPACES = ["shared", "local", "const"]
-COMBINATIONS = [chosen for size in (1, 2, 3) for chosen in itertools.combinations(SPACES, size)]
 TARGET = ["-mcpu=sm_90", "-mattr=+ptx80"]
-
-
-def pipeline(spaces):
-    return f"ptx-short-ptr<{';'.join(spaces)}>,ptx-default"
 
 
 def optimized(tools, module, level, legacy_warp):
@@ -49,7 +44,7 @@ def check(tools, seed, count):
         if folded != module.twins:
             problems.append(f"folded {folded}, but the twins are {module.twins}")
         for level in (0, 3):
-            ir, passes = optimized(tools, module, level, True), pipeline(COMBINATIONS[(seed + level) % 7])
+            ir, passes = optimized(tools, module, level, True), narrowing(COMBINATIONS[(seed + level) % 7])
             for each in ("ptx-legalize-warp", "ptx-dedup-kernels", "ptx-lower-unreachable<exit>", passes):
                 once = opt(module.source(True) if each == "ptx-legalize-warp" else ir, each)
                 if opt(once, each) != opt(once, "verify"):
@@ -70,7 +65,7 @@ def build(tools, seed, count, out):
         (folder / f"O{level}.ptx").write_text(to_ptx(tools, optimized(tools, module, level, False), level))
         ir = optimized(tools, module, level, True)
         for spaces in COMBINATIONS:
-            (folder / f"O{level}-{'-'.join(spaces)}.ptx").write_text(to_ptx(tools, ir, level, pipeline(spaces)))
+            (folder / f"O{level}-{'-'.join(spaces)}.ptx").write_text(to_ptx(tools, ir, level, narrowing(spaces)))
     with tarfile.open(f"{folder}.tar.xz", "w:xz", preset=3) as archive:
         archive.add(folder, folder.name)
     shutil.rmtree(folder)

@@ -10,16 +10,11 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+from devkit.spaces import COMBINATIONS, SPACES, narrowing
 from devkit.toolchain import Toolchain, in_parallel, run
 
 HERE = Path(__file__).parent
-SPACES = ["shared", "local", "const"]
-COMBINATIONS = [chosen for size in (1, 2, 3) for chosen in itertools.combinations(SPACES, size)]
 GREETINGS = r"$'twin 10\ntwin 11\ntwin 12'"
-
-
-def narrowing(spaces):
-    return f"ptx-short-ptr<{';'.join(spaces)}>,ptx-default"
 
 
 class Bundle:

@@ -9,12 +9,11 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from bench import report
+from bench import SOURCES, report, write_all_kernels
 from devkit.sass import read_kernels
 from devkit.toolchain import Toolchain, in_parallel, run
 
 HERE = Path(__file__).parent
-FAMILIES = ("matrices", "collectives", "physics", "lookups")
 
 
 def main() -> None:
@@ -24,11 +23,10 @@ def main() -> None:
     tools = Toolchain.load()
     out = tools.build / "bench"
     out.mkdir(exist_ok=True)
-    source = out / "all.cu"
-    source.write_text("".join(f'#include "{HERE}/cuda/{family}.cu"\n' for family in FAMILIES))
+    source = write_all_kernels(out)
 
     clang = [*tools.cuda(args.arch), "-O3", "--cuda-device-only", "-S"]
-    plugin, warp = [*clang, *tools.with_plugin()], str(HERE / "cuda" / "warp.cu")
+    plugin, warp = [*clang, *tools.with_plugin()], str(SOURCES / "warp.cu")
     builds = {
         "stock": [*clang, str(source)],
         "short-ptr-flag": [*clang, "-fcuda-short-ptr", str(source)],
@@ -38,7 +36,7 @@ def main() -> None:
         "plugin-unfused": [*plugin, "-ffp-contract=off", str(source)],
         "sync": [*clang, warp],
         "legacy": [*plugin, "-DLEGACY", warp],
-        "twins": [*plugin, str(HERE / "cuda" / "chains.cu")],
+        "twins": [*plugin, str(SOURCES / "chains.cu")],
     }
 
     def build(name: str) -> dict[str, dict[str, int]]:

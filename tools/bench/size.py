@@ -11,12 +11,11 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
+from bench import SOURCES, write_all_kernels
 from devkit.cubin import differences
 from devkit.measure import Command, best_of
 from devkit.sass import read_kernels
 from devkit.toolchain import Toolchain, run
-
-SOURCES = Path(__file__).parent / "cuda"
 
 
 class Bench:
@@ -99,9 +98,7 @@ class Bench:
 
     def overhead(self) -> None:
         """No kernel here has a twin, so nothing offsets the plugin's time."""
-        families = ("matrices", "collectives", "physics", "lookups")
-        source = self.folder / "all.cu"
-        source.write_text("".join(f'#include "{SOURCES}/{family}.cu"\n' for family in families))
+        source = write_all_kernels(self.folder)
         device: Command = [*self.clang, "--cuda-device-only", "-c", source, "-o", self.folder / "all.cubin"]
         stock, plugin = best_of(9, device, [*device, *self.tools.with_plugin()])
         print(
