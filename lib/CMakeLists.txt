@@ -1,65 +1,14 @@
-# Needs only LLVM's Support and Object libraries, and knows nothing of IR.
-add_library(NVPTXPassesBinary OBJECT
-  Binary/Compression.cpp
-  Binary/Cubin.cpp
-  Binary/CubinLayout.cpp
-  Binary/CubinRestore.cpp
-  Binary/CubinTwins.cpp
-  Binary/DebugFrames.cpp
-  Binary/ElfImage.cpp
-  Binary/Fatbin.cpp
-  Binary/Fold.cpp
-  Binary/PTXModule.cpp
-  Binary/PTXTwins.cpp
-  Binary/Scan.cpp
-  Support/Files.cpp
-  Support/PTXTokens.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
+list(FILTER sources EXCLUDE REGEX "^Plugin/")
 
-add_library(NVPTXPassesIR OBJECT
-  CodeGen/CInterface.cpp
-  CodeGen/Compile.cpp
-  CodeGen/EmitPTX.cpp
-  CodeGen/Hook.cpp
-  CodeGen/HostFatbin.cpp
-  CodeGen/TwinEntries.cpp
-  Dedup/DedupKernels.cpp
-  Dedup/FoldMap.cpp
-  Dedup/Leftovers.cpp
-  Dedup/Shape.cpp
-  Dedup/Twins.cpp
-  Pipeline/PassTable.cpp
-  Pipeline/RunPipeline.cpp
-  ShortPtr/Constants.cpp
-  ShortPtr/Obstacles.cpp
-  ShortPtr/Prepare.cpp
-  ShortPtr/Rewrite.cpp
-  ShortPtr/ShortPtr.cpp
-  ShortPtr/WideTypes.cpp
-  ShortPtr/WideValues.cpp
-  Support/Diagnostics.cpp
-  Support/FunctionUtils.cpp
-  Support/ParseIR.cpp
-  Target/DeviceModule.cpp
-  Target/PTXTarget.cpp
-  Target/PrivateAccess.cpp
-  Tune/Arrays.cpp
-  Tune/Atomics.cpp
-  Tune/Counters.cpp
-  Tune/Loops.cpp
-  Tune/Matrices.cpp
-  Tune/Rounding.cpp
-  Tune/Tune.cpp
-  Tune/Unrolling.cpp
-  Unreachable/DeadEdges.cpp
-  Unreachable/LowerUnreachable.cpp
-  Warp/Dialect.cpp
-  Warp/Divergence.cpp
-  Warp/JoinPoints.cpp
-  Warp/LegalizeWarp.cpp
-  Warp/MemberMasks.cpp
-  Warp/Upgrade.cpp
-  Warp/WarpAsm.cpp
-  Warp/WarpCall.cpp)
+# Needs only LLVM's Support and Object libraries, and knows nothing of IR.
+set(binary_sources ${sources})
+list(FILTER binary_sources INCLUDE REGEX "^(Support|Arch|PTX|Binary|Toolkit)/")
+list(FILTER binary_sources EXCLUDE REGEX "^Support/(Diagnostics|FunctionUtils|ParseIR)")
+add_library(NVPTXPassesBinary OBJECT ${binary_sources})
+
+list(REMOVE_ITEM sources ${binary_sources})
+add_library(NVPTXPassesIR OBJECT ${sources})
 
 add_library(NVPTXPassesStatic STATIC
   $<TARGET_OBJECTS:NVPTXPassesBinary> $<TARGET_OBJECTS:NVPTXPassesIR>)
