@@ -9,7 +9,6 @@ using namespace llvm::ELF;
 namespace nvptx_passes {
 
 bool CubinAttribute::describesFunction() const {
-  constexpr uint8_t FrameSize = 0x11, MinStackSize = 0x12, MaxStackSize = 0x23;
   return Bytes.size() == 12 &&
          is_contained({FrameSize, MinStackSize, MaxStackSize, RegisterCount},
                       Kind);
@@ -51,6 +50,35 @@ StringRef Cubin::symbolName(uint64_t Index) const {
 StringRef Cubin::kindOf(unsigned Section) const {
   return Elf.Sections[Section].Name.drop_back(
       OwnerOf[Section] ? Kernels[*OwnerOf[Section]].Name.size() : 0);
+}
+
+static std::optional<uint32_t> attributeOf(const CubinKernel &Kernel,
+                                           uint8_t Kind) {
+  for (const CubinAttribute &Attribute : Kernel.ModuleAttributes)
+    if (Attribute.Kind == Kind && Attribute.symbol() == Kernel.Symbol)
+      return readAt<uint32_t>(Attribute.Bytes,
+                              CubinAttribute::PayloadOffset + sizeof(uint32_t));
+  return std::nullopt;
+}
+
+unsigned Cubin::registers(const CubinKernel &Kernel) const {
+  // Before sm_90, the code's section header has the count as well.
+  return attributeOf(Kernel, CubinAttribute::RegisterCount)
+      .value_or(code(Kernel).Header.sh_info >> 24);
+}
+
+uint64_t Cubin::staticSharedBytes(const CubinKernel &Kernel) const {
+  // From sm_90 on, the section begins with what the system reserves.
+  uint64_t Reserved = sm() >= 90 && !isRelocatable() ? 1024 : 0;
+  for (unsigned Section : Kernel.Sections)
+    if (kindOf(Section) == ".nv.shared.")
+      return std::max(Elf.Sections[Section].Header.sh_size, Reserved) -
+             Reserved;
+  return 0;
+}
+
+unsigned Cubin::stackFrameBytes(const CubinKernel &Kernel) const {
+  return attributeOf(Kernel, CubinAttribute::FrameSize).value_or(0);
 }
 
 // The section of each symbol, or 0.
@@ -99,9 +127,9 @@ static void findKernels(Cubin &C, ArrayRef<uint32_t> SectionOf) {
     C.Kernels[Owner->second].Sections.push_back(Index);
   }
   for (CubinKernel &Kernel : C.Kernels)
-    std::stable_sort(
-        Kernel.Sections.begin() + 1, Kernel.Sections.end(),
-        [&](unsigned A, unsigned B) { return C.kindOf(A) < C.kindOf(B); });
+    sort(drop_begin(Kernel.Sections), [&](unsigned A, unsigned B) {
+      return std::pair(C.kindOf(A), A) < std::pair(C.kindOf(B), B);
+    });
 }
 
 Expected<Cubin> Cubin::read(StringRef Bytes) {

@@ -17,7 +17,8 @@ struct CubinAttribute {
   llvm::StringRef Bytes;
 
   static constexpr unsigned PayloadOffset = 4;
-  static constexpr uint8_t ParamBank = 0x0a, Externs = 0x0f,
+  static constexpr uint8_t ParamBank = 0x0a, Externs = 0x0f, FrameSize = 0x11,
+                           MinStackSize = 0x12, MaxStackSize = 0x23,
                            RegisterCount = 0x2f;
 
   /// The symbol that the payload begins with, for the kinds that have one.
@@ -55,6 +56,12 @@ struct Cubin {
   }
   /// A section's name without its kernel's: ".nv.info." or ".text.".
   llvm::StringRef kindOf(unsigned Section) const;
+
+  // What a kernel uses, as `ptxas -v` reports it. In a relocatable cubin,
+  // linking may add to each.
+  unsigned registers(const CubinKernel &Kernel) const;
+  uint64_t staticSharedBytes(const CubinKernel &Kernel) const;
+  unsigned stackFrameBytes(const CubinKernel &Kernel) const;
 
   ElfImage Elf;
   unsigned SymbolTable = 0, SymbolNames = 0;

@@ -24,6 +24,11 @@ static std::error_code writeAll(raw_fd_ostream &OS, StringRef Contents) {
   return EC;
 }
 
+std::error_code writeAll(int FD, StringRef Contents) {
+  raw_fd_ostream OS(FD, /*shouldClose=*/false);
+  return writeAll(OS, Contents);
+}
+
 static Error writeInPlace(StringRef Path, StringRef Contents) {
   std::error_code EC;
   raw_fd_ostream OS(Path, EC);

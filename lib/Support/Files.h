@@ -12,6 +12,9 @@ namespace nvptx_passes {
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 readFile(llvm::StringRef Path);
 
+/// Writes \p Contents to an open file, and leaves it open.
+std::error_code writeAll(int FD, llvm::StringRef Contents);
+
 /// Replaces \p Path by \p Contents in one step: after any failure, a kill
 /// included, it holds what it held before. "-" is standard output.
 llvm::Error writeFileWhole(llvm::StringRef Path, llvm::StringRef Contents);

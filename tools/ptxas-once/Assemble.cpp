@@ -2,25 +2,11 @@
 
 #include "Binary/CubinRestore.h"
 #include "Binary/Fold.h"
-#include "Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Program.h"
-#include "llvm/Support/Signals.h"
 
 using namespace llvm;
 
 namespace nvptx_passes {
-
-Error ScratchFile::create(StringRef Extension, StringRef Contents) {
-  if (std::error_code EC =
-          sys::fs::createTemporaryFile("ptxas-once", Extension, Path))
-    return createStringError("cannot create a temporary file: " + EC.message());
-  Remover.setFile(Path);
-  Error E =
-      Contents.empty() ? Error::success() : writeFileWhole(Path, Contents);
-  sys::RemoveFileOnSignal(Path);
-  return E;
-}
 
 // Repeats for each cut entry what `-v` said of its twin.
 static std::string completeLog(StringRef Log, ArrayRef<CutEntry> Cut) {
@@ -67,8 +53,8 @@ static Expected<ReducedPTX> reduce(const PTXModule &M, const Arguments &Args) {
   return Reduced;
 }
 
-Expected<Assembled> assembleOnce(StringRef Ptxas, const Arguments &Args,
-                                 StringRef PTX) {
+Expected<AssembledOnce> assembleOnce(StringRef Ptxas, const Arguments &Args,
+                                     StringRef PTX) {
   Expected<PTXModule> M = PTXModule::read(PTX);
   if (!M)
     return M.takeError();
@@ -76,35 +62,20 @@ Expected<Assembled> assembleOnce(StringRef Ptxas, const Arguments &Args,
   if (!Reduced)
     return Reduced.takeError();
 
-  ScratchFile In, Out, Log;
-  if (Error E = joinErrors(In.create("ptx", Reduced->Text),
-                           joinErrors(Out.create("cubin"), Log.create("log"))))
-    return E;
-  std::vector<StringRef> Command{Ptxas};
-  append_range(Command, Args.Flags);
-  Command.insert(Command.end(), {"-o", Out.path(), In.path()});
-  if (sys::ExecuteAndWait(Ptxas, Command, std::nullopt,
-                          {StringRef(), Log.path(), Log.path()}) != 0)
-    return createStringError("ptxas rejects the input");
-
-  auto Messages = readFile(Log.path());
-  if (!Messages)
-    return Messages.takeError();
-  // A warning would have to be repeated for each twin, with that twin's lines.
-  if (!onlyInforms((*Messages)->getBuffer()))
-    return createStringError("ptxas has warnings");
-  auto Kept = readFile(Out.path());
+  Expected<Assembled> Kept = runPtxas(Ptxas, Args.Flags, Reduced->Text);
   if (!Kept)
     return Kept.takeError();
-  Expected<std::string> Cubin =
-      restoreTwins((*Kept)->getBuffer(), Reduced->Cut);
+  // A warning would have to be repeated for each twin, with that twin's lines.
+  if (!onlyInforms(Kept->Log))
+    return createStringError("ptxas has warnings");
+  Expected<std::string> Cubin = restoreTwins(Kept->Cubin, Reduced->Cut);
   if (Cubin)
     Cubin = Folder(LayoutPolicy::VerifiedOnly).fold(*Cubin);
   if (!Cubin)
     return Cubin.takeError();
-  return Assembled{std::move(*Cubin),
-                   completeLog((*Messages)->getBuffer(), Reduced->Cut),
-                   Reduced->Cut.size()};
+  return AssembledOnce{
+      {std::move(*Cubin), completeLog(Kept->Log, Reduced->Cut)},
+      Reduced->Cut.size()};
 }
 
 } // namespace nvptx_passes

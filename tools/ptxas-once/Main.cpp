@@ -2,12 +2,9 @@
 
 #include "Assemble.h"
 #include "Support/Files.h"
+#include "Support/Process.h"
 #include "common/Tool.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
-#include "llvm/Support/Program.h"
-#include <fcntl.h>
+#include "llvm/Support/FileSystem.h"
 #include <unistd.h>
 
 using namespace llvm;
@@ -34,26 +31,10 @@ OPTIONS:
   --version          Show the versions of ptxas and of this tool
 )";
 
-static std::optional<std::string> findPtxas(StringRef Chosen,
-                                            const char *Argv0) {
-  std::string Self =
-      sys::fs::getMainExecutable(Argv0, reinterpret_cast<void *>(&findPtxas));
-  // This tool may be installed under the name ptxas.
-  auto IsReal = [&](const std::string &Path) {
-    return sys::fs::can_execute(Path) && !sys::fs::equivalent(Path, Self);
-  };
-  if (!Chosen.empty())
-    return IsReal(Chosen.str()) ? std::optional(Chosen.str()) : std::nullopt;
-  std::string Folders = sys::Process::GetEnv("PATH").value_or("") + ":" +
-                        sys::path::parent_path(Self).str();
-  if (std::optional<std::string> Toolkit = sys::Process::GetEnv("CUDA_PATH"))
-    Folders += ":" + *Toolkit + "/bin";
-  Folders += ":/usr/local/cuda/bin";
-  for (StringRef Folder : split(Folders, ':'))
-    if (std::string Path = (Folder + "/ptxas").str();
-        !Folder.empty() && IsReal(Path))
-      return Path;
-  return std::nullopt;
+static std::optional<std::string> choosePtxas(StringRef Chosen) {
+  if (Chosen.empty())
+    return findPtxas();
+  return isUsablePtxas(Chosen) ? std::optional(Chosen.str()) : std::nullopt;
 }
 
 static int becomePtxas(const std::string &Ptxas, const Arguments &Args) {
@@ -70,11 +51,10 @@ static int becomePtxas(const std::string &Ptxas, const Arguments &Args) {
 
 // Standard input can be read once only, and ptxas needs it again.
 static Error refillStandardInput(StringRef Contents) {
-  ScratchFile Copy;
-  if (Error E = Copy.create("ptx", Contents))
-    return E;
-  int FD = open(Copy.path().str().c_str(), O_RDONLY | O_CLOEXEC);
-  return FD < 0 || dup2(FD, STDIN_FILENO) < 0
+  Expected<ScratchFile> Copy = ScratchFile::create(Contents);
+  if (!Copy)
+    return Copy.takeError();
+  return dup2(Copy->descriptor(), STDIN_FILENO) < 0
              ? errorCodeToError(errnoAsErrorCode())
              : Error::success();
 }
@@ -85,11 +65,15 @@ int main(int Argc, char **Argv) {
     return This.exitCode(writeFileWhole("-", Help));
   if (Args.Unchanged.empty())
     return This.misuse("no input file");
-  std::optional<std::string> Ptxas = findPtxas(Args.RealPtxas, Argv[0]);
+  std::optional<std::string> Ptxas = choosePtxas(Args.RealPtxas);
   if (Args.Version) {
     // Front ends read the version of ptxas off this.
-    if (Ptxas)
-      sys::ExecuteAndWait(*Ptxas, {*Ptxas, "--version"});
+    if (Ptxas) {
+      Expected<FinishedProcess> Run = runProcess({*Ptxas, "--version"});
+      if (!Run)
+        return This.exitCode(Run.takeError());
+      outs() << Run->Output;
+    }
     This.printVersion(outs());
     return ExitSuccess;
   }
@@ -112,7 +96,8 @@ int main(int Argc, char **Argv) {
   if (!PTX)
     return LeaveToPtxas(toString(PTX.takeError()));
 
-  Expected<Assembled> Result = assembleOnce(*Ptxas, Args, (*PTX)->getBuffer());
+  Expected<AssembledOnce> Result =
+      assembleOnce(*Ptxas, Args, (*PTX)->getBuffer());
   if (!Result) {
     std::string Why = toString(Result.takeError());
     if (Error E = Args.Input == "-" ? refillStandardInput((*PTX)->getBuffer())
@@ -120,9 +105,9 @@ int main(int Argc, char **Argv) {
       return This.exitCode(std::move(E));
     return LeaveToPtxas(Why);
   }
-  errs() << Result->Log;
+  errs() << Result->Whole.Log;
   if (Args.Explain)
     WithColor::note(errs(), This.Name)
         << "restored " << Result->Restored << " kernels from their twins\n";
-  return This.exitCode(writeFileWhole(Args.Output, Result->Cubin));
+  return This.exitCode(writeFileWhole(Args.Output, Result->Whole.Cubin));
 }

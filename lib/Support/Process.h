@@ -1,0 +1,46 @@
+// Runs another program so that nothing outlives this one, however it ends: no
+// child and no file. Safe in any thread, and installs no signal handler, since
+// the host may be clang or a JIT.
+
+#ifndef NVPTX_PASSES_SUPPORT_PROCESS_H
+#define NVPTX_PASSES_SUPPORT_PROCESS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include <utility>
+
+namespace nvptx_passes {
+
+/// A file in memory, which is in no folder.
+class ScratchFile {
+public:
+  static llvm::Expected<ScratchFile> create(llvm::StringRef Contents = "");
+  ScratchFile(ScratchFile &&Other) noexcept : FD(std::exchange(Other.FD, -1)) {}
+  ~ScratchFile();
+
+  /// Opens the file in this process, and in a child that inherits it.
+  std::string path() const;
+  int descriptor() const { return FD; }
+  llvm::Expected<std::string> read() const;
+
+private:
+  explicit ScratchFile(int FD) : FD(FD) {}
+  int FD;
+};
+
+struct FinishedProcess {
+  /// As a shell gives it: the exit code, or 128 plus the signal.
+  int Status;
+  /// Standard output and standard error, in the order written.
+  std::string Output;
+};
+
+/// Runs \p Command, which begins with the program's path, on an empty standard
+/// input, and waits for it. An error means that it could not be run.
+llvm::Expected<FinishedProcess>
+runProcess(llvm::ArrayRef<llvm::StringRef> Command,
+           llvm::ArrayRef<const ScratchFile *> Inherited = {});
+
+} // namespace nvptx_passes
+
+#endif

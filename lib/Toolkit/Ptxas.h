@@ -1,0 +1,35 @@
+// Finding and running NVIDIA's assembler.
+
+#ifndef NVPTX_PASSES_TOOLKIT_PTXAS_H
+#define NVPTX_PASSES_TOOLKIT_PTXAS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include <optional>
+
+namespace nvptx_passes {
+
+/// Whether \p Path can be run and is not the running program, which may be
+/// installed under the name ptxas.
+bool isUsablePtxas(llvm::StringRef Path);
+
+/// The first usable ptxas in \p FirstFolders, on PATH, beside the running
+/// program, in $CUDA_PATH/bin or in /usr/local/cuda/bin.
+std::optional<std::string>
+findPtxas(llvm::ArrayRef<llvm::StringRef> FirstFolders = {});
+
+struct Assembled {
+  std::string Cubin;
+  /// All that ptxas printed.
+  std::string Log;
+};
+
+/// Assembles \p PTX; \p Flags name no input or output. Prints nothing and
+/// leaves no file. If ptxas fails, the error quotes its first message.
+llvm::Expected<Assembled> runPtxas(llvm::StringRef Ptxas,
+                                   llvm::ArrayRef<llvm::StringRef> Flags,
+                                   llvm::StringRef PTX);
+
+} // namespace nvptx_passes
+
+#endif
