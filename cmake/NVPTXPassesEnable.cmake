@@ -13,8 +13,9 @@ function(nvptx_passes_enable target)
 
   set(prefix "nvptx-passes: ${target}:")
   if(NOT CMAKE_CUDA_COMPILER_ID STREQUAL "Clang")
-    message(WARNING "${prefix} nvcc loads no plugin and takes no other ptxas, so nothing is "
-      "turned on. `kernel-dups --fold` does apply to the objects that it makes.")
+    message(WARNING "${prefix} nvcc cannot load the plugin, and this function sets up "
+      "ptxas-once only for clang, so nothing is turned on. `kernel-dups --fold` does apply "
+      "to the objects that nvcc makes.")
     return()
   endif()
 
@@ -43,8 +44,10 @@ function(nvptx_passes_enable target)
 
   if(NOT arg_NO_PTXAS_ONCE)
     # The ptxas of the toolkit that clang uses, whatever is on PATH.
-    find_program(real_ptxas ptxas NO_CACHE REQUIRED
+    find_program(_nvptx_passes_ptxas ptxas REQUIRED
       HINTS "${CMAKE_CUDA_COMPILER_LIBRARY_ROOT}/bin" "${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}/bin")
+    set(real_ptxas "${_nvptx_passes_ptxas}")
+    unset(_nvptx_passes_ptxas CACHE)
     list(APPEND tools NVPTXPasses::ptxas-once)
     list(APPEND flags "--ptxas-path=$<TARGET_FILE:NVPTXPasses::ptxas-once>"
                       "SHELL:-Xcuda-ptxas \"--real-ptxas=${real_ptxas}\"")

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 3.20)
 project(Example LANGUAGES CXX CUDA)
 
 # Either fetch the project with -DFROM_GIT=URL, or find it where it is installed.
