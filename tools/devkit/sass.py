@@ -1,4 +1,4 @@
-"""What cuobjdump says of each kernel in a binary."""
+"""What ptxas and cuobjdump say of each kernel in a binary."""
 
 from __future__ import annotations
 
@@ -17,6 +17,19 @@ class Kernel:
     code_bytes: int = 0
     instructions: list[str] = field(default_factory=list)
     encoding: list[str] = field(default_factory=list)
+
+
+def read_usage(report: str) -> dict[str, Kernel]:
+    """Registers and stack, from the messages of `ptxas -v`."""
+    kernels = {}
+    for entry in report.split("Compiling entry function '")[1:]:
+        stack, registers = re.findall(r"(\d+) bytes stack frame.*?Used (\d+) registers", entry, re.DOTALL)[0]
+        kernels[entry.partition("'")[0]] = Kernel(int(registers), int(stack))
+    return kernels
+
+
+def can_disassemble(tools: Toolchain) -> bool:
+    return all(tools.cuda_tool(name).exists() for name in ("cuobjdump", "nvdisasm"))
 
 
 def read_kernels(tools: Toolchain, binary: Path) -> dict[str, Kernel]:
