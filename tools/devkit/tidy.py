@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 from devkit.toolchain import ROOT, Toolchain, in_parallel
@@ -23,19 +25,40 @@ def _flags(tools: Toolchain, source: Path) -> list[str]:
     return ["-std=c++17", "-DNDEBUG", *includes, *system, *DEFINES]
 
 
+def _findings(source: Path, flags: list[str]) -> str:
+    command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(source), "--", *flags]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    return done.stdout + done.stderr if done.returncode else ""
+
+
+def _batches(sources: list[Path]) -> list[list[Path]]:
+    """Parsing LLVM's headers takes most of the time, so the sources of a folder are read as one."""
+    batches: dict[Path, list[Path]] = {}
+    for source in sources:
+        # Another file's use would hide an unused using-declaration.
+        alone = source.suffix != ".cpp" or re.search(r"^\s*using [\w:]+;", source.read_text(), re.MULTILINE)
+        batches.setdefault(source if alone else source.parent, []).append(source)
+    return sorted(batches.values(), key=len, reverse=True)
+
+
+def _check(tools: Toolchain, batch: list[Path]) -> str:
+    """Only a batch with a finding, or with names that clash, is read again file by file."""
+    if len(batch) > 1:
+        with tempfile.NamedTemporaryFile("w", suffix=".cpp") as whole:
+            whole.write("\n".join(source.read_text() for source in batch))
+            whole.flush()
+            if not _findings(Path(whole.name), [*_flags(tools, batch[0]), f"-iquote{batch[0].parent}"]):
+                return ""
+    return "".join(_findings(source, _flags(tools, source)) for source in batch)
+
+
 def main() -> int:
     tools = Toolchain.load()
     folders = ("lib", "tools", "test", "examples")
-    sources = [
+    sources = [Path(name).resolve() for name in sys.argv[1:]] or sorted(
         file for folder in folders for file in (ROOT / folder).rglob("*") if file.suffix in (".c", ".cpp", ".cu")
-    ]
-
-    def findings(source: Path) -> str:
-        command = ["clang-tidy", "--quiet", str(source), "--", *_flags(tools, source)]
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
-        return done.stdout + done.stderr if done.returncode else ""
-
-    report = "".join(in_parallel(findings, [Path(name) for name in sys.argv[1:]] or sources))
+    )
+    report = "".join(in_parallel(lambda batch: _check(tools, batch), _batches(sources)))
     print(report, end="")
     return int(bool(report))
 
