@@ -10,6 +10,8 @@ dependencies:
   - lit
   - cmake
   - ninja
+  - make
+  - git
   - zlib
   - zstd
   - lz4-c

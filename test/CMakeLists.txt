@@ -1,4 +1,4 @@
-# Tests that need a missing program are skipped, and counted as such.
+# The lines of a test that need a missing program are skipped, and counted as such.
 find_program(NVPTX_PASSES_PTXAS ptxas HINTS "${LLVM_TOOLS_BINARY_DIR}" PATHS /usr/local/cuda/bin)
 set(NVPTX_PASSES_OTHER_PTXAS "" CACHE STRING "More ptxas programs that must accept each test's PTX")
 if(NVPTX_PASSES_PTXAS)
@@ -47,8 +47,8 @@ if(NVPTX_PASSES_SANITIZE)
 endif()
 
 find_package(Python3 3.9 COMPONENTS Interpreter)
-find_program(NVPTX_PASSES_LIT NAMES lit llvm-lit lit.py
-  HINTS "${LLVM_TOOLS_BINARY_DIR}/../build/utils/lit")
+find_program(NVPTX_PASSES_LIT NAMES lit llvm-lit lit.py NAMES_PER_DIR
+  HINTS "${LLVM_TOOLS_BINARY_DIR}" "${LLVM_TOOLS_BINARY_DIR}/../build/utils/lit")
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 if(NVPTX_PASSES_LIT AND Python3_FOUND)
   add_custom_target(check USES_TERMINAL

@@ -1,6 +1,7 @@
 # lit provides `config`, and the imports need the path that is set here.
 # ruff: noqa: F821, E402
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -9,8 +10,9 @@ from pathlib import Path
 source = Path(__file__).parent
 sys.path[:0] = [str(source.parent / "tools"), str(source)]
 os.environ["NVPTX_PASSES_BUILD"] = config.build_dir
-from devkit.toolchain import Toolchain
+from devkit.toolchain import Toolchain, known_sms, run
 from lit_format import ProbedShTest
+from lit_needs import Needs, missing
 
 tools = Toolchain.load()
 config.name = "nvptx-passes"
@@ -30,21 +32,39 @@ path = os.pathsep.join([*map(str, folders), os.environ["PATH"]])
 config.environment.update(PATH=path, PYTHONPATH=str(source.parent / "tools"), NVPTX_PASSES_BUILD=config.build_dir)
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
+# ./dev test-all provides these three.
 other_llvms = [
     opt for opt in source.parent.glob(".env/*/bin/opt") if not opt.with_name(f"opt-{config.llvm_major}").exists()
 ]
-probed = {
-    "hook": config.llvm_major >= 22,
-    "ptxas": tools.assemblers,
-    "cuda": tools.cuda_includes and shutil.which("clang++", path=path),
-    "cuobjdump": shutil.which("cuobjdump", path=path) and shutil.which("nvdisasm", path=path),
-    "nvcc": shutil.which("nvcc", path=path) and shutil.which("g++", path=path),
-    "git": shutil.which("git"),
-    "other-llvm": other_llvms,
-    "sanitizers": config.asan_runtime,
-    "no-gpu": not Path("/dev/nvidiactl").exists(),
+oldest_cmake = source.parent / ".env/cmake-3.20/bin/cmake"
+hookless = tools if config.llvm_major < 22 else None
+if "hookless-build" in lit_config.params:
+    hookless = Toolchain.load(Path(lit_config.params["hookless-build"]))
+
+
+def in_toolkit(*names):
+    return all(tools.cuda_tool(name).exists() for name in names)
+
+
+# Each feature: whether it is here, and what a skipped line says that it needs.
+features = {
+    "hook": (config.llvm_major >= 22, "LLVM 22"),
+    "ptxas": (tools.assemblers, "ptxas"),
+    "cuda": (tools.cuda_includes and tools.llvm("clang++").exists(), "clang and CUDA's headers"),
+    "cuobjdump": (in_toolkit("cuobjdump", "nvdisasm"), "cuobjdump and nvdisasm"),
+    "nvcc": (in_toolkit("nvcc") and shutil.which("g++", path=path), "nvcc and g++"),
+    "fatbinary": (in_toolkit("fatbinary"), "fatbinary"),
+    "nvlink": (in_toolkit("nvlink"), "nvlink"),
+    "git": (shutil.which("git", path=path), "git"),
+    "other-llvm": (other_llvms, "another major of LLVM (./dev test-all)"),
+    "hookless": (hookless, "the plugin built for LLVM 20 or 21 (./dev test-all)"),
+    "oldest-cmake": (oldest_cmake.exists(), "CMake 3.20 (./dev test-all)"),
+    "sanitizers": (config.asan_runtime, "the sanitizers"),
 }
-config.available_features.update(name for name, present in probed.items() if present)
+config.available_features.update(name for name, (present, _) in features.items() if present)
+absent = {name: needed for name, (present, needed) in features.items() if not present}
+programs = {name: name for name in ("ptxas", "cuobjdump", "nvcc", "fatbinary", "nvlink", "git")}
+programs.update({"ptxas-once": "ptxas", "nvdisasm": "cuobjdump"})
 
 preload = ""
 if config.asan_runtime:
@@ -60,7 +80,8 @@ cmake_cuda = [
     f"-DCMAKE_CXX_COMPILER={config.cxx}",
     f"-DCMAKE_CUDA_COMPILER={tools.llvm('clang++')}",
     f"-DCUDAToolkit_ROOT={tools.cuda_root}",
-    f"-DCMAKE_CUDA_FLAGS={shlex.join(tools.cuda()[1:])} -L{tools.cuda_libraries} -Wno-unused-command-line-argument",
+    # Without an SM among the flags, an older CMake tries clang on sm_52, which CUDA 13 rejects.
+    f"-DCMAKE_CUDA_FLAGS={shlex.join(tools.cuda('sm_90')[1:])} -L{tools.cuda_libraries} -Wno-unused-command-line-argument",
     "-DCMAKE_CUDA_ARCHITECTURES=90-real",
     f"-DCMAKE_PROJECT_Example_INCLUDE={source}/Install/Inputs/Explain.cmake",
 ]
@@ -70,10 +91,14 @@ substitutions = {
     "%clang": (f"{preload}{cuda} -fpass-plugin={plugin}", ["cuda"]),
     "%stock-clang": (cuda, ["cuda"]),
     "%link-cuda": (shlex.join(tools.link()), ["cuda"]),
-    "%ptxas-verify": (f"{python} {source}/Inputs/ptxas_verify.py", ["ptxas"]),
-    "%same-kernels": (f"{python} {source}/Inputs/same_kernels.py", ["ptxas", "cuobjdump"]),
+    "%ptxas-verify": (f"{python} {source}/Inputs/ptxas_verify.py", []),
+    "%same-kernels": (f"{python} {source}/Inputs/same_kernels.py", ["ptxas"]),
     "%exits": (f"{python} {source}/Inputs/exits.py", []),
     "%other-opt": (str(other_llvms[0]) if other_llvms else "", ["other-llvm"]),
+    "%hookless-clang": (f"{preload}{(hookless or tools).llvm('clang++')}", ["hookless"]),
+    "%hookless-plugin": (shlex.quote(str((hookless or tools).plugin)), ["hookless"]),
+    "%oldest-cmake": (str(oldest_cmake), ["oldest-cmake"]),
+    "%lit": (config.lit, []),
     "%plugin": (plugin, []),
     "%python": (python, []),
     "%root": (str(source.parent), []),
@@ -83,5 +108,15 @@ substitutions = {
     "%cxx": (config.cxx, []),
     "%llvm-dir": (config.llvm_cmake_dir, []),
 }
-config.substitutions += [(name, text) for name, (text, _) in substitutions.items()]
-config.test_format = ProbedShTest({name: needs for name, (_, needs) in substitutions.items()})
+for name, (text, needs) in substitutions.items():
+    config.substitutions.append((name, "".join(missing(absent[need]) for need in needs if need in absent) or text))
+
+listed = run(tools.llvm("llc"), "-mtriple=nvptx64", "-mcpu=help", stdin="", with_messages=True)
+sms, known = set(re.findall(r"sm_\w+", listed)), [known_sms(ptxas) for ptxas in tools.assemblers]
+config.test_format = ProbedShTest(
+    Needs(
+        missing_programs={name: absent[feature] for name, feature in programs.items() if feature in absent},
+        unknown_to_ptxas=sms.difference(*known[:1]) if known else set(),
+        unknown_to_all=sms.difference(*known) if known else set(),
+    )
+)

@@ -1,19 +1,45 @@
+"""lit's shell tests, less the RUN lines that this machine cannot run.
+
+A test that lost a line counts as skipped, unless another of its lines fails.
+"""
+
+import re
+import shlex
 from pathlib import Path
 
 import lit.formats
+from lit import Test, TestRunner
+
+from lit_needs import Needs
 
 
 class ProbedShTest(lit.formats.ShTest):
-    """A test requires whatever its substitutions need; without that it is skipped."""
-
-    def __init__(self, needs):
+    def __init__(self, needs: Needs):
         super().__init__(execute_external=True)
         self.needs = needs
 
     def execute(self, test, lit_config):
-        lines = Path(test.getSourcePath()).read_text().splitlines()
-        commands = " ".join(line for line in lines if "RUN:" in line and "%if" not in line)
-        test.requires += sorted(
-            {feature for name, features in self.needs.items() if name in commands for feature in features}
+        script = TestRunner.parseIntegratedTestScript(test)
+        if isinstance(script, Test.Result):
+            return script
+        folder, base = TestRunner.getTempPaths(test)
+        substitutions = TestRunner.getDefaultSubstitutions(test, folder, base)
+        script = TestRunner.applySubstitutions(
+            script, substitutions, dict.fromkeys(test.config.available_features, True)
         )
-        return super().execute(test, lit_config)
+        lines = [re.fullmatch(r"(%dbg\([^)]*?(\d+)\))(.*)", line, re.DOTALL).groups() for line in script]
+
+        # Inputs/skips.py writes here what it finds out only while it runs.
+        notes = Path(f"{base}.skips")
+        notes.unlink(missing_ok=True)
+        kept, skipped = [f"export SKIP_NOTES={shlex.quote(str(notes))}"], []
+        for (label, number, _), (command, lacks) in zip(lines, self.needs.runnable([line[2] for line in lines])):
+            if command.strip():
+                kept.append(label + command)
+            if lacks:
+                skipped.append(f"line {number} needs {lacks}")
+
+        result = TestRunner._runShTest(test, lit_config, True, kept, base)
+        if notes.exists():
+            skipped += dict.fromkeys(notes.read_text().splitlines())
+        return Test.Result(Test.UNSUPPORTED, "\n".join(skipped)) if skipped and result.code == Test.PASS else result

@@ -1,6 +1,6 @@
 // Host and device, for several GPUs: each cubin in the fatbin has its twins'
 // code once.
-// REQUIRES: hook, cuobjdump
+// REQUIRES: hook
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %clang -O2 --offload-arch=sm_75,sm_90,sm_100 -Rpass-missed=ptx- %s %link-cuda -o app 2>&1 | FileCheck %s --check-prefix=REMARK
 // RUN: kernel-dups app | FileCheck %s && cuobjdump -sass app | grep 'Function :' | count 6

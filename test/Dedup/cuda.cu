@@ -1,5 +1,5 @@
 // Under clang each twin keeps its entry and its own shared array, with no call.
-// REQUIRES: hook, cuobjdump
+// REQUIRES: hook
 // DEFINE: %{device} = %clang --offload-arch=sm_90 --cuda-device-only -Rpass=ptx-dedup -Rpass-missed=ptx-dedup %s
 // RUN: %{device} -O3 -S -o %t.ptx 2>&1 | FileCheck %s --check-prefix=REMARK --implicit-check-not=remark:
 // RUN: FileCheck %s < %t.ptx && %ptxas-verify < %t.ptx

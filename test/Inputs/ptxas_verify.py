@@ -5,7 +5,8 @@ import subprocess
 import sys
 import tempfile
 
-from devkit.toolchain import Toolchain, run
+from devkit.toolchain import Toolchain, known_sms
+from skips import skip
 
 text = sys.stdin.read()
 target = re.search(r"^\.target (sm_\w+)", text, re.MULTILINE)[1]
@@ -15,11 +16,13 @@ with tempfile.NamedTemporaryFile("w", suffix=".ptx") as file:
     file.write(text)
     file.flush()
     for ptxas in Toolchain.load().assemblers:
-        if f"'{target}'" not in run(ptxas, "--help"):
+        if target not in known_sms(ptxas):
             continue
         command = [ptxas, f"-arch={target}", *relocatable, *sys.argv[1:], file.name, "-o", "/dev/null"]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode != 0 and "Unsupported .version" not in done.stderr:
             sys.exit(f"{ptxas} rejects the PTX:\n{done.stderr}")
         accepted += done.returncode == 0
-sys.exit(0 if accepted else f"no ptxas here can assemble this PTX for {target}")
+if not accepted:
+    version = re.search(r"^\.version (\S+)", text, re.MULTILINE)[1]
+    skip(f"%ptxas-verify needs a ptxas for {target} and PTX {version}")

@@ -7,7 +7,9 @@ import tempfile
 from pathlib import Path
 
 from devkit.cubin import differences
+from devkit.sass import can_disassemble
 from devkit.toolchain import Toolchain, run
+from skips import skip
 
 tools, compared = Toolchain.load(), 0
 with tempfile.TemporaryDirectory() as folder:
@@ -21,7 +23,9 @@ with tempfile.TemporaryDirectory() as folder:
         for result in (once, folded):
             if problems := differences(real.read_bytes(), result.read_bytes()):
                 sys.exit(f"{result.name}, with {ptxas}: {problems}")
-            if ptxas == tools.assemblers[0]:
+            if not can_disassemble(tools):
+                skip("%same-kernels needs cuobjdump and nvdisasm to read its results back")
+            elif ptxas == tools.assemblers[0]:
                 run(tools.cuda_tool("nvdisasm"), result)
                 run(tools.cuda_tool("cuobjdump"), "-elf", "-sass", result)
         compared += 1

@@ -1,6 +1,6 @@
 ; Whatever is in memory keeps its size and offsets.
 ; RUN: %opt -S -passes='ptx-short-ptr<shared>' %s | FileCheck %s
-; RUN: %if hook && ptxas %{ %llc -mcpu=sm_80 < %s | %ptxas-verify %}
+; RUN: %llc -mcpu=sm_80 < %s | %ptxas-verify
 ; CHECK: target datalayout = "e-p3:32:32-
 ; CHECK: %record.wide = type { i8, i64, ptr addrspace(4), [2 x i64] }
 ; CHECK: @records = external addrspace(1) global [4 x %record.wide]

@@ -1,6 +1,6 @@
 ; Parameters and results keep their sizes, however the function is called.
 ; RUN: %opt -S -passes='ptx-short-ptr<shared>' %s | FileCheck %s
-; RUN: %if hook && ptxas %{ %llc -mcpu=sm_80 < %s | tee %t | FileCheck %s --check-prefix=PTX && %ptxas-verify < %t %}
+; RUN: %llc -mcpu=sm_80 < %s | tee %t | FileCheck %s --check-prefix=PTX && %ptxas-verify < %t
 ; PTX: .entry k(
 ; PTX-NEXT: .param .u64 k_param_0,
 ; PTX-NEXT: .param .align 8 .b8 k_param_1[16],

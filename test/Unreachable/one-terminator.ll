@@ -25,7 +25,6 @@
 ; EXIT: exit;
 ; BOTH: trap; exit;
 ; TRAP: trap;
-; REQUIRES: ptxas
 target triple = "nvptx64-nvidia-cuda"
 
 declare void @llvm.nvvm.barrier0()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -40,6 +41,10 @@ def in_parallel(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
     return results
 
 
+def known_sms(ptxas: Path) -> set[str]:
+    return set(re.findall(r"'(sm_\w+)'", run(ptxas, "--help")))
+
+
 @dataclass(frozen=True)
 class Toolchain:
     build: Path
@@ -50,8 +55,8 @@ class Toolchain:
     assemblers: list[Path]
 
     @staticmethod
-    def load() -> Toolchain:
-        build = Path(os.environ.get("NVPTX_PASSES_BUILD", ROOT / "build"))
+    def load(build: Path | None = None) -> Toolchain:
+        build = build or Path(os.environ.get("NVPTX_PASSES_BUILD", ROOT / "build"))
         found = json.loads((build / "toolchain.json").read_text())
         return Toolchain(
             build=build,

@@ -1,0 +1,20 @@
+"""reuse_objects.py BUILD COMPILER ARGUMENT...: a compiler launcher that spares a second full build.
+
+Where BUILD has compiled the same source, the command only preprocesses it, which still
+proves its flags and include paths, and the object is copied from there.
+"""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+build, *command = sys.argv[1:]
+output = command[command.index("-o") + 1]
+# Makefiles name the object from the target's own folder.
+_, is_ours, name = str(Path(output).resolve()).partition("/nvptxpasses-build/")
+built = Path(build, name)
+if not (is_ours and built.suffix == ".o" and built.exists()):
+    sys.exit(subprocess.run(command, check=False).returncode)
+subprocess.run(["-E" if word == "-c" else word for word in command], check=True)
+shutil.copyfile(built, output)
