@@ -2,7 +2,10 @@
 
 from dataclasses import replace
 
+from atomics import contended_atomics, message, own_atomics
 from kernel import CONST, GENERIC, SHARED, WORDS, Pointer, either, ptr
+from registers import crowd, heavy_call, local_array, movable_array
+from repairs import overlapping_copy
 
 
 def index(b, span, first):
@@ -176,12 +179,12 @@ def barrier_beside_dead_end(b):
     b.start(alive)
     neighbour = b.let(f"xor i32 %tid, {b.rng.randrange(1, 64)}")
     word = b.let(f"getelementptr inbounds [{WORDS} x i32], {ptr(SHARED)} @NAME.words, i32 {neighbour}, i32 2")
-    b.do("call void @llvm.nvvm.barrier0()")
+    b.barrier()
     b.mix(b.let(f"load i32, {ptr(SHARED)} {word}"))
     everyone = Pointer("@NAME.words", SHARED, frozenset([SHARED]))
     counted_loop(b, everyone, 0, "add i64 {}, 1", b.let(f"add i64 %zero, {b.rng.randint(1, 70)}"))
     counted_loop(b, everyone, b.let(f"zext i32 {b.let('or i32 %tid, 64')} to i64"), "lshr i64 {}, 1", 0)
-    b.do("call void @llvm.nvvm.barrier0()")
+    b.barrier()
 
 
 def shuffle(b):
@@ -219,9 +222,27 @@ ANYWHERE = [
     choose,
     loop,
     floating,
+    own_atomics,
+    own_atomics,
 ]
 OUTERMOST = [branch, branch, covered_switch, barrier_beside_dead_end, shuffle, divergent_vote]
+OUTERMOST += [contended_atomics, message]
+# These make much code, so a kernel gets one at most.
+LARGE = [local_array, local_array, movable_array, heavy_call, overlapping_copy]
 
 
 def any_step(b):
     b.rng.choice(ANYWHERE + (OUTERMOST if b.depth == 0 else [branch] * (b.depth == 1)))(b)
+
+
+def bounded_steps(rng):
+    steps = [any_step] * rng.randint(4, 10) + [rng.choice(LARGE)] * (rng.random() < 0.6)
+    return rng.sample(steps, len(steps))
+
+
+def wide_steps(rng):
+    """No thread depends on another, or uses a slot."""
+    steps = rng.choices([move, change_space, choose, loop], k=3) + rng.choice(
+        [[crowd], [crowd], [crowd], [local_array] * 2, [movable_array]]
+    )
+    return rng.sample(steps, len(steps))

@@ -1,12 +1,14 @@
-// Runs kernels of the form (ptr out, i64 zero) on 64 threads, by the driver
-// API.
+// Runs kernels of the form (ptr out, i64 zero) in one block, by the driver API.
 //
-//   run-module expect WORDS MODULE...             what kernel `k` must store
-//   run-module compare LEVEL NAMES PLAIN STOCK OTHER...
+//   run-module expect WORDS MODULE...    what `k` must store, with 64 threads
+//   run-module compare THREADS LEVEL NAMES PLAIN STOCK OTHER...
 //
-// Every OTHER must equal STOCK. PLAIN, stock code without optimisation, decides
-// who is wrong where they differ.
+// A kernel gets THREADS threads, or as many as its STOCK build allows. Every
+// OTHER must launch with as many, and equal STOCK. PLAIN, stock code without
+// optimisation, decides who is wrong where they differ. A module is a cubin, or
+// PTX for the driver to compile at LEVEL.
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <cuda.h>
@@ -38,38 +40,60 @@ static CUmodule load(const char *Path, size_t Level) {
   return Module;
 }
 
+constexpr unsigned WordsPerThread = 32, Unwritten = 0xdeadbeef;
+
+struct Launch {
+  std::string Kernel;
+  int Threads;
+  // Empty if the launch was refused.
+  Words Result;
+};
+using Launches = std::vector<Launch>;
+enum class Block { AsGiven, ShrinkToFit };
+
 // All kernels run before one copy back, as the GPU may be shared with others.
-static std::vector<Words> launch(const char *Path, size_t Level,
-                                 const std::vector<std::string> &Names) {
-  constexpr size_t Threads = 64, Count = Threads * 32, Bytes = 4 * Count;
+static Launches launch(const char *Path, size_t Level, Launches All,
+                       Block Size) {
   CUmodule Module = load(Path, Level);
-  CUdeviceptr All = 0;
-  check(cuMemAlloc(&All, Bytes * Names.size()));
-  check(cuMemsetD32(All, 0xdeadbeef, Count * Names.size()));
-  for (size_t I = 0; I != Names.size(); ++I) {
+  size_t Stride = 0;
+  for (const Launch &L : All)
+    Stride = std::max<size_t>(Stride, L.Threads * WordsPerThread);
+  Words Flat(Stride * All.size());
+  CUdeviceptr Memory = 0;
+  check(cuMemAlloc(&Memory, 4 * Flat.size()));
+  check(cuMemsetD32(Memory, Unwritten, Flat.size()));
+  for (size_t I = 0; I != All.size(); ++I) {
+    Launch &L = All[I];
     CUfunction Kernel = nullptr;
-    CUdeviceptr Out = All + I * Bytes;
+    check(cuModuleGetFunction(&Kernel, Module, L.Kernel.c_str()));
+    int Most = 0;
+    check(cuFuncGetAttribute(&Most, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+                             Kernel));
+    if (Size == Block::ShrinkToFit)
+      L.Threads = std::min(L.Threads, Most);
+    CUdeviceptr Out = Memory + 4 * I * Stride;
     long long Zero = 0;
     void *Args[] = {&Out, &Zero};
-    check(cuModuleGetFunction(&Kernel, Module, Names[I].c_str()));
-    check(cuLaunchKernel(Kernel, 1, 1, 1, Threads, 1, 1, 0, nullptr, Args,
-                         nullptr));
+    CUresult Status = cuLaunchKernel(Kernel, 1, 1, 1, L.Threads, 1, 1, 0,
+                                     nullptr, Args, nullptr);
+    bool Refused = Status != CUDA_SUCCESS && L.Threads > Most;
+    if (!Refused)
+      check(Status);
+    L.Result.resize(Refused ? 0 : L.Threads * WordsPerThread);
   }
-  Words Flat(Count * Names.size());
-  check(cuMemcpyDtoH(Flat.data(), All, Bytes * Names.size()));
-  check(cuMemFree(All));
+  check(cuMemcpyDtoH(Flat.data(), Memory, 4 * Flat.size()));
+  check(cuMemFree(Memory));
   check(cuModuleUnload(Module));
-  std::vector<Words> Results;
-  for (size_t I = 0; I != Names.size(); ++I)
-    Results.emplace_back(Flat.data() + I * Count,
-                         Flat.data() + (I + 1) * Count);
-  return Results;
+  for (size_t I = 0; I != All.size(); ++I)
+    std::copy_n(&Flat[I * Stride], All[I].Result.size(), All[I].Result.begin());
+  return All;
 }
 
 static int expect(int Argc, char **Argv) {
   int Wrong = 0;
   for (int Module = 1; Module != Argc; ++Module) {
-    Words Got = launch(Argv[Module], 4, {"k"})[0];
+    Words Got =
+        launch(Argv[Module], 4, {{"k", 64, {}}}, Block::AsGiven)[0].Result;
     char *Rest = Argv[0];
     for (int I = 0; *Rest; ++I)
       if (auto Expected = static_cast<unsigned>(std::strtoll(Rest, &Rest, 0));
@@ -80,26 +104,42 @@ static int expect(int Argc, char **Argv) {
   return Wrong != 0;
 }
 
+// PLAIN may have run with fewer threads, and speaks only for those.
+static bool agrees(const Words &Plain, const Words &Other) {
+  return std::equal(Plain.begin(), Plain.end(), Other.begin());
+}
+
 static int compare(int Argc, char **Argv) {
-  size_t Level = std::strtoul(Argv[0], nullptr, 10), Equal = 0, Wrong = 0;
-  std::ifstream List(Argv[1]);
-  std::vector<std::string> Names(std::istream_iterator<std::string>(List), {});
-  std::vector<Words> Stock = launch(Argv[3], Level, Names), Plain;
-  for (int Other = 4; Other != Argc; ++Other) {
-    std::vector<Words> Got = launch(Argv[Other], Level, Names);
-    for (size_t I = 0; I != Names.size(); ++I) {
-      if (Got[I] == Stock[I] && Got[I] != Words(Got[I].size(), 0xdeadbeef)) {
+  int Threads = static_cast<int>(std::strtol(Argv[0], nullptr, 10));
+  size_t Level = std::strtoul(Argv[1], nullptr, 10), Equal = 0, Wrong = 0;
+  Launches Stock, Plain;
+  std::ifstream List(Argv[2]);
+  for (std::string Name; List >> Name;)
+    Stock.push_back({Name, Threads, {}});
+  Stock = launch(Argv[4], Level, Stock, Block::ShrinkToFit);
+  for (int Other = 5; Other != Argc; ++Other) {
+    Launches Ours = launch(Argv[Other], Level, Stock, Block::AsGiven);
+    for (size_t I = 0; I != Stock.size(); ++I) {
+      const Words &Got = Ours[I].Result, &Expected = Stock[I].Result;
+      if (Got == Expected && Got != Words(Got.size(), Unwritten)) {
         ++Equal;
         continue;
       }
+      std::printf("%s: %s ", Argv[Other], Stock[I].Kernel.c_str());
+      if (Got.empty()) {
+        ++Wrong;
+        std::printf("does not launch with %d threads, and stock code does\n",
+                    Stock[I].Threads);
+        continue;
+      }
       if (Plain.empty())
-        Plain = launch(Argv[2], 0, Names);
-      bool StockIsWrong = Got[I] == Plain[I] && Got[I] != Stock[I];
+        Plain = launch(Argv[3], 0, Stock, Block::ShrinkToFit);
+      bool StockIsWrong =
+          agrees(Plain[I].Result, Got) && !agrees(Plain[I].Result, Expected);
       Wrong += !StockIsWrong;
-      std::printf("%s: %s %s\n", Argv[Other], Names[I].c_str(),
-                  StockIsWrong
-                      ? "equals stock -O0, and optimised stock code does not"
-                      : "differs from stock");
+      std::puts(StockIsWrong
+                    ? "equals stock -O0, and optimised stock code does not"
+                    : "differs from stock");
     }
   }
   std::printf("equal %zu\n", Equal);
@@ -108,7 +148,7 @@ static int compare(int Argc, char **Argv) {
 
 int main(int Argc, char **Argv) {
   std::string Mode = Argc > 1 ? Argv[1] : "";
-  if (!(Mode == "expect" && Argc > 3) && !(Mode == "compare" && Argc > 6))
+  if (!(Mode == "expect" && Argc > 3) && !(Mode == "compare" && Argc > 7))
     return 2;
   Doing = "starting CUDA";
   CUcontext Context = nullptr;
