@@ -1,3 +1,5 @@
+// Reads the SM and PTX version from a target machine or a function.
+
 #include "Target/PTXTarget.h"
 
 #include "Support/Compat.h"
@@ -15,6 +17,13 @@ static unsigned smOf(StringRef CPU) {
     return 0;
   return SM;
 }
+
+static char suffixOf(StringRef CPU) {
+  return CPU.ends_with("a") || CPU.ends_with("f") ? CPU.back() : 0;
+}
+
+// sm_101 is the old name of sm_110, and no relative of sm_100.
+static unsigned familyOf(unsigned SM) { return SM == 101 ? 11 : SM / 10; }
 
 // As in the back end, the highest enabled version wins.
 static unsigned ptxOf(StringRef Features) {
@@ -41,6 +50,20 @@ static unsigned firstPTX(StringRef CPU) {
   return std::max(Version, ForSuffix);
 }
 
+static constexpr StringRef DefaultCPU = "sm_30";
+
+// A PTX version of 0 stands for the one that llc picks.
+static PTXTarget named(StringRef CPU, unsigned PTX) {
+  return {smOf(CPU),
+          PTX ? PTX : std::max(firstPTX(CPU), compat::OldestDefaultPTX),
+          suffixOf(CPU)};
+}
+
+PTXTarget PTXTarget::of(const TargetMachine &TM) {
+  return named(smOf(TM.getTargetCPU()) ? TM.getTargetCPU() : DefaultCPU,
+               ptxOf(TM.getTargetFeatureString()));
+}
+
 PTXTarget PTXTarget::of(const Function &F, const TargetMachine *TM,
                         PTXTarget Override) {
   auto Attribute = [&](StringRef Name) {
@@ -49,7 +72,7 @@ PTXTarget PTXTarget::of(const Function &F, const TargetMachine *TM,
   if (TM && !TM->getTargetTriple().isNVPTX())
     TM = nullptr;
 
-  std::string CPU = "sm_30";
+  std::string CPU = DefaultCPU.str();
   if (Override.SM)
     CPU = "sm_" + utostr(Override.SM);
   else if (TM && smOf(TM->getTargetCPU()))
@@ -62,8 +85,7 @@ PTXTarget PTXTarget::of(const Function &F, const TargetMachine *TM,
     PTX = ptxOf(TM->getTargetFeatureString());
   if (!PTX)
     PTX = ptxOf(Attribute("target-features"));
-  return {smOf(CPU),
-          PTX ? PTX : std::max(firstPTX(CPU), compat::OldestDefaultPTX)};
+  return named(CPU, PTX);
 }
 
 bool PTXTarget::isNamed(const Function &F, const TargetMachine *TM) {
@@ -75,8 +97,17 @@ bool PTXTarget::isPossible(StringRef CPU, StringRef Features) {
   return ptxOf(Features) == 0 || ptxOf(Features) >= firstPTX(CPU);
 }
 
+bool PTXTarget::meets(PTXTarget Minimum) const {
+  if (SM < Minimum.SM || PTX < Minimum.PTX)
+    return false;
+  if (Minimum.Suffix == 'a')
+    return Suffix == 'a' && SM == Minimum.SM;
+  return !Minimum.Suffix || (Suffix && familyOf(SM) == familyOf(Minimum.SM));
+}
+
 std::string PTXTarget::str() const {
-  return formatv("sm_{0} with PTX {1}.{2}", SM, PTX / 10, PTX % 10);
+  return formatv("sm_{0}{1} with PTX {2}.{3}", SM,
+                 StringRef(&Suffix, Suffix ? 1 : 0), PTX / 10, PTX % 10);
 }
 
 } // namespace nvptx_passes

@@ -17,6 +17,10 @@ namespace nvptx_passes {
 struct PTXTarget {
   unsigned SM = 0;  ///< 90 for sm_90 and sm_90a.
   unsigned PTX = 0; ///< 83 for PTX 8.3.
+  char Suffix = 0;  ///< 'a' for sm_90a, 'f' for sm_100f; 0 if there is none.
+
+  /// What \p TM generates code for. The back end ignores function attributes.
+  static PTXTarget of(const llvm::TargetMachine &TM);
 
   /// Takes each version from the first that gives it: \p Override, \p TM (which
   /// may be null), the attributes of \p F, llc's default.
@@ -32,9 +36,9 @@ struct PTXTarget {
   /// Whether the PTX version in \p Features, if any, has the GPU \p CPU.
   static bool isPossible(llvm::StringRef CPU, llvm::StringRef Features);
 
-  bool meets(PTXTarget Minimum) const {
-    return SM >= Minimum.SM && PTX >= Minimum.PTX;
-  }
+  /// Whether this has all that \p Minimum has. What a suffix adds, later GPUs
+  /// do not inherit: 'a' holds for one SM, and 'f' for its family.
+  bool meets(PTXTarget Minimum) const;
 
   /// From Volta on, the lanes of a warp no longer run in lockstep.
   bool schedulesThreadsIndependently() const { return SM >= 70; }
@@ -45,16 +49,18 @@ struct PTXTarget {
   bool hasNoReturnDirective() const { return meets({30, 64}); }
   bool hasSyncWarpForms() const { return meets({30, 60}); }
 
-  /// "sm_90 with PTX 8.3".
+  /// "sm_90a with PTX 8.3".
   std::string str() const;
 };
 
 /// The oldest targets that have these instructions.
+constexpr PTXTarget NeedsShuffle{30, 32};
 constexpr PTXTarget NeedsActiveMask{30, 62};
 constexpr PTXTarget NeedsMatch{70, 60};
 constexpr PTXTarget NeedsRedux{80, 70};
 constexpr PTXTarget NeedsElect{90, 80};
-constexpr PTXTarget NeedsFloatRedux{100, 86};
+constexpr PTXTarget NeedsFloatRedux{100, 86, 'a'};
+constexpr PTXTarget NeedsFloatReduxInFamily{100, 88, 'f'};
 
 } // namespace nvptx_passes
 

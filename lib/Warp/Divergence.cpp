@@ -1,3 +1,9 @@
+// A value is divergent, that is, may differ between lanes, if
+//   1. it does so by its nature, as threadIdx and most loads do;
+//   2. one of its operands is divergent;
+//   3. it is a phi at the join of a divergent branch; or
+//   4. it comes out of a loop that lanes leave in different rounds.
+//
 // LLVM's UniformityAnalysis does not serve here. It takes a load from one
 // address to be the same for all lanes, which needs lockstep, and it takes
 // blockDim and blockIdx to differ, which would cost a vote in common loops.
@@ -6,7 +12,6 @@
 
 #include "Target/DeviceModule.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -38,100 +43,94 @@ static bool differsByLane(const Instruction &I, bool IsKernel) {
          (I.mayReadOrWriteMemory() && !I.getType()->isVoidTy());
 }
 
-static BlockSet regionOf(BasicBlock *Branch, const JoinPoints &Joins) {
-  SmallVector<BasicBlock *> Staying;
-  copy_if(successors(Branch), std::back_inserter(Staying),
-          [&](BasicBlock *Next) { return !Joins.isLeaving(Next); });
-  return blocksReached(Staying, Joins.joinOf(Branch));
+namespace {
+
+class Propagation {
+public:
+  explicit Propagation(const ControlFlow &Flow) : Flow(Flow) {}
+
+  void mark(Value &V) {
+    if (Divergent.insert(&V).second)
+      Pending.push_back(&V);
+  }
+  /// Follows the marks to their end, and returns the branches that they reach.
+  SmallVector<BasicBlock *> finish();
+
+private:
+  void markPhisAt(BasicBlock *Join);
+  void markLoopResults(BasicBlock *Branch, BasicBlock *Join);
+  BasicBlock *unmarkedDominatorOf(BasicBlock *BB);
+
+  const ControlFlow &Flow;
+  DenseSet<Value *> Divergent;
+  SmallVector<Value *> Pending;
+  DenseSet<BasicBlock *> MarkedJoins;
+  /// For each block that is marked whole, a dominator with no unmarked block in
+  /// between. Nested loops would otherwise be climbed once for each level.
+  DenseMap<BasicBlock *, BasicBlock *> MarkedUpTo;
+};
+
+} // namespace
+
+void Propagation::markPhisAt(BasicBlock *Join) {
+  if (MarkedJoins.insert(Join).second)
+    for (PHINode &Phi : Join->phis())
+      mark(Phi);
 }
 
-// Each branch that lanes may take differently, and the blocks before its join.
-static MapVector<BasicBlock *, BlockSet>
-divergentBranches(Function &F, bool IsKernel, const JoinPoints &Joins) {
-  SetVector<Value *> Divergent;
-  for (Argument &Arg : F.args())
-    if (!IsKernel)
-      Divergent.insert(&Arg);
+BasicBlock *Propagation::unmarkedDominatorOf(BasicBlock *BB) {
+  SmallVector<BasicBlock *> Passed;
+  for (BB = Flow.dominatorOf(BB); MarkedUpTo.contains(BB); BB = MarkedUpTo[BB])
+    Passed.push_back(BB);
+  for (BasicBlock *Marked : Passed)
+    MarkedUpTo[Marked] = BB;
+  return BB;
+}
+
+// Only a dominator of the join has values that are used beyond it. It is in the
+// region, and so runs again for some lanes, if the region starts no later.
+void Propagation::markLoopResults(BasicBlock *Branch, BasicBlock *Join) {
+  unsigned Start = Flow.Earliest.ofRegion(Branch);
+  for (BasicBlock *BB = unmarkedDominatorOf(Join);
+       BB && Flow.Order.of(BB) >= Start; BB = unmarkedDominatorOf(BB)) {
+    MarkedUpTo[BB] = Flow.dominatorOf(BB);
+    for (Instruction &I : *BB)
+      if (!I.isTerminator())
+        mark(I);
+  }
+}
+
+SmallVector<BasicBlock *> Propagation::finish() {
+  SmallVector<BasicBlock *> Branches;
+  while (!Pending.empty()) {
+    Value *V = Pending.pop_back_val();
+    for (User *U : V->users())
+      mark(*U);
+
+    auto *I = dyn_cast<Instruction>(V);
+    if (!I || !I->isTerminator() || I->getNumSuccessors() < 2 ||
+        Flow.Joins.isLeaving(I->getParent()))
+      continue;
+    BasicBlock *Branch = Branches.emplace_back(I->getParent());
+    BasicBlock *Join = Flow.Joins.joinOf(Branch);
+    if (Join && !Flow.Joins.waysOf(Branch).empty()) {
+      markPhisAt(Join);
+      markLoopResults(Branch, Join);
+    }
+  }
+  return Branches;
+}
+
+SmallVector<BasicBlock *> divergentBranches(Function &F, bool IsKernel,
+                                            const ControlFlow &Flow) {
+  Propagation Marks(Flow);
+  if (!IsKernel)
+    for (Argument &Arg : F.args())
+      Marks.mark(Arg);
   for (Instruction &I : instructions(F))
     if (differsByLane(I, IsKernel))
-      Divergent.insert(&I);
-
-  DominatorTree Dominators(F);
-  MapVector<BasicBlock *, BlockSet> Regions;
-  for (size_t Next = 0; Next != Divergent.size(); ++Next) {
-    Value *V = Divergent[Next];
-    Divergent.insert(V->user_begin(), V->user_end());
-    auto *Branch = dyn_cast<Instruction>(V);
-    if (!Branch || !Branch->isTerminator() || Branch->getNumSuccessors() < 2 ||
-        !Dominators.isReachableFromEntry(Branch->getParent()))
-      continue;
-    const BlockSet &Region = Regions[Branch->getParent()] =
-        regionOf(Branch->getParent(), Joins);
-    BasicBlock *Join = Joins.joinOf(Branch->getParent());
-    if (!Join || Region.empty())
-      continue;
-    // Lanes bring to the join what they computed on their own way there.
-    for (PHINode &Phi : Join->phis())
-      Divergent.insert(&Phi);
-    for (BasicBlock *BB : Region)
-      if (Dominators.dominates(BB, Join))
-        for (Instruction &I : *BB)
-          if (!I.isTerminator())
-            Divergent.insert(&I);
-  }
-  return Regions;
-}
-
-static void noteUncertain(BasicBlock *Branch, BasicBlock *Join,
-                          const BlockSet &WarpBlocks, BlockSet &Uncertain) {
-  DenseSet<BasicBlock *> Seen;
-  for (BasicBlock *Way : BlockSet(succ_begin(Branch), succ_end(Branch)))
-    for (BasicBlock *BB : blocksReached(Way, Join))
-      if (WarpBlocks.contains(BB) && !Seen.insert(BB).second)
-        Uncertain.insert(BB);
-}
-
-MaskPlan planMasks(Function &F, bool IsKernel, const BlockSet &WarpBlocks) {
-  JoinPoints Joins(F, IsKernel, WarpBlocks);
-  MapVector<BasicBlock *, BlockSet> Regions =
-      divergentBranches(F, IsKernel, Joins);
-
-  MaskPlan Plan;
-  BlockSet Untracked;
-  for (auto &[Branch, Region] : Regions) {
-    if (none_of(Region,
-                [&](BasicBlock *BB) { return WarpBlocks.contains(BB); })) {
-      Untracked.set_union(Region);
-      continue;
-    }
-    Plan.Splits[Branch] = Joins.joinOf(Branch);
-    Plan.Parted.set_union(Region);
-    noteUncertain(Branch, Joins.joinOf(Branch), WarpBlocks, Plan.Uncertain);
-  }
-
-  // A mask may name lanes that are on their way out, but then the others wait
-  // for them to exit. Drop them where the mask at the branch is known.
-  BlockSet Returning;
-  for (BasicBlock &BB : F)
-    if (isa<ReturnInst>(BB.getTerminator()))
-      Returning.insert(&BB);
-  Returning = blocksReaching(std::move(Returning));
-  BlockSet Ahead = blocksReaching(WarpBlocks);
-  SmallVector<BasicBlock *> AfterExits;
-  for (BasicBlock *Branch : make_first_range(Regions))
-    if (!Untracked.contains(Branch) && !Plan.Splits.contains(Branch) &&
-        any_of(successors(Branch),
-               [&](BasicBlock *Next) { return Ahead.contains(Next); }) &&
-        any_of(successors(Branch),
-               [&](BasicBlock *Next) {
-                 return Joins.isLeaving(Next) && Returning.contains(Next);
-               }) &&
-        Regions[Branch].empty()) {
-      Plan.Splits[Branch] = nullptr;
-      append_range(AfterExits, successors(Branch));
-    }
-  Plan.Parted.set_union(blocksReached(AfterExits, nullptr));
-  return Plan;
+      Marks.mark(I);
+  return Marks.finish();
 }
 
 } // namespace nvptx_passes

@@ -1,26 +1,15 @@
-// Decides at which branches a function must track who is still together.
+// Finds the branches that the lanes of a warp may take differently.
 
 #ifndef NVPTX_PASSES_WARP_DIVERGENCE_H
 #define NVPTX_PASSES_WARP_DIVERGENCE_H
 
-#include "Warp/JoinPoints.h"
-#include "llvm/ADT/MapVector.h"
+#include "Warp/Regions.h"
 
 namespace nvptx_passes {
 
-struct MaskPlan {
-  /// Each block whose branch can split the warp in front of a shuffle or vote,
-  /// with the block where the lanes meet again (null: they need not).
-  llvm::MapVector<llvm::BasicBlock *, llvm::BasicBlock *> Splits;
-  /// Outside these, the lanes that entered the function are together.
-  BlockSet Parted;
-  /// Lanes come here by several ways without having met again, and whether they
-  /// were together before Volta depended on ptxas.
-  BlockSet Uncertain;
-};
-
-MaskPlan planMasks(llvm::Function &F, bool IsKernel,
-                   const BlockSet &WarpBlocks);
+/// The blocks that end in such a branch, but for those whose lanes all leave.
+llvm::SmallVector<llvm::BasicBlock *>
+divergentBranches(llvm::Function &F, bool IsKernel, const ControlFlow &Flow);
 
 } // namespace nvptx_passes
 

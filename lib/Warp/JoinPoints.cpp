@@ -1,26 +1,24 @@
+// Copies the control flow that matters to waiting lanes into an outline, and
+// asks LLVM for its post-dominators.
+
 #include "Warp/JoinPoints.h"
 
 #include "Target/DeviceModule.h"
-#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
-#include <deque>
 
 using namespace llvm;
 
 namespace nvptx_passes {
 
-BlockSet blocksReached(ArrayRef<BasicBlock *> From, const BasicBlock *Stop) {
-  BlockSet Reached;
-  for (BasicBlock *BB : From)
-    if (BB != Stop)
-      Reached.insert(BB);
-  for (size_t I = 0; I != Reached.size(); ++I)
-    for (BasicBlock *Next : successors(Reached[I]))
-      if (Next != Stop)
-        Reached.insert(Next);
-  return Reached;
+BlockSet blocksReached(BlockSet From) {
+  for (size_t I = 0; I != From.size(); ++I) {
+    BasicBlock *BB = From[I];
+    From.insert(succ_begin(BB), succ_end(BB));
+  }
+  return From;
 }
 
 BlockSet blocksReaching(BlockSet To) {
@@ -41,112 +39,96 @@ static bool mayWait(const Instruction &I) {
   return !Callee || !isSystemCall(*Callee);
 }
 
-static BlockSet stayingBlocks(Function &F, bool IsKernel, BlockSet Waiting) {
-  BlockSet Returning;
+static BlockSet returnsOf(Function &F) {
+  BlockSet Returns;
   for (BasicBlock &BB : F)
     if (isa<ReturnInst>(BB.getTerminator()))
-      Returning.insert(&BB);
-  if (!IsKernel)
-    Waiting.set_union(Returning);
-  Returning = blocksReaching(std::move(Returning));
-
-  for (auto SCC = scc_begin(&F); !SCC.isAtEnd(); ++SCC)
-    for (BasicBlock *BB : *SCC)
-      if (SCC.hasCycle() || (Returning.contains(BB) && any_of(*BB, mayWait)))
-        Waiting.insert(BB);
-  return blocksReaching(std::move(Waiting));
+      Returns.insert(&BB);
+  return Returns;
 }
 
-namespace {
-/// The staying blocks with their edges reversed; the root is the one exit.
-struct Node {
-  BasicBlock *Block = nullptr;
-  SmallVector<Node *, 2> Next, Previous;
-  Node *PostDominator = nullptr;
-  unsigned Order = 0;
+static void addEdge(BasicBlock *From, BasicBlock *To) {
+  cast<IndirectBrInst>(From->getTerminator())->addDestination(To);
+}
 
-  void linkTo(Node &To) {
-    Next.push_back(&To);
-    To.Previous.push_back(this);
+BasicBlock *JoinPoints::addNode(BasicBlock *BB) {
+  LLVMContext &Ctx = Outline->getContext();
+  BasicBlock *New = BasicBlock::Create(Ctx, "", Outline.get());
+  IndirectBrInst::Create(PoisonValue::get(PointerType::get(Ctx, 0)), 2, New);
+  Blocks[New] = BB;
+  return New;
+}
+
+// All that the strongly connected Component leads to has its nodes already.
+void JoinPoints::linkComponent(ArrayRef<BasicBlock *> Component, bool IsLoop) {
+  bool IsLast = all_of(Component, [&](BasicBlock *BB) {
+    return all_of(successors(BB),
+                  [&](BasicBlock *Next) { return isLeaving(Next); });
+  });
+  for (BasicBlock *BB : Component)
+    Nodes[BB] = addNode(BB);
+
+  // A loop that lanes leave only to end meets again, at the latest, at its top.
+  // A second node for the top stands for that.
+  BasicBlock *Top = Component.back(), *End = &Outline->front();
+  BasicBlock *Again = Nodes[Top];
+  if (IsLast && IsLoop) {
+    Again = NextRounds[Top] = addNode(Top);
+    addEdge(Again, Nodes[Top]);
   }
-};
-} // namespace
-} // namespace nvptx_passes
-
-template <> struct llvm::GraphTraits<nvptx_passes::Node *> {
-  using NodeRef = nvptx_passes::Node *;
-  using ChildIteratorType = NodeRef *;
-  // NOLINTBEGIN(readability-identifier-naming): GraphTraits sets the names.
-  static NodeRef getEntryNode(NodeRef N) { return N; }
-  static ChildIteratorType child_begin(NodeRef N) {
-    return N->Previous.begin();
-  }
-  static ChildIteratorType child_end(NodeRef N) { return N->Previous.end(); }
-  // NOLINTEND(readability-identifier-naming)
-};
-
-namespace nvptx_passes {
-
-// The iterative algorithm of Cooper, Harvey and Kennedy.
-static void findPostDominators(Node &Exit) {
-  SmallVector<Node *> Order(post_order(&Exit));
-  for (auto [Index, N] : enumerate(Order))
-    N->Order = Index;
-  Exit.PostDominator = &Exit;
-  for (bool Changed = true; std::exchange(Changed, false);)
-    for (Node *N : drop_begin(reverse(Order))) {
-      Node *Common = nullptr;
-      for (Node *Next : N->Next) {
-        if (!Next->PostDominator)
-          continue;
-        while (Common && Common != Next) {
-          Node *&Nearer = Common->Order < Next->Order ? Common : Next;
-          Nearer = Nearer->PostDominator;
-        }
-        Common = Next;
-      }
-      Changed |= std::exchange(N->PostDominator, Common) != Common;
-    }
+  if (IsLast)
+    addEdge(Again, End);
+  for (BasicBlock *BB : Component)
+    for (BasicBlock *Next : successors(BB))
+      if (!isLeaving(Next))
+        addEdge(Nodes[BB], Next == Top ? Again : Nodes[Next]);
 }
 
 JoinPoints::JoinPoints(Function &F, bool IsKernel, const BlockSet &WarpBlocks)
-    : Staying(stayingBlocks(F, IsKernel, WarpBlocks)) {
-  std::deque<Node> Storage(1);
-  Node &Exit = Storage.front();
-  DenseMap<BasicBlock *, Node *> Nodes;
-  auto Create = [&](BasicBlock *BB) {
-    Storage.emplace_back().Block = BB;
-    return &Storage.back();
+    : Returning(blocksReaching(returnsOf(F))),
+      Outline(Function::Create(
+          FunctionType::get(Type::getVoidTy(F.getContext()), false),
+          GlobalValue::PrivateLinkage, 0)) {
+  addNode(nullptr);
+  auto Stays = [&](BasicBlock *BB) {
+    return WarpBlocks.contains(BB) ||
+           (mayReturn(BB) && (!IsKernel || any_of(*BB, mayWait))) ||
+           any_of(successors(BB),
+                  [&](BasicBlock *Next) { return !isLeaving(Next); });
   };
-  for (BasicBlock *BB : Staying)
-    Nodes[BB] = Create(BB);
+  for (auto SCC = scc_begin(&F); !SCC.isAtEnd(); ++SCC)
+    if (SCC.hasCycle() || Stays(SCC->front()))
+      linkComponent(*SCC, SCC.hasCycle());
+  Tree.recalculate(*Outline);
+  Tree.updateDFSNumbers();
+}
 
-  for (auto SCC = scc_begin(&F); !SCC.isAtEnd(); ++SCC) {
-    BasicBlock *Header = SCC->back();
-    if (isLeaving(Header))
-      continue;
-    SmallPtrSet<BasicBlock *, 8> Members(SCC->begin(), SCC->end());
-    bool IsLast = all_of(*SCC, [&](BasicBlock *BB) {
-      return all_of(successors(BB), [&](BasicBlock *Next) {
-        return Members.contains(Next) || isLeaving(Next);
-      });
-    });
-    // A loop that lanes leave only to end meets again, at the latest, at its
-    // top.
-    Node *NextRound = IsLast ? Create(Header) : nullptr;
-    if (IsLast)
-      (SCC.hasCycle() ? NextRound : Nodes[Header])->linkTo(Exit);
-    for (BasicBlock *BB : *SCC)
-      for (BasicBlock *Next : successors(BB))
-        if (!isLeaving(Next))
-          Nodes[BB]->linkTo(IsLast && Next == Header ? *NextRound
-                                                     : *Nodes[Next]);
-  }
+BasicBlock *JoinPoints::joinOf(BasicBlock *Branch) const {
+  return isLeaving(Branch) ? nullptr : blockOf(nodeOf(Branch)->getIDom());
+}
 
-  findPostDominators(Exit);
-  for (auto [BB, N] : Nodes)
-    if (N->PostDominator)
-      Joins[BB] = N->PostDominator->Block;
+BlockSet JoinPoints::waysOf(BasicBlock *Branch) const {
+  BlockSet Ways;
+  for (BasicBlock *Next : successors(Branch))
+    if (!isLeaving(Next) && Next != joinOf(Branch))
+      Ways.insert(Next);
+  return Ways;
+}
+
+JoinPoints::Node *JoinPoints::lastNodeOf(BasicBlock *BB) const {
+  BasicBlock *Again = NextRounds.lookup(BB);
+  return Again ? Tree.getNode(Again) : nodeOf(BB);
+}
+
+bool JoinPoints::leadsTo(BasicBlock *BB, BasicBlock *Join) const {
+  return !isLeaving(BB) && Tree.dominates(lastNodeOf(Join), nodeOf(BB));
+}
+
+SmallVector<JoinPoints::Node *, 2> JoinPoints::successorsOf(Node *N) const {
+  SmallVector<Node *, 2> Next;
+  for (BasicBlock *BB : successors(N->getBlock()))
+    Next.push_back(Tree.getNode(BB));
+  return Next;
 }
 
 } // namespace nvptx_passes

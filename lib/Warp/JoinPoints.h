@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/Function.h"
 
 namespace nvptx_passes {
@@ -19,21 +20,50 @@ public:
   JoinPoints(llvm::Function &F, bool IsKernel, const BlockSet &WarpBlocks);
 
   /// Null if the lanes never meet again.
-  llvm::BasicBlock *joinOf(llvm::BasicBlock *Branch) const {
-    return Joins.lookup(Branch);
-  }
+  llvm::BasicBlock *joinOf(llvm::BasicBlock *Branch) const;
 
   /// Whether lanes in \p BB will end without waiting for anything.
-  bool isLeaving(llvm::BasicBlock *BB) const { return !Staying.contains(BB); }
+  bool isLeaving(llvm::BasicBlock *BB) const { return !Nodes.contains(BB); }
+  bool mayReturn(llvm::BasicBlock *BB) const { return Returning.contains(BB); }
+
+  /// The successors of \p Branch that neither leave nor are its join.
+  BlockSet waysOf(llvm::BasicBlock *Branch) const;
+
+  /// Whether all lanes in \p BB that do not leave will come to \p Join.
+  bool leadsTo(llvm::BasicBlock *BB, llvm::BasicBlock *Join) const;
+  /// How many joins lanes pass between \p Join and the end.
+  unsigned depthOf(llvm::BasicBlock *Join) const {
+    return lastNodeOf(Join)->getLevel();
+  }
+
+  /// The graph that the joins are read from. A node's parent is its join.
+  using Node = const llvm::DomTreeNode;
+  Node *end() const { return Tree.getNode(&Outline->front()); }
+  Node *nodeOf(llvm::BasicBlock *BB) const {
+    return Tree.getNode(Nodes.lookup(BB));
+  }
+  llvm::BasicBlock *blockOf(Node *N) const {
+    return Blocks.lookup(N->getBlock());
+  }
+  llvm::SmallVector<Node *, 2> successorsOf(Node *N) const;
 
 private:
-  BlockSet Staying;
-  llvm::DenseMap<llvm::BasicBlock *, llvm::BasicBlock *> Joins;
+  llvm::BasicBlock *addNode(llvm::BasicBlock *BB);
+  void linkComponent(llvm::ArrayRef<llvm::BasicBlock *> Component, bool IsLoop);
+  Node *lastNodeOf(llvm::BasicBlock *BB) const;
+
+  BlockSet Returning;
+  /// The control flow alone, without the blocks that leave, as a function in no
+  /// module. Its first block is the one end.
+  std::unique_ptr<llvm::Function> Outline;
+  llvm::PostDominatorTree Tree;
+  /// From the function to the outline, and back.
+  llvm::DenseMap<llvm::BasicBlock *, llvm::BasicBlock *> Nodes, NextRounds,
+      Blocks;
 };
 
-/// \p From and what it reaches without entering \p Stop, which may be null.
-BlockSet blocksReached(llvm::ArrayRef<llvm::BasicBlock *> From,
-                       const llvm::BasicBlock *Stop);
+/// \p From and the blocks that it reaches.
+BlockSet blocksReached(BlockSet From);
 /// \p To and the blocks that reach it.
 BlockSet blocksReaching(BlockSet To);
 

@@ -61,11 +61,10 @@ static bool rejectIfUnavailable(CallInst &Call, PTXTarget Target) {
     Opcodes.push_back(Name);
   for (StringRef Opcode : Opcodes)
     if (std::optional<Requirement> Needs = requirementOf(Opcode);
-        Needs && !Target.meets(Needs->Minimum)) {
+        Needs && !Needs->isMetBy(Target)) {
       reject(Call, quotedName(*Call.getFunction()) + " uses " +
-                       Needs->Instruction + ", which needs " +
-                       Needs->Minimum.str() + " or later; the target is " +
-                       Target.str());
+                       Needs->Instruction + ", which needs " + Needs->str() +
+                       "; the target is " + Target.str());
       return true;
     }
   return false;
@@ -83,10 +82,13 @@ PreservedAnalyses LegalizeWarpPass::run(Module &M, ModuleAnalysisManager &MAM) {
   if (!isDeviceModule(M))
     return PreservedAnalyses::all();
 
+  auto TargetOf = [&](const Function &F) {
+    return GeneratesCode && TM ? PTXTarget::of(*TM) : PTXTarget::of(F, TM);
+  };
   bool Changed = false;
   for (Function &F : M)
     Changed |= rewriteCalls(F, translate);
-  Changed |= upgradeLegacyWarpCode(M, TM);
+  Changed |= upgradeLegacyWarpCode(M, TargetOf);
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
@@ -99,7 +101,9 @@ PreservedAnalyses LegalizeWarpPass::run(Module &M, ModuleAnalysisManager &MAM) {
                          " stay as they are: no SM is named; give -mcpu");
       continue;
     }
-    PTXTarget Target = PTXTarget::of(F, TM);
+    PTXTarget Target = TargetOf(F);
+    if (Target.meets(NeedsActiveMask))
+      Changed |= rewriteCalls(F, restoreActiveMaskInAsm);
     if (!Target.hasSyncWarpForms())
       Changed |= rewriteCalls(
           F, [&](CallInst &Call) { return downgrade(Call, Target); });

@@ -7,9 +7,9 @@
 
 #include "Warp/MemberMasks.h"
 
+#include "Warp/WaitingLanes.h"
 #include "Warp/WarpCall.h"
 #include "llvm/Analysis/InstructionSimplify.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
@@ -42,47 +42,53 @@ static Value *lanesGoingMyWay(IRBuilderBase &B, Instruction &Terminator,
   return Mine;
 }
 
-static void tidy(SmallVectorImpl<WeakTrackingVH> &Created,
-                 const DataLayout &DL) {
-  for (bool Changed = true; std::exchange(Changed, false);)
-    for (Value *V : Created)
-      if (auto *I = dyn_cast_or_null<Instruction>(V); I && !I->use_empty())
-        if (Value *Simpler = simplifyInstruction(I, DL);
-            Simpler && Simpler != I) {
-          I->replaceAllUsesWith(Simpler);
-          I->eraseFromParent();
-          Changed = true;
-        }
-  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Created);
+// Folds what is plain now that every operand is known, and drops what is dead.
+static void tidy(ArrayRef<Instruction *> Created, const DataLayout &DL) {
+  DenseSet<Value *> Left(Created.begin(), Created.end());
+  SetVector<Instruction *> Work(Created.rbegin(), Created.rend());
+  while (!Work.empty()) {
+    Instruction *I = Work.pop_back_val();
+    Value *Simpler = simplifyInstruction(I, DL);
+    if (!Simpler || Simpler == I)
+      continue;
+    Left.erase(I);
+    for (User *U : I->users())
+      if (Left.contains(U))
+        Work.insert(cast<Instruction>(U));
+    I->replaceAllUsesWith(Simpler);
+    I->eraseFromParent();
+  }
+
+  SmallVector<WeakTrackingVH> MaybeDead;
+  for (Instruction *I : Created)
+    if (Left.contains(I))
+      MaybeDead.emplace_back(I);
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(MaybeDead);
 }
 
-DenseMap<BasicBlock *, Value *> computeMemberMasks(Function &F,
-                                                   Value *EntryMask,
-                                                   const MaskPlan &Plan,
-                                                   const BlockSet &WarpBlocks) {
-  SmallVector<WeakTrackingVH> Created;
+DenseMap<BasicBlock *, Value *>
+computeMemberMasks(Function &F, Value *EntryMask, ControlFlow &Flow,
+                   const MaskPlan &Plan, const BlockSet &WarpBlocks) {
+  SmallVector<Instruction *> Created;
   IRBuilder<ConstantFolder, IRBuilderCallbackInserter> B(
       F.getContext(), ConstantFolder(),
       IRBuilderCallbackInserter([&](Instruction *I) {
         if (isa<BinaryOperator, SelectInst>(I))
-          Created.emplace_back(I);
+          Created.push_back(I);
       }));
-  SmallVector<AllocaInst *> Slots;
-  auto CreateSlot = [&](const char *Name) {
-    B.SetInsertPoint(F.front().begin());
-    Slots.push_back(B.CreateAlloca(B.getInt32Ty(), nullptr, Name));
-    B.CreateStore(B.getInt32(0), Slots.back());
-    return Slots.back();
-  };
-  auto Load = [&](AllocaInst *Slot) {
-    return B.CreateLoad(B.getInt32Ty(), Slot);
-  };
+  B.SetInsertPoint(F.front().begin());
+  AllocaInst *Current = B.CreateAlloca(B.getInt32Ty(), nullptr, "members");
 
-  AllocaInst *Current = CreateSlot("members");
-  DenseMap<BasicBlock *, AllocaInst *> Waiting;
+  // At any other join the mask is that of the entry again.
+  MapVector<BasicBlock *, WaitingLanes> Waiting;
   for (BasicBlock *Join : make_second_range(Plan.Splits))
-    if (Join && !Waiting.contains(Join))
-      Waiting[Join] = CreateSlot("waiting");
+    if (Plan.Parted.contains(Join))
+      Waiting.insert({Join, {Join, nullptr, {}}});
+  auto OrWaiting = [&](Value *Mask, bool WaitingFirst) {
+    Value *Unknown = PoisonValue::get(Mask->getType());
+    return B.Insert(WaitingFirst ? BinaryOperator::CreateOr(Unknown, Mask)
+                                 : BinaryOperator::CreateOr(Mask, Unknown));
+  };
 
   // Each holds its block's mask as a user, through promotion and tidying.
   DenseMap<BasicBlock *, Instruction *> Holders;
@@ -91,27 +97,32 @@ DenseMap<BasicBlock *, Value *> computeMemberMasks(Function &F,
       B.SetInsertPoint(BB.getTerminator());
     else
       B.SetInsertPoint(BB.getFirstInsertionPt());
-    bool Parted = Plan.Parted.contains(&BB);
-    Value *Mask = Parted ? Load(Current) : EntryMask;
-    if (AllocaInst *Slot = Waiting.lookup(&BB)) {
-      if (Parted)
-        Mask = B.CreateOr(Mask, Load(Slot));
-      B.CreateStore(B.getInt32(0), Slot);
+    Value *Mask = Plan.Parted.contains(&BB)
+                      ? B.CreateLoad(B.getInt32Ty(), Current)
+                      : EntryMask;
+    Value *Loaded = Mask == EntryMask ? nullptr : Mask;
+    if (auto *Join = Waiting.find(&BB); Join != Waiting.end()) {
+      BinaryOperator *Merged = OrWaiting(Mask, /*WaitingFirst=*/false);
+      Join->second.AtJoin = &Merged->getOperandUse(1);
+      Mask = Merged;
     }
     if (WarpBlocks.contains(&BB))
       Holders[&BB] = B.Insert(new FreezeInst(Mask));
 
     B.SetInsertPoint(BB.getTerminator());
     if (auto *Split = Plan.Splits.find(&BB); Split != Plan.Splits.end()) {
-      if (AllocaInst *Slot = Waiting.lookup(Split->second))
-        B.CreateStore(B.CreateOr(Load(Slot), Mask), Slot);
+      if (auto *Join = Waiting.find(Split->second); Join != Waiting.end())
+        Join->second.AtSplits.push_back(
+            &OrWaiting(Mask, /*WaitingFirst=*/true)->getOperandUse(0));
       Mask = lanesGoingMyWay(B, *BB.getTerminator(), Mask);
     }
-    B.CreateStore(Mask, Current);
+    if (Mask != Loaded)
+      B.CreateStore(Mask, Current);
   }
 
-  DominatorTree Dominators(F);
-  PromoteMemToReg(Slots, Dominators);
+  SmallVector<WaitingLanes> AllWaiting(make_second_range(Waiting));
+  append_range(Created, connectWaitingLanes(AllWaiting, Flow));
+  PromoteMemToReg(Current, Flow.Dominators);
   tidy(Created, F.getDataLayout());
 
   DenseMap<BasicBlock *, Value *> Masks;

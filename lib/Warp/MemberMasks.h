@@ -1,14 +1,16 @@
+// Computes, in the function itself, which lanes are together in each block.
+
 #ifndef NVPTX_PASSES_WARP_MEMBERMASKS_H
 #define NVPTX_PASSES_WARP_MEMBERMASKS_H
 
-#include "Warp/Divergence.h"
+#include "Warp/MaskPlan.h"
 
 namespace nvptx_passes {
 
 /// Adds the code that \p Plan asks for, and returns for each of \p WarpBlocks
 /// the lanes that are there together. \p EntryMask enter the function.
 llvm::DenseMap<llvm::BasicBlock *, llvm::Value *>
-computeMemberMasks(llvm::Function &F, llvm::Value *EntryMask,
+computeMemberMasks(llvm::Function &F, llvm::Value *EntryMask, ControlFlow &Flow,
                    const MaskPlan &Plan, const BlockSet &WarpBlocks);
 
 } // namespace nvptx_passes

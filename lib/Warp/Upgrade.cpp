@@ -40,13 +40,15 @@ namespace {
 
 class Upgrader {
 public:
-  Upgrader(Module &M, const TargetMachine *TM);
+  Upgrader(Module &M, TargetLookup TargetOf);
   bool run();
 
 private:
   void upgrade(Function &Original, Value *EntryMask);
   SmallVector<CallInst *> maskUsersIn(Function &F);
+  Value *guessEntryMask(Function &F, BasicBlock::iterator At, Site Cause);
 
+  TargetLookup TargetOf;
   SetVector<Function *> Kernels;
   /// The functions that have, or call one that has, a legacy instruction.
   SetVector<Function *> Affected;
@@ -56,10 +58,11 @@ private:
 
 } // namespace
 
-Upgrader::Upgrader(Module &M, const TargetMachine *TM) : Kernels(kernelsOf(M)) {
+Upgrader::Upgrader(Module &M, TargetLookup TargetOf)
+    : TargetOf(TargetOf), Kernels(kernelsOf(M)) {
   for (Function &F : M)
     if (any_of(instructions(F), isLegacy) &&
-        PTXTarget::of(F, TM).schedulesThreadsIndependently())
+        TargetOf(F).schedulesThreadsIndependently())
       Affected.insert(&F);
   for (size_t I = 0; I != Affected.size(); ++I) {
     Function *F = Affected[I];
@@ -87,13 +90,14 @@ void Upgrader::upgrade(Function &Original, Value *EntryMask) {
   BlockSet WarpBlocks;
   for (CallInst *Call : Users)
     WarpBlocks.insert(Call->getParent());
-  MaskPlan Plan = planMasks(F, Kernels.contains(&F), WarpBlocks);
-  auto Masks = computeMemberMasks(F, EntryMask, Plan, WarpBlocks);
+  ControlFlow Flow(F, Kernels.contains(&F), WarpBlocks);
+  MaskPlan Plan = planMasks(F, Kernels.contains(&F), Flow, WarpBlocks);
+  auto Masks = computeMemberMasks(F, EntryMask, Flow, Plan, WarpBlocks);
   F.setConvergent();
 
   for (CallInst *Call : Users) {
     Value *Mask = Masks.lookup(Call->getParent());
-    if (Plan.Uncertain.remove(Call->getParent()))
+    if (Plan.Uncertain.erase(Call->getParent()))
       reportWarning(*Call, "lanes reach this shuffle or vote by different "
                            "paths, and only those on "
                            "the same path will take part together" +
@@ -118,13 +122,14 @@ void Upgrader::upgrade(Function &Original, Value *EntryMask) {
                            "that happen to be together will take part" +
                                Advice);
     if (Call->isInlineAsm())
-      addMemberMaskToAsm(*Call, Mask);
+      addMemberMaskToAsm(*Call, Mask, TargetOf(F));
     else
       addMemberMask(*Call, Mask);
   }
 }
 
-static Value *guessEntryMask(Function &F, BasicBlock::iterator At, Site Cause) {
+Value *Upgrader::guessEntryMask(Function &F, BasicBlock::iterator At,
+                                Site Cause) {
   reportWarning(
       Cause,
       quotedName(F) +
@@ -134,7 +139,7 @@ static Value *guessEntryMask(Function &F, BasicBlock::iterator At, Site Cause) {
           "static or inline, or write them with _sync and an explicit mask");
   IRBuilder<> B(F.getContext());
   B.SetInsertPoint(&F.front(), At);
-  return createActiveMask(B);
+  return createActiveMask(B, TargetOf(F));
 }
 
 bool Upgrader::run() {
@@ -175,8 +180,8 @@ bool Upgrader::run() {
   return !Affected.empty();
 }
 
-bool upgradeLegacyWarpCode(Module &M, const TargetMachine *TM) {
-  return Upgrader(M, TM).run();
+bool upgradeLegacyWarpCode(Module &M, TargetLookup TargetOf) {
+  return Upgrader(M, TargetOf).run();
 }
 
 } // namespace nvptx_passes

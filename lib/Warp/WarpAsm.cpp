@@ -10,6 +10,10 @@ using namespace llvm;
 namespace nvptx_passes {
 namespace {
 
+constexpr StringLiteral ActiveMask = "activemask.b32 warp_members;";
+// PTX 6.0 and 6.1 have no activemask, but still have the legacy vote.
+constexpr StringLiteral ActiveMaskByVote = "vote.ballot.b32 warp_members, 1;";
+
 /// `@!p opcode a, b;`, each part pointing into the assembly's text.
 struct Statement {
   StringRef Whole, Guard, Opcode;
@@ -21,7 +25,9 @@ struct Statement {
   bool isShuffleOrVote() const {
     return Opcode.starts_with("shfl.") || Opcode.starts_with("vote.");
   }
-  bool isLegacy() const { return isShuffleOrVote() && !has("sync"); }
+  bool isLegacy() const {
+    return isShuffleOrVote() && !has("sync") && Whole != ActiveMaskByVote;
+  }
   std::string guardText() const {
     return Guard.empty() ? "" : ("@" + Guard + " ").str();
   }
@@ -107,8 +113,17 @@ static std::string rewriteText(
   return Result.append(Copied, Text.end());
 }
 
+static std::string readActiveMask(PTXTarget Target) {
+  return (Target.meets(NeedsActiveMask) ? ActiveMask : ActiveMaskByVote).str();
+}
+
+std::string activeMaskAsm(PTXTarget Target) {
+  return "{ .reg .b32 warp_members; " + readActiveMask(Target) +
+         " mov.b32 $0, warp_members; }";
+}
+
 static std::string syncForm(const Statement &S, StringRef Mask,
-                            bool MaskIsKnown) {
+                            bool MaskIsKnown, PTXTarget Target) {
   auto With = [&](StringRef Members) {
     return (S.guardText() + S.Opcode.take_front(4) + ".sync" +
             S.Opcode.drop_front(4) + " " + join(S.Operands, ", ") + ", " +
@@ -119,7 +134,7 @@ static std::string syncForm(const Statement &S, StringRef Mask,
     return With(Mask);
   std::string Text = "{ .reg .b32 warp_members; ";
   if (!MaskIsKnown) {
-    Text += "activemask.b32 warp_members; ";
+    Text += readActiveMask(Target) + " ";
     Mask = "warp_members";
   }
   if (!S.Guard.empty())
@@ -129,7 +144,7 @@ static std::string syncForm(const Statement &S, StringRef Mask,
   return Text + With("warp_members") + " }";
 }
 
-void addMemberMaskToAsm(CallInst &Call, Value *Mask) {
+void addMemberMaskToAsm(CallInst &Call, Value *Mask, PTXTarget Target) {
   auto *Old = cast<InlineAsm>(Call.getCalledOperand());
   SmallVector<StringRef> Constraints;
   StringRef(Old->getConstraintString())
@@ -141,8 +156,9 @@ void addMemberMaskToAsm(CallInst &Call, Value *Mask) {
 
   bool MaskIsKnown = !asmBranches(Call);
   std::string Text = rewriteText(Call, [&](const Statement &S) {
-    return S.isLegacy() ? std::optional(syncForm(S, MaskOperand, MaskIsKnown))
-                        : std::nullopt;
+    return S.isLegacy()
+               ? std::optional(syncForm(S, MaskOperand, MaskIsKnown, Target))
+               : std::nullopt;
   });
 
   SmallVector<Value *> Args(Call.args());
@@ -199,11 +215,13 @@ static std::optional<std::string> legacyForm(const Statement &S) {
       .str();
 }
 
-bool dropMemberMaskFromAsm(CallInst &Call) {
+static bool rewriteInPlace(
+    CallInst &Call,
+    function_ref<std::optional<std::string>(const Statement &)> Rewrite) {
   auto *Old = dyn_cast<InlineAsm>(Call.getCalledOperand());
   if (!Old)
     return false;
-  std::string Text = rewriteText(Call, legacyForm);
+  std::string Text = rewriteText(Call, Rewrite);
   if (Text == Old->getAsmString())
     return false;
   Call.setCalledOperand(InlineAsm::get(Old->getFunctionType(), Text,
@@ -211,6 +229,17 @@ bool dropMemberMaskFromAsm(CallInst &Call) {
                                        Old->hasSideEffects()));
   Call.setConvergent();
   return true;
+}
+
+bool dropMemberMaskFromAsm(CallInst &Call) {
+  return rewriteInPlace(Call, legacyForm);
+}
+
+bool restoreActiveMaskInAsm(CallInst &Call) {
+  return rewriteInPlace(Call, [](const Statement &S) {
+    return S.Whole == ActiveMaskByVote ? std::optional(ActiveMask.str())
+                                       : std::nullopt;
+  });
 }
 
 } // namespace nvptx_passes

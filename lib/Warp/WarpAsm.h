@@ -3,6 +3,7 @@
 #ifndef NVPTX_PASSES_WARP_WARPASM_H
 #define NVPTX_PASSES_WARP_WARPASM_H
 
+#include "Target/PTXTarget.h"
 #include "llvm/IR/Instructions.h"
 
 namespace nvptx_passes {
@@ -17,7 +18,15 @@ bool asmBranches(const llvm::CallInst &Call);
 
 /// Replaces \p Call by assembly in `.sync` form, with \p Mask as one more
 /// input.
-void addMemberMaskToAsm(llvm::CallInst &Call, llvm::Value *Mask);
+void addMemberMaskToAsm(llvm::CallInst &Call, llvm::Value *Mask,
+                        PTXTarget Target);
+
+/// Assembly that puts the lanes that happen to be together in its one output.
+std::string activeMaskAsm(PTXTarget Target);
+
+/// Puts `activemask` where a run for older PTX had to do without it; false if
+/// \p Call has no such place.
+bool restoreActiveMaskInAsm(llvm::CallInst &Call);
 
 /// Rewrites the `.sync` forms in \p Call as legacy ones; false if it has none.
 bool dropMemberMaskFromAsm(llvm::CallInst &Call);

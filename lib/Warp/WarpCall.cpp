@@ -1,6 +1,7 @@
 #include "Warp/WarpCall.h"
 
 #include "Support/FunctionUtils.h"
+#include "Warp/WarpAsm.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
@@ -59,8 +60,14 @@ Value *createVote(IRBuilderBase &B, StringRef Mode, Value *Mask,
                     Predicate);
 }
 
-Value *createActiveMask(IRBuilderBase &B) {
-  return callByName(B, "activemask", B.getInt32Ty(), nullptr, {});
+Value *createActiveMask(IRBuilderBase &B, PTXTarget Target) {
+  if (Target.meets(NeedsActiveMask))
+    return callByName(B, "activemask", B.getInt32Ty(), nullptr, {});
+  CallInst *Call = B.CreateCall(
+      InlineAsm::get(FunctionType::get(B.getInt32Ty(), false),
+                     activeMaskAsm(Target), "=r", /*hasSideEffects=*/true));
+  Call->setConvergent();
+  return Call;
 }
 
 void addMemberMask(CallInst &Call, Value *Mask) {
@@ -137,15 +144,35 @@ std::optional<Requirement> requirementOf(StringRef Opcode) {
   if (Modifiers.empty() && Name != "activemask")
     return std::nullopt;
   if (Name == "activemask")
-    return Requirement{"activemask", NeedsActiveMask};
+    return Requirement{"activemask", {NeedsActiveMask}};
+  if (Name == "shfl")
+    return Requirement{"shfl", {NeedsShuffle}};
   if (Name == "match")
-    return Requirement{"match.sync", NeedsMatch};
+    return Requirement{"match.sync", {NeedsMatch}};
   if (Name == "elect")
-    return Requirement{"elect.sync", NeedsElect};
+    return Requirement{"elect.sync", {NeedsElect}};
+  if (Name == "redux" && Modifiers.contains(".f"))
+    return Requirement{"redux.sync on f32",
+                       {NeedsFloatRedux, NeedsFloatReduxInFamily}};
   if (Name == "redux")
-    return Requirement{"redux.sync",
-                       Modifiers.contains(".f") ? NeedsFloatRedux : NeedsRedux};
+    return Requirement{"redux.sync", {NeedsRedux}};
   return std::nullopt;
+}
+
+bool Requirement::isMetBy(PTXTarget Target) const {
+  return any_of(Minima,
+                [&](PTXTarget Minimum) { return Target.meets(Minimum); });
+}
+
+std::string Requirement::str() const {
+  SmallVector<std::string, 2> Choices;
+  for (PTXTarget Minimum : Minima)
+    Choices.push_back(Minimum.str() + (Minimum.Suffix == 'a' ? ""
+                                       : Minimum.Suffix == 'f'
+                                           ? " or a later 'a' or 'f' "
+                                             "target of its family"
+                                           : " or later"));
+  return join(Choices, ", or ");
 }
 
 } // namespace nvptx_passes

@@ -29,7 +29,7 @@ llvm::Value *createShuffle(llvm::IRBuilderBase &B, llvm::StringRef Mode,
                            bool WithPredicate);
 llvm::Value *createVote(llvm::IRBuilderBase &B, llvm::StringRef Mode,
                         llvm::Value *Mask, llvm::Value *Predicate);
-llvm::Value *createActiveMask(llvm::IRBuilderBase &B);
+llvm::Value *createActiveMask(llvm::IRBuilderBase &B, PTXTarget Target);
 
 /// Replaces the legacy \p Call by its `.sync` form.
 void addMemberMask(llvm::CallInst &Call, llvm::Value *Mask);
@@ -41,7 +41,12 @@ bool dropMemberMask(llvm::CallInst &Call);
 /// A warp instruction that some targets lack altogether.
 struct Requirement {
   llvm::StringRef Instruction;
-  PTXTarget Minimum;
+  /// The oldest target of each line that has it.
+  llvm::SmallVector<PTXTarget, 2> Minima;
+
+  bool isMetBy(PTXTarget Target) const;
+  /// "sm_70 with PTX 6.0 or later".
+  std::string str() const;
 };
 
 /// \p Opcode is as in PTX, or an intrinsic's name after "llvm.nvvm.".

@@ -2,9 +2,7 @@
 ; RUN: %opt -S -mcpu=sm_80 -passes=ptx-legalize-warp %s 2>%t.log | tee %t | FileCheck %s
 ; RUN: FileCheck %s --check-prefix=WARN --implicit-check-not=warning < %t.log
 ; RUN: llc -mcpu=sm_80 < %t | %ptxas-verify
-; RUN: not %opt -mcpu=sm_70 -mattr=+ptx60 -passes=ptx-legalize-warp -disable-output %s 2>&1 | FileCheck %s --check-prefix=OLD
 ; WARN: warning: {{.*}} 'exported' can be called from code that passes no member mask
-; OLD: error: {{.*}} 'exported' uses activemask, which needs sm_30 with PTX 6.2 or later
 target triple = "nvptx64-nvidia-cuda"
 
 ; CHECK: define internal i32 @hidden(i1 %p, i32 %members)

@@ -42,6 +42,63 @@ define ptx_kernel void @k{number}(ptr %out, i32 %v0) {{
 """.replace("TILE", f"tile{number}")
 
 
+def _warp_kernel(body: str) -> str:
+    return f"""{HEADER}define ptx_kernel void @k(ptr %out) {{
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  br label %b0
+{body}  call void @llvm.nvvm.barrier0()
+  ret void
+}}
+"""
+
+
+def _shuffle(name: str) -> str:
+    """Also sets %c<name>, which differs between lanes."""
+    return f"""  %s{name} = call i32 @llvm.nvvm.shfl.down.i32(i32 %tid, i32 1, i32 31)
+  store volatile i32 %s{name}, ptr %out
+  %c{name} = icmp ult i32 %s{name}, 7
+"""
+
+
+def _branch(n: int, taken: str, other: str) -> str:
+    return f"b{n}:\n{_shuffle(str(n))}  br i1 %c{n}, label %{taken}, label %{other}\n"
+
+
+def _branches(count: int) -> str:
+    """Divergent branches one after the other, all inside one more."""
+    body = "".join(
+        _branch(n, f"t{n}", f"b{n + 1}") + f"t{n}:\n{_shuffle(f't{n}')}  br label %b{n + 1}\n" for n in range(1, count)
+    )
+    return _warp_kernel(_branch(0, "b1", "end") + body + f"b{count}:\n  br label %end\nend:\n")
+
+
+def _nested_branches(depth: int) -> str:
+    body = "".join(
+        _branch(n, f"b{n + 1}", f"e{n}")
+        + f"e{n}:\n{_shuffle(f'e{n}')}  br label %j{n}\nj{n + 1}:\n{_shuffle(f'j{n}')}  br label %j{n}\n"
+        for n in range(depth)
+    )
+    return _warp_kernel(body + f"b{depth}:\n  br label %j{depth}\nj0:\n")
+
+
+def _loops(count: int) -> str:
+    return _warp_kernel("".join(_branch(n, f"b{n}", f"b{n + 1}") for n in range(count)) + f"b{count}:\n")
+
+
+def _nested_loops(depth: int) -> str:
+    body = "".join(
+        f"b{n}:\n{_shuffle(str(n))}  br label %b{n + 1}\nj{n + 1}:\n  br i1 %c{n}, label %b{n}, label %j{n}\n"
+        for n in range(depth)
+    )
+    return _warp_kernel(body + f"b{depth}:\n  br label %j{depth}\nj0:\n")
+
+
+def _breaks(count: int) -> str:
+    """One loop with many divergent exits."""
+    body = "".join(_branch(n, f"b{(n + 1) % count}", "end") for n in range(count))
+    return _warp_kernel(body + "end:\n")
+
+
 def _chain(depth: int) -> str:
     text = HEADER
     for side in "ab":
@@ -69,7 +126,15 @@ def _ptx_chain(depth: int) -> str:
     return text
 
 
+WARP_SHAPES: dict[str, Callable[[int], str]] = {
+    "branches": _branches,
+    "nested-branches": _nested_branches,
+    "loops": _loops,
+    "nested-loops": _nested_loops,
+    "breaks": _breaks,
+}
 SHAPES: dict[str, Callable[[int], str]] = {
+    **WARP_SHAPES,
     "twins": lambda size: HEADER + "".join(_kernel(n, 2, 0, 0) for n in range(size)),
     "distinct": lambda size: HEADER + "".join(_kernel(n, 2, n, 0) for n in range(size)),
     "distinct-at-end": lambda size: HEADER + "".join(_kernel(n, 2, 0, n) for n in range(size)),

@@ -6,11 +6,12 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from bench.inputs import SHAPES
+from bench.inputs import SHAPES, WARP_SHAPES
 from devkit.measure import Command, best_of
 from devkit.toolchain import Toolchain, in_parallel, run
 
 SIZES = {"twins": 1000, "distinct": 1000, "distinct-at-end": 1000, "long": 10000}
+WARP_SIZES = dict.fromkeys(WARP_SHAPES, 1200)
 PASSES = [
     "legalize-warp",
     "dedup-kernels",
@@ -25,9 +26,10 @@ TARGET = ["-mcpu=sm_90", "-mattr=+ptx80"]
 def _prepare(tools: Toolchain, shape: str, size: int, folder: Path) -> dict[str, Command]:
     ir, ptx, cubin = (folder / f"{shape}-{size}.{kind}" for kind in ("bc", "ptx", "cubin"))
     run(tools.llvm("llvm-as"), "-o", ir, stdin=SHAPES[shape](size))
-    llc: Command = [tools.llvm("llc"), f"--load-pass-plugin={tools.plugin}", *TARGET, "-O0", ir, "-o"]
-    run(*llc, ptx)
     opt: Command = [tools.llvm("opt"), f"-load-pass-plugin={tools.plugin}", *TARGET, "-disable-output", ir]
+    if shape in WARP_SHAPES:
+        return {"ptx-legalize-warp": [*opt, "-passes=ptx-legalize-warp"]}
+    run(tools.llvm("llc"), f"--load-pass-plugin={tools.plugin}", *TARGET, "-O0", ir, "-o", ptx)
     commands: dict[str, Command] = {f"ptx-{name}": [*opt, f"-passes=ptx-{name}"] for name in PASSES}
     commands["kernel-dups, IR"] = [tools.tool("kernel-dups"), ir]
     commands["kernel-dups, PTX"] = [tools.tool("kernel-dups"), ptx]
@@ -48,22 +50,28 @@ def _prepare(tools: Toolchain, shape: str, size: int, folder: Path) -> dict[str,
     return commands
 
 
-def main() -> None:
-    argparse.ArgumentParser(prog="./dev bench scale", description=__doc__).parse_args()
-    tools = Toolchain.load()
+def _print_table(tools: Toolchain, sizes: dict[str, int]) -> None:
     rows: dict[str, dict[str, str]] = {}
     with tempfile.TemporaryDirectory() as folder:
-        inputs = [(shape, size * factor) for shape, size in SIZES.items() for factor in (1, 10)]
+        inputs = [(shape, size * factor) for shape, size in sizes.items() for factor in (1, 10)]
         prepared = in_parallel(lambda each: _prepare(tools, *each, Path(folder)), inputs)
-        for shape, small, large in zip(SIZES, prepared[::2], prepared[1::2]):
+        for shape, small, large in zip(sizes, prepared[::2], prepared[1::2]):
             for name in small:
                 before, after = best_of(3, small[name], large[name])
                 growth = f"{after.seconds / before.seconds:.1f} / {after.megabytes / before.megabytes:.1f} ({after.seconds:.2f} s)"
                 rows.setdefault(name, {})[shape] = growth
-    print("growth of time / of memory (time at the larger size)\n")
-    print("| | " + " | ".join(SIZES) + " |\n" + "| --- " * (len(SIZES) + 1) + "|")
+    print("| | " + " | ".join(sizes) + " |\n" + "| --- " * (len(sizes) + 1) + "|")
     for name, cells in rows.items():
-        print(f"| `{name}` | " + " | ".join(cells.get(shape, "") for shape in SIZES) + " |")
+        print(f"| `{name}` | " + " | ".join(cells.get(shape, "") for shape in sizes) + " |")
+
+
+def main() -> None:
+    argparse.ArgumentParser(prog="./dev bench scale", description=__doc__).parse_args()
+    tools = Toolchain.load()
+    print("growth of time / of memory (time at the larger size)")
+    for sizes in (SIZES, WARP_SIZES):
+        print()
+        _print_table(tools, sizes)
 
 
 if __name__ == "__main__":
