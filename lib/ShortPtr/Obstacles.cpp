@@ -5,7 +5,6 @@
 #include "Support/Diagnostics.h"
 #include "Target/DeviceModule.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -80,11 +79,41 @@ static const char *stackObstacle(const Instruction &I, bool InKernel) {
       (Alloca && !Alloca->getParent()->isEntryBlock()) ||
       (Call && Call->getIntrinsicID() == Intrinsic::stacksave))
     return "its stack grows at run time";
-  // The back end moves such a parameter to the stack after this pass has run.
-  if (auto *GEP = dyn_cast<GetElementPtrInst>(&I); GEP && !GEP->isInBounds())
-    if (isByValParameter(getUnderlyingObject(GEP, 0)))
-      return "a pointer may leave the kernel parameter that it points into";
   return nullptr;
+}
+
+// The back end moves a by-value parameter to the stack after this pass has run,
+// and then narrows what is computed from its address.
+static const Instruction *strayFromParameters(const Function &Kernel) {
+  SetVector<const Value *> Derived;
+  for (const Argument &Arg : Kernel.args())
+    if (Arg.hasByValAttr())
+      Derived.insert(&Arg);
+  bool Escapes = false;
+  for (size_t I = 0; I != Derived.size(); ++I)
+    for (const Use &U : Derived[I]->uses()) {
+      const User *Next = U.getUser();
+      if (isa<GetElementPtrInst, PHINode, SelectInst, BitCastInst,
+              AddrSpaceCastInst>(Next))
+        Derived.insert(Next);
+      else if (isa<StoreInst>(Next))
+        Escapes |= U.getOperandNo() == 0;
+      else
+        Escapes |= !isa<LoadInst, CallBase, ICmpInst>(Next);
+    }
+  for (const Instruction &I : instructions(Kernel))
+    if (auto *GEP = dyn_cast<GetElementPtrInst>(&I))
+      if (!GEP->isInBounds() && (Escapes || Derived.contains(GEP)))
+        return GEP;
+  return nullptr;
+}
+
+// byval and its kin need a pointer, and the wide form of one is an integer.
+static bool passesPointee(Type *Ty, AttributeSet Attrs, WideTypes &Types) {
+  return Types.isShort(Ty) && any_of(Attrs, [](Attribute Attr) {
+           return Attr.isTypeAttribute() &&
+                  !Attr.hasAttribute(Attribute::ElementType);
+         });
 }
 
 static std::string instructionObstacle(const Instruction &I, WideTypes &Types,
@@ -99,6 +128,11 @@ static std::string instructionObstacle(const Instruction &I, WideTypes &Types,
                      " is not known to work with 32-bit pointers";
   if (Call->isInlineAsm() && !isSafeAsm(*Call, Types, Dependence))
     return "inline assembly takes such an address other than in a register";
+  for (const Use &Arg : Call->args())
+    if (passesPointee(Arg->getType(),
+                      Call->getAttributes().getParamAttrs(Arg.getOperandNo()),
+                      Types))
+      return "a call passes a struct that lies in such memory";
   if (!isa<CallInst>(Call) && Types.holdsShort(Call->getType()))
     return "a call that can branch returns such a pointer";
   return {};
@@ -122,6 +156,20 @@ std::optional<Obstacle> findObstacle(Module &M, unsigned Space) {
       if (Types.holdsShort(Kernel->getFunctionType()))
         return Obstacle{&Kernel->front().front(),
                         "an OpenCL kernel takes such a pointer"};
+
+  if (Space == LocalSpace)
+    for (Function *Kernel : Kernels)
+      if (const Instruction *Stray = strayFromParameters(*Kernel))
+        return Obstacle{Stray, "a pointer may leave the kernel parameter that "
+                               "it points into"};
+
+  for (Function &F : M)
+    for (Argument &Arg : F.args())
+      if (passesPointee(Arg.getType(),
+                        F.getAttributes().getParamAttrs(Arg.getArgNo()), Types))
+        return Obstacle{nullptr,
+                        quotedName(F) +
+                            " takes a struct that lies in such memory"};
 
   for (Function &F : M)
     for (Instruction &I : instructions(F)) {

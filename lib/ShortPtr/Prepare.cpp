@@ -5,9 +5,11 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/Transforms/Scalar/InferAddressSpaces.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
 using namespace llvm;
@@ -62,6 +64,42 @@ static bool mentionsShort(Function &F, WideTypes &Types,
   });
 }
 
+static unsigned spaceTestedBy(const Instruction &I) {
+  auto *Call = dyn_cast<IntrinsicInst>(&I);
+  switch (Call ? Call->getIntrinsicID() : Intrinsic::not_intrinsic) {
+  case Intrinsic::nvvm_isspacep_shared:
+  // LLVM 20 infers shared memory from this one too.
+  case Intrinsic::nvvm_isspacep_shared_cluster:
+    return SharedSpace;
+  case Intrinsic::nvvm_isspacep_local:
+    return LocalSpace;
+  case Intrinsic::nvvm_isspacep_const:
+    return ConstSpace;
+  default:
+    return GenericSpace;
+  }
+}
+
+// Under assume(isspacep(p)), inference moves a generic pointer to that space.
+static bool mayAssumeShort(Function &F, WideTypes &Types) {
+  return any_of(instructions(F), IsaPred<AssumeInst>) &&
+         any_of(instructions(F), [&](Instruction &I) {
+           return Types.isShort(
+               PointerType::get(F.getContext(), spaceTestedBy(I)));
+         });
+}
+
+// Any condition may become such a test once the back end has simplified it.
+static void dropAssumptions(Function &F) {
+  SmallVector<WeakTrackingVH> Conditions;
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (isa<AssumeInst>(I) && !isa<Constant>(I.getOperand(0))) {
+      Conditions.emplace_back(I.getOperand(0));
+      I.eraseFromParent();
+    }
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Conditions);
+}
+
 static void simplifyForm(Instruction &I, WideTypes &Types) {
   IRBuilder<> B(&I);
   if (auto *Cast = dyn_cast<AddrSpaceCastInst>(&I)) {
@@ -99,13 +137,16 @@ void exposeShortPointers(Function &F, WideTypes &Types,
       Types.isShort(PointerType::get(F.getContext(), LocalSpace));
   EliminateUnreachableBlocks(F);
 
-  if (!F.hasOptNone() && (mentionsShort(F, Types, Dependence) ||
+  bool AssumesShort = mayAssumeShort(F, Types);
+  if (!F.hasOptNone() && (AssumesShort || mentionsShort(F, Types, Dependence) ||
                           (LocalIsShort && !allocasOf(F).empty()))) {
     FAM.invalidate(F, PreservedAnalyses::none());
     FAM.invalidate(F, SROAPass(SROAOptions::PreserveCFG).run(F, FAM));
     if (LocalIsShort)
       markAllocasLocal(F);
     InferAddressSpacesPass(GenericSpace).run(F, FAM);
+    if (AssumesShort)
+      dropAssumptions(F);
   }
 
   expandConstants(F, Dependence);

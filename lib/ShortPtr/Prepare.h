@@ -13,7 +13,8 @@ namespace nvptx_passes {
 bool makeAllocasGeneric(llvm::Function &F);
 
 /// Does now what the back end would do later, out of sight of the narrowing:
-/// moves each generic pointer whose space can be proved into that space.
+/// moves each generic pointer whose space can be proved into that space. It
+/// then removes the assumptions from which the back end could prove more.
 void exposeShortPointers(llvm::Function &F, WideTypes &Types,
                          LayoutDependence &Dependence,
                          llvm::FunctionAnalysisManager &FAM);

@@ -117,17 +117,35 @@ static bool needsHighBits(const Instruction &ToInteger) {
   });
 }
 
+// SROA may forward what is stored anywhere else, even in a by-value parameter.
+static bool staysInMemory(const StoreInst &Store) {
+  const Value *Object = getUnderlyingObject(Store.getPointerOperand());
+  auto *Arg = dyn_cast<Argument>(Object);
+  return Arg ? !Arg->hasByValAttr() : isa<GlobalValue>(Object);
+}
+
 // Through these the back end could yet find the space of a generic pointer, and
 // narrow arithmetic that this pass has not checked.
 static bool mayBeInferredLater(const AddrSpaceCastInst &Cast) {
-  return !Cast.getFunction()->hasOptNone() &&
-         any_of(Cast.uses(), [](const Use &U) {
-           if (auto *Store = dyn_cast<StoreInst>(U.getUser()))
-             return U.getOperandNo() == 0 &&
-                    isa<AllocaInst>(
-                        getUnderlyingObject(Store->getPointerOperand()));
-           return isa<PHINode, SelectInst, GetElementPtrInst>(U.getUser());
-         });
+  if (Cast.getFunction()->hasOptNone())
+    return false;
+  SmallSetVector<const Value *, 4> Copies;
+  Copies.insert(&Cast);
+  for (size_t I = 0; I != Copies.size(); ++I)
+    for (const Use &U : Copies[I]->uses()) {
+      const User *Next = U.getUser();
+      auto *Store = dyn_cast<StoreInst>(Next);
+      auto *Call = dyn_cast<IntrinsicInst>(Next);
+      if (isa<PHINode, SelectInst, GetElementPtrInst>(Next) ||
+          (Call && Call->getIntrinsicID() == Intrinsic::ptrmask) ||
+          (Store && U.getOperandNo() == 0 && !staysInMemory(*Store)))
+        return true;
+      if (isa<PtrToIntInst, IntToPtrInst, BitCastInst, FreezeInst,
+              InsertValueInst, ExtractValueInst, InsertElementInst,
+              ExtractElementInst>(Next))
+        Copies.insert(Next);
+    }
+  return false;
 }
 
 // What must replace I, which looks at the value of a short pointer; or null.
