@@ -21,6 +21,9 @@ struct DedupKernelsOptions {
   DedupMode Mode = DedupMode::Merge;
   /// If not empty, the file that the fold map is written to.
   std::string MapFile;
+  /// What the map is filed under there, such as "sm_90". If empty, the
+  /// "target-cpu" of the module's functions.
+  std::string Architecture = {};
 };
 
 class DedupKernelsPass : public llvm::PassInfoMixin<DedupKernelsPass> {

@@ -21,8 +21,17 @@ public:
 
   /// What all runs of `ptx-dedup-kernels<fold>` on \p M have removed.
   static FoldMap fromModule(const llvm::Module &M);
+  /// The entries that hold on every architecture that \p Text covers.
   static llvm::Expected<FoldMap> fromJSON(llvm::StringRef Text);
+  /// The entries for \p Architecture, such as "sm_90a". It is an error if \p
+  /// Text names architectures, but not that one.
+  static llvm::Expected<FoldMap> fromJSON(llvm::StringRef Text,
+                                          llvm::StringRef Architecture);
   std::string toJSON() const;
+  /// The JSON form with this map for \p Architecture, and the maps that \p Text
+  /// has for others, if any.
+  std::string mergedIntoJSON(llvm::StringRef Text,
+                             llvm::StringRef Architecture) const;
 
   /// Notes in \p M that \p Kept now stands for \p Removed.
   static void record(llvm::Module &M, llvm::StringRef Removed,

@@ -14,11 +14,24 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-// DWARF sections point at labels inside each body.
+// DWARF sections point at labels inside each body. The list leaves out the
+// units that have locations only for remarks.
 static bool emitsDwarf(const Module &M) {
   return any_of(M.debug_compile_units(), [](const DICompileUnit *Unit) {
     return !Unit->isDebugDirectivesOnly();
   });
+}
+
+// The kernels whose header the back end prints according to their body: an
+// image or sampler parameter has one type if it is used, and another if not.
+static DenseSet<const GlobalValue *> kernelsWithImages(const Module &M) {
+  DenseSet<const GlobalValue *> Kernels;
+  for (auto [GV, Entry] : annotationsOf(M))
+    for (const MDOperand &Key : Entry->operands())
+      for (StringRef Kind : {"rdoimage", "wroimage", "rdwrimage", "sampler"})
+        if (Key && Key.equalsStr(Kind))
+          Kernels.insert(GV);
+  return Kernels;
 }
 
 // A shared variable that a callee uses stays common to the twins, as the callee
@@ -35,12 +48,19 @@ static bool isDeclaredForKernelAlone(GlobalValue &GV, const Function &Kernel) {
 TwinEntries::TwinEntries(Module &M) {
   Leftovers Unused;
   DenseSet<GlobalValue *> StillNamed;
+  DenseSet<const GlobalValue *> WithImages = kernelsWithImages(M);
   for (const TwinGroup &Group : findTwins(M)) {
     const Twin &First = Group[0];
     if (emitsDwarf(M)) {
       remarkMissed(DedupPassName, "DebugInfo", *First.Kernel,
                    "the twins of " + quotedName(*First.Kernel) +
                        " are compiled apart: each needs its own debug info");
+      continue;
+    }
+    if (WithImages.contains(First.Kernel)) {
+      remarkMissed(DedupPassName, "Parameters", *First.Kernel,
+                   "the twins of " + quotedName(*First.Kernel) +
+                       " are compiled apart: they take images or samplers");
       continue;
     }
     SmallVector<size_t> OwnShared;

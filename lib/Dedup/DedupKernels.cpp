@@ -8,8 +8,8 @@
 #include "nvptx-passes/DedupKernels.h"
 
 #include "Dedup/Leftovers.h"
+#include "Dedup/MapFile.h"
 #include "Support/Diagnostics.h"
-#include "Support/Files.h"
 #include "Support/FunctionUtils.h"
 #include "Target/DeviceModule.h"
 #include "llvm/IR/AttributeMask.h"
@@ -99,14 +99,13 @@ static bool merge(const TwinGroup &Group, Leftovers &Unused) {
 
 static void fold(const TwinGroup &Group, Leftovers &Unused,
                  SetVector<Function *> &Removed) {
-  auto Needed =
-      find_if(Group, [](const Twin &T) { return isAddressUsed(*T.Kernel); });
+  auto Needed = find_if(Group, [](const Twin &T) { return T.IsAddressUsed; });
   Function &Kept = *(Needed == Group.end() ? Group[0] : *Needed).Kernel;
   for (const Twin &T : Group) {
     Function &Kernel = *T.Kernel;
     if (&Kernel == &Kept)
       continue;
-    if (isAddressUsed(Kernel)) {
+    if (T.IsAddressUsed) {
       remarkMissed(DedupPassName, "AddressUsed", Kernel,
                    quotedName(Kernel) + " is a twin of " + quotedName(Kept) +
                        " but stays: device code uses its address");
@@ -148,6 +147,13 @@ static void report(const TwinGroup &Group) {
             "; load the plugin into llc or clang to generate their code once");
 }
 
+static StringRef architectureOf(const Module &M) {
+  for (const Function &F : M)
+    if (Attribute CPU = F.getFnAttribute("target-cpu"); CPU.isValid())
+      return CPU.getValueAsString();
+  return "";
+}
+
 PreservedAnalyses DedupKernelsPass::run(Module &M, ModuleAnalysisManager &MAM) {
   if (!isDeviceModule(M) || (Options.Mode == DedupMode::Report &&
                              !wantsRemarks(M.getContext(), DedupPassName)))
@@ -173,7 +179,10 @@ PreservedAnalyses DedupKernelsPass::run(Module &M, ModuleAnalysisManager &MAM) {
 
   if (!Options.MapFile.empty())
     if (Error E =
-            writeFileWhole(Options.MapFile, FoldMap::fromModule(M).toJSON()))
+            updateMapFile(Options.MapFile,
+                          Options.Architecture.empty() ? architectureOf(M)
+                                                       : Options.Architecture,
+                          FoldMap::fromModule(M)))
       M.getContext().emitError("cannot write the fold map: " +
                                toString(std::move(E)));
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();

@@ -1,7 +1,11 @@
+// In the JSON form "architectures" has a map for each, and "folded" the entries
+// that they all agree on: a reader that knows only "folded" is never misled.
+
 #include "nvptx-passes/FoldMap.h"
 
 #include "Support/Files.h"
 #include "Support/JSONText.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -33,7 +37,29 @@ FoldMap FoldMap::fromModule(const Module &M) {
   return Map;
 }
 
-Expected<FoldMap> FoldMap::fromJSON(StringRef Text) {
+namespace {
+struct Document {
+  FoldMap::Entries Common;
+  std::map<std::string, FoldMap::Entries, std::less<>> Architectures;
+};
+} // namespace
+
+static Error readEntries(const json::Object &Parent, StringRef Field,
+                         FoldMap::Entries &Entries) {
+  const json::Object *Object = Parent.getObject(Field);
+  if (!Object)
+    return createStringError("fold map: no \"" + Field + "\" object");
+  for (const auto &[Removed, Kept] : *Object) {
+    std::optional<StringRef> Name = Kept.getAsString();
+    if (!Name)
+      return createStringError("fold map: the entry for '" + Removed.str() +
+                               "' is not a string");
+    Entries.emplace(Removed.str(), *Name);
+  }
+  return Error::success();
+}
+
+static Expected<Document> readDocument(StringRef Text) {
   Expected<json::Value> Root = json::parse(withoutByteOrderMark(Text));
   if (!Root)
     return createStringError("fold map: " + toString(Root.takeError()));
@@ -42,34 +68,81 @@ Expected<FoldMap> FoldMap::fromJSON(StringRef Text) {
       Fields ? Fields->getInteger("version") : std::nullopt;
   if (!Version)
     return createStringError("fold map: no \"version\" field");
-  if (*Version != FormatVersion)
+  if (*Version != FoldMap::FormatVersion)
     return createStringError(
         "fold map: version " + Twine(*Version) +
         " is unknown to this release, which reads version " +
-        Twine(FormatVersion));
-  json::Object *Folded = Fields->getObject("folded");
-  if (!Folded)
-    return createStringError("fold map: no \"folded\" object");
+        Twine(FoldMap::FormatVersion));
 
+  Document Read;
+  if (Error E = readEntries(*Fields, "folded", Read.Common))
+    return E;
+  if (json::Object *All = Fields->getObject("architectures"))
+    for (const auto &Each : *All)
+      if (Error E = readEntries(*All, Each.first,
+                                Read.Architectures[Each.first.str()]))
+        return E;
+  return Read;
+}
+
+static std::string writeDocument(const Document &Whole) {
+  return jsonText([&](json::OStream &J) {
+    auto Write = [&](StringRef Field, const FoldMap::Entries &Entries) {
+      J.attributeObject(asUTF8(Field), [&] {
+        for (const auto &[Removed, Kept] : Entries)
+          J.attribute(asUTF8(Removed), asUTF8(Kept));
+      });
+    };
+    J.attribute("version", FoldMap::FormatVersion);
+    Write("folded", Whole.Common);
+    if (!Whole.Architectures.empty())
+      J.attributeObject("architectures", [&] {
+        for (const auto &[Name, Entries] : Whole.Architectures)
+          Write(Name, Entries);
+      });
+  });
+}
+
+Expected<FoldMap> FoldMap::fromJSON(StringRef Text) {
+  Expected<Document> Read = readDocument(Text);
+  if (!Read)
+    return Read.takeError();
   FoldMap Map;
-  for (auto &[Removed, Kept] : *Folded) {
-    std::optional<StringRef> Name = Kept.getAsString();
-    if (!Name)
-      return createStringError("fold map: the entry for '" + Removed.str() +
-                               "' is not a string");
-    Map.KeptFor.emplace(Removed.str(), *Name);
-  }
+  Map.KeptFor = std::move(Read->Common);
   return Map;
 }
 
-std::string FoldMap::toJSON() const {
-  return jsonText([&](json::OStream &J) {
-    J.attribute("version", FormatVersion);
-    J.attributeObject("folded", [&] {
-      for (const auto &[Removed, Kept] : KeptFor)
-        J.attribute(asUTF8(Removed), asUTF8(Kept));
-    });
-  });
+Expected<FoldMap> FoldMap::fromJSON(StringRef Text, StringRef Architecture) {
+  Expected<Document> Read = readDocument(Text);
+  if (!Read)
+    return Read.takeError();
+  FoldMap Map;
+  if (auto Own = Read->Architectures.find(Architecture);
+      Own != Read->Architectures.end())
+    Map.KeptFor = std::move(Own->second);
+  else if (Read->Architectures.empty())
+    Map.KeptFor = std::move(Read->Common);
+  else
+    return createStringError("fold map: it is for " +
+                             join(make_first_range(Read->Architectures), ", ") +
+                             ", not for " + Architecture);
+  return Map;
+}
+
+std::string FoldMap::toJSON() const { return writeDocument({KeptFor, {}}); }
+
+std::string FoldMap::mergedIntoJSON(StringRef Text,
+                                    StringRef Architecture) const {
+  Document Whole = expectedToOptional(readDocument(Text)).value_or(Document());
+  Whole.Architectures[Architecture.str()] = KeptFor;
+  Whole.Common.clear();
+  for (const auto &Entry : KeptFor)
+    if (all_of(Whole.Architectures, [&](const auto &Each) {
+          auto Theirs = Each.second.find(Entry.first);
+          return Theirs != Each.second.end() && *Theirs == Entry;
+        }))
+      Whole.Common.insert(Entry);
+  return writeDocument(Whole);
 }
 
 StringRef FoldMap::resolve(StringRef Name) const {

@@ -76,7 +76,10 @@ unsigned ShapeWriter::numberOf(Constant *Root) {
   return computeBottomUp(Root, Constants, Parts, [&](Constant *C) {
     Words W{C->getValueID(), Table.of(C->getType())};
     auto *GEP = dyn_cast<GEPOperator>(C);
-    if (auto *GV = dyn_cast<GlobalValue>(C)) {
+    if (isa<Function>(C) && cast<Function>(C)->isDeclaration()) {
+      // An intrinsic or an external function is what its name says.
+      W.append({Leaf, identityOf(C)});
+    } else if (auto *GV = dyn_cast<GlobalValue>(C)) {
       W.append({Global, Result.Globals.size()});
       Result.Globals.insert(GV);
     } else if (GEP && GEP->getInRange()) {
@@ -185,7 +188,17 @@ void ShapeWriter::addState(Instruction &I) {
     addUnique();
 }
 
+// clang attaches locations for the sake of remarks too, in a unit that emits
+// none of them.
+static bool emitsLines(const Function &F) {
+  DISubprogram *SP = F.getSubprogram();
+  return SP && SP->getUnit() &&
+         SP->getUnit()->getEmissionKind() != DICompileUnit::NoDebug;
+}
+
 void ShapeWriter::addLocation(const DILocation *Root) {
+  if (!emitsLines(F))
+    return;
   if (!Root)
     return Lines.push_back(0);
   auto Caller = [](const DILocation *Loc) {
@@ -200,6 +213,13 @@ void ShapeWriter::addLocation(const DILocation *Root) {
       }));
 }
 
+// The operands that the node has whether or not the module has locations.
+static size_t countProperties(const MDNode &MD) {
+  return count_if(MD.operands(), [](const MDOperand &Operand) {
+    return !isa_and_nonnull<DILocation>(Operand.get());
+  });
+}
+
 // Nodes are numbered as they are met, so cycles and distinct nodes compare by
 // structure.
 void ShapeWriter::addMetadata(Metadata *Root) {
@@ -210,7 +230,7 @@ void ShapeWriter::addMetadata(Metadata *Root) {
       addLocation(Loc);
     } else if (auto *Tuple = dyn_cast_or_null<MDTuple>(MD)) {
       auto [It, IsNew] = Nodes.try_emplace(Tuple, Nodes.size());
-      add(Node, It->second, Tuple->isDistinct(), Tuple->getNumOperands());
+      add(Node, It->second, Tuple->isDistinct(), countProperties(*Tuple));
       if (IsNew)
         append_range(Work, Tuple->operands());
     } else if (auto *Wrapped = dyn_cast_or_null<ValueAsMetadata>(MD)) {
@@ -232,7 +252,10 @@ void ShapeWriter::addAttachment(unsigned Kind, MDNode *MD) {
   // Where inline assembly stood in the source; only error messages read it.
   if (Kind == F.getContext().getMDKindID("srcloc"))
     return;
-  add(Node, Kind, MD->getNumOperands());
+  // Such a loop names itself and its source range, and asks for nothing.
+  if (Kind == LLVMContext::MD_loop && countProperties(*MD) == 1)
+    return;
+  add(Node, Kind, countProperties(*MD));
 
   if (Kind == LLVMContext::MD_tbaa)
     return AddTag(MD);
@@ -295,50 +318,11 @@ Shape ShapeWriter::write() {
   return std::move(Result);
 }
 
-unsigned Interner::operator()(ArrayRef<uint64_t> Sequence) {
-  if (auto It = Numbers.find(Sequence); It != Numbers.end())
-    return It->second;
-  unsigned Number = Numbers.size() + 1;
-  Numbers[Sequence.copy(Storage)] = Number;
-  return Number;
-}
-
-ShapeTable::ShapeTable(Module &M) {
-  for (auto [GV, Entry] : annotationsOf(M))
-    for (const MDOperand &Operand : drop_begin(Entry->operands()))
-      Annotations[GV].push_back(identityOf(Operand.get()));
-}
-
-unsigned ShapeTable::annotationsOn(const GlobalValue &GV) {
-  auto It = Annotations.find(&GV);
-  return It == Annotations.end() ? 0 : Intern(It->second);
-}
-
 const Shape &ShapeTable::of(Function &F) {
   std::unique_ptr<Shape> &Known = Functions[&F];
   if (!Known)
     Known = std::make_unique<Shape>(ShapeWriter(F, *this).write());
   return *Known;
-}
-
-unsigned ShapeTable::of(Type *Root) {
-  return computeBottomUp(
-      Root, Types, [](Type *Ty) { return Ty->subtypes(); },
-      [&](Type *Ty) {
-        Words W{Ty->getTypeID()};
-        if (auto *Struct = dyn_cast<StructType>(Ty);
-            Struct && !Struct->isOpaque())
-          W.push_back(Struct->isPacked());
-        else if (auto *Array = dyn_cast<ArrayType>(Ty))
-          W.push_back(Array->getNumElements());
-        else if (auto *Signature = dyn_cast<FunctionType>(Ty))
-          W.push_back(Signature->isVarArg());
-        else
-          W.push_back(identityOf(Ty));
-        for (Type *Part : Ty->subtypes())
-          W.push_back(Types.lookup(Part));
-        return Intern(W);
-      });
 }
 
 } // namespace nvptx_passes

@@ -1,6 +1,7 @@
 // The shape of a function is all of it but names, written as numbers: equal
-// shapes mean equal code. What twins may differ in (the globals that it names
-// and its TBAA tags) is left as numbered holes for Twins.cpp to compare.
+// shapes mean equal code. What twins may differ in (the variables and defined
+// functions that it names, and its TBAA tags) is left as numbered holes for
+// Twins.cpp to compare.
 
 #ifndef NVPTX_PASSES_DEDUP_SHAPE_H
 #define NVPTX_PASSES_DEDUP_SHAPE_H

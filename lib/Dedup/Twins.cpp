@@ -5,19 +5,16 @@
 
 #include "Dedup/Twins.h"
 
+#include "Dedup/AssemblyNames.h"
 #include "Dedup/Shape.h"
 #include "Support/Compat.h"
 #include "Support/Diagnostics.h"
-#include "Support/PTXTokens.h"
 #include "Target/DeviceModule.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TypeBasedAliasAnalysis.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
@@ -28,15 +25,20 @@ namespace {
 struct Closure {
   MapVector<GlobalValue *, unsigned> Globals;
   MapVector<MDNode *, unsigned> Tags;
-  Words Structure;
+  Words Structure, Lines;
   bool CallsUnknownCode = false;
 };
 
 struct Identity {
-  unsigned Code, Globals, Aliasing;
+  /// The instructions of the kernel and its callees.
+  unsigned Code;
+  /// What else twins have in common.
+  unsigned Globals, Aliasing, Lines;
   std::shared_ptr<std::vector<GlobalValue *>> Reached;
-  /// Each global that a twin must share, by its position in the closure.
-  std::vector<GlobalValue *> Fixed;
+  /// Each global of the closure, and whether a twin must have that very one.
+  std::vector<std::pair<GlobalValue *, bool>> Named;
+  /// Something in the closure that needs every body to stay, or null.
+  GlobalValue *Pinned = nullptr;
 };
 
 class TwinFinder {
@@ -48,17 +50,20 @@ private:
   enum Role : uint64_t { SameObject, Callee, EqualConstant, OwnShared };
 
   bool isReplaceableCallee(GlobalValue &GV);
+  bool isAddressUsed(const Function &Kernel) const;
+  bool needsAllUses(const GlobalValue &GV) const;
   bool isOwnShared(GlobalVariable &GV, const Closure &C);
   Closure closureOf(Function &Kernel);
   unsigned aliasRelation(const Closure &C);
   const Identity &identify(Function &Kernel);
-  void explain(Function &Kernel, Function &Similar);
+  std::string differenceOf(Function &Kernel, Function &Similar);
+  void addGroups(ArrayRef<Function *> Alike, std::vector<TwinGroup> &Groups);
 
   Module &M;
   TargetLibraryInfoImpl LibraryInfo;
   ShapeTable Shapes;
   SetVector<Function *> Kernels;
-  StringSet<> NamedInAssembly;
+  AssemblyNames Assembly;
   DenseMap<GlobalValue *, bool> Replaceable;
   DenseMap<GlobalVariable *, SmallPtrSet<Function *, 2>> UsersOfShared;
   DenseMap<unsigned, std::unique_ptr<Identity>> Identities;
@@ -66,27 +71,39 @@ private:
 
 } // namespace
 
-// The part of a name that neither inline assembly nor the back end respells.
-static StringRef plainPrefix(StringRef Name) {
-  return Name.take_while([](char C) { return isAlnum(C) || C == '_'; })
-      .rtrim('_');
+TwinFinder::TwinFinder(Module &M)
+    : M(M), LibraryInfo(compat::tripleOf(M)), Shapes(M), Kernels(kernelsOf(M)),
+      Assembly(M) {}
+
+static bool isAddressTaken(const Function &F) {
+  return F.hasAddressTaken(nullptr, false, true, /*IngoreLLVMUsed=*/true);
 }
 
-TwinFinder::TwinFinder(Module &M)
-    : M(M), LibraryInfo(compat::tripleOf(M)), Shapes(M), Kernels(kernelsOf(M)) {
-  SmallPtrSet<const InlineAsm *, 16> Seen;
-  auto NoteNames = [&](StringRef Text) {
-    for (PTXTokens Tokens(Text); !Tokens.done(); Tokens.next())
-      if (PTXTokens::isName(Tokens.peek()))
-        NamedInAssembly.insert(plainPrefix(Tokens.peek()));
-  };
-  NoteNames(M.getModuleInlineAsm());
-  for (Function &F : M)
-    for (Instruction &I : instructions(F))
-      if (auto *Call = dyn_cast<CallBase>(&I))
-        if (auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand()))
-          if (Seen.insert(Asm).second)
-            NoteNames(Asm->getAsmString());
+bool TwinFinder::isAddressUsed(const Function &Kernel) const {
+  return any_of(Kernel.users(), IsaPred<Instruction>) ||
+         isAddressTaken(Kernel) || Assembly.mayName(Kernel);
+}
+
+// From its uses in the IR the back end decides where to declare such a symbol,
+// and assembly that names it relies on the outcome.
+bool TwinFinder::needsAllUses(const GlobalValue &GV) const {
+  return !GV.isDeclaration() &&
+         (isa<Function>(GV) ||
+          (GV.hasLocalLinkage() && GV.getAddressSpace() == SharedSpace)) &&
+         Assembly.mayName(GV);
+}
+
+// The back end aligns the parameters that it passes as arrays to 16 bytes if
+// the function is local and, when its turn comes, nothing takes its address.
+static uint64_t parameterLayoutOf(const Function &Kernel) {
+  bool HasArrays = any_of(Kernel.args(), [](const Argument &Arg) {
+    Type *Ty = Arg.getType();
+    return Arg.hasByValAttr() ||
+           !(Ty->isIntOrPtrTy() || Ty->isFloatTy() || Ty->isDoubleTy());
+  });
+  if (!HasArrays || !Kernel.hasLocalLinkage())
+    return 0;
+  return isAddressTaken(Kernel) ? identityOf(&Kernel) : 1;
 }
 
 static bool isDefinedHere(const GlobalValue &GV) {
@@ -107,8 +124,7 @@ bool TwinFinder::isReplaceableCallee(GlobalValue &GV) {
   auto [It, IsNew] = Replaceable.try_emplace(&GV);
   if (auto *F = dyn_cast<Function>(&GV); IsNew && F)
     It->second =
-        isDefinedHere(*F) && !Kernels.contains(F) &&
-        !F->hasAddressTaken(nullptr, false, true, /*IngoreLLVMUsed=*/true);
+        isDefinedHere(*F) && !Kernels.contains(F) && !isAddressTaken(*F);
   return It->second;
 }
 
@@ -129,8 +145,7 @@ SmallPtrSet<Function *, 2> functionsUsing(GlobalVariable &GV) {
 
 bool TwinFinder::isOwnShared(GlobalVariable &GV, const Closure &C) {
   if (GV.getAddressSpace() != SharedSpace || !isDefinedHere(GV) ||
-      !isHiddenOrODR(GV) || !isa<UndefValue>(GV.getInitializer()) ||
-      NamedInAssembly.contains(plainPrefix(GV.getName())))
+      !isHiddenOrODR(GV) || !isa<UndefValue>(GV.getInitializer()))
     return false;
   auto [It, IsNew] = UsersOfShared.try_emplace(&GV);
   if (IsNew)
@@ -159,7 +174,8 @@ Closure TwinFinder::closureOf(Function &Kernel) {
     }
     const Shape &S = Shapes.of(*cast<Function>(GV));
     C.CallsUnknownCode |= S.CallsUnknownCode;
-    C.Structure.append({I, S.Id});
+    C.Structure.append({I, S.IdWithoutLines});
+    C.Lines.push_back(S.Id);
     for (GlobalValue *Named : S.Globals) {
       C.Structure.push_back(
           C.Globals.try_emplace(Named, C.Globals.size()).first->second);
@@ -221,12 +237,15 @@ const Identity &TwinFinder::identify(Function &Kernel) {
   Words Globals;
   for (GlobalValue *GV : drop_begin(make_first_range(C.Globals))) {
     auto *Var = dyn_cast<GlobalVariable>(GV);
-    Role Kind = isReplaceableCallee(*GV)       ? Callee
-                : Var && isEqualConstant(*Var) ? EqualConstant
-                : Var && isOwnShared(*Var, C)  ? OwnShared
-                                               : SameObject;
+    Role Kind = isReplaceableCallee(*GV)         ? Callee
+                : !Var || Assembly.mayName(*Var) ? SameObject
+                : isEqualConstant(*Var)          ? EqualConstant
+                : isOwnShared(*Var, C)           ? OwnShared
+                                                 : SameObject;
     Globals.push_back(Kind);
-    Result->Fixed.push_back(Kind == SameObject ? GV : nullptr);
+    Result->Named.emplace_back(GV, Kind == SameObject);
+    if (needsAllUses(*GV))
+      Result->Pinned = GV;
     if (Kind == SameObject) {
       Globals.push_back(identityOf(GV));
       continue;
@@ -241,29 +260,53 @@ const Identity &TwinFinder::identify(Function &Kernel) {
   }
   Result->Code = Shapes.Intern(C.Structure);
   Result->Globals = Shapes.Intern(Globals);
+  Result->Lines = Shapes.Intern(C.Lines);
   Result->Aliasing = aliasRelation(C);
   return *Result;
 }
 
-void TwinFinder::explain(Function &Kernel, Function &Similar) {
+// Source lines come last: they are to blame only if nothing else is.
+std::string TwinFinder::differenceOf(Function &Kernel, Function &Similar) {
   const Identity &Mine = identify(Kernel), &Theirs = identify(Similar);
-  std::string Why = "the compiler may assume different things about which of "
-                    "their pointers overlap";
-  if (Shapes.of(Kernel).Id != Shapes.of(Similar).Id) {
-    Why = "they come from different source lines, which line info must keep";
-  } else if (Mine.Code != Theirs.Code) {
-    Why = "the functions that they call differ";
-  } else if (Mine.Globals != Theirs.Globals) {
-    Why = "their constants (such as __func__ or the text of an assert) or "
-          "shared variables differ";
-    for (auto [A, B] : zip(Mine.Fixed, Theirs.Fixed))
-      if (A && B && A != B)
-        Why = "one uses " + quotedName(*A) + " where the other uses " +
-              quotedName(*B);
+  for (auto [A, B] : zip(Mine.Named, Theirs.Named))
+    if (A.first != B.first && (A.second || B.second))
+      return "one uses " + quotedName(*A.first) + " where the other uses " +
+             quotedName(*B.first);
+  if (GlobalValue *Pinned = Mine.Pinned ? Mine.Pinned : Theirs.Pinned)
+    return "assembly refers to " + quotedName(*Pinned) + " by name";
+  if (Mine.Globals != Theirs.Globals)
+    return "their constants (such as __func__ or the text of an assert) or "
+           "shared variables differ";
+  if (Mine.Aliasing != Theirs.Aliasing)
+    return "the compiler may assume different things about which of their "
+           "pointers overlap";
+  if (parameterLayoutOf(Kernel) != parameterLayoutOf(Similar))
+    return "the parameters of a static kernel may be aligned differently";
+  return "they come from different source lines, which line info must keep";
+}
+
+void TwinFinder::addGroups(ArrayRef<Function *> Alike,
+                           std::vector<TwinGroup> &Groups) {
+  bool Explain = wantsRemarks(M.getContext(), DedupPassName);
+  DenseMap<unsigned, Function *> FirstWithCode;
+  MapVector<unsigned, TwinGroup> Classes;
+  for (Function *Kernel : Alike) {
+    const Identity &Id = identify(*Kernel);
+    Function *Similar =
+        FirstWithCode.try_emplace(Id.Code, Kernel).first->second;
+    TwinGroup &Group = Classes[Shapes.Intern(
+        {Id.Code, Id.Globals, Id.Aliasing, Id.Lines, parameterLayoutOf(*Kernel),
+         Id.Pinned ? identityOf(Kernel) : 0})];
+    if (Explain && Group.empty() && Kernel != Similar)
+      remarkMissed(DedupPassName, "NearTwin", *Kernel,
+                   quotedName(*Kernel) + " has the instructions of " +
+                       quotedName(*Similar) +
+                       " but stays apart: " + differenceOf(*Kernel, *Similar));
+    Group.push_back({Kernel, Id.Reached, isAddressUsed(*Kernel)});
   }
-  remarkMissed(DedupPassName, "NearTwin", Kernel,
-               quotedName(Kernel) + " has the instructions of " +
-                   quotedName(Similar) + " but stays apart: " + Why);
+  for (TwinGroup &Group : make_second_range(Classes))
+    if (Group.size() > 1)
+      Groups.push_back(std::move(Group));
 }
 
 static bool hasFullDebugInfo(const Function &F) {
@@ -284,30 +327,11 @@ std::vector<TwinGroup> TwinFinder::find() {
       Buckets[Shapes.of(*Kernel).IdWithoutLines].push_back(Kernel);
   }
 
-  bool Explain = wantsRemarks(M.getContext(), DedupPassName);
   std::vector<TwinGroup> Groups;
-  for (ArrayRef<Function *> Bucket : make_second_range(Buckets)) {
-    if (Bucket.size() == 1)
-      continue;
-    MapVector<std::tuple<unsigned, unsigned, unsigned>, TwinGroup> Classes;
-    for (Function *Kernel : Bucket) {
-      const Identity &Id = identify(*Kernel);
-      TwinGroup &Group = Classes[{Id.Code, Id.Globals, Id.Aliasing}];
-      if (Explain && Group.empty() && Kernel != Bucket[0])
-        explain(*Kernel, *Bucket[0]);
-      Group.push_back({Kernel, Id.Reached});
-    }
-    for (TwinGroup &Group : make_second_range(Classes))
-      if (Group.size() > 1)
-        Groups.push_back(std::move(Group));
-  }
+  for (ArrayRef<Function *> Bucket : make_second_range(Buckets))
+    if (Bucket.size() > 1)
+      addGroups(Bucket, Groups);
   return Groups;
-}
-
-bool isAddressUsed(const Function &Kernel) {
-  return any_of(Kernel.users(),
-                [](const User *U) { return isa<Instruction>(U); }) ||
-         Kernel.hasAddressTaken(nullptr, false, true, /*IngoreLLVMUsed=*/true);
 }
 
 std::vector<TwinGroup> findTwins(Module &M) { return TwinFinder(M).find(); }

@@ -16,6 +16,8 @@ struct Twin {
   /// The functions and variables that the kernel reaches and that may differ
   /// between twins. The lists of two twins correspond by position.
   std::shared_ptr<const std::vector<llvm::GlobalValue *>> Reached;
+  /// Whether device code calls the kernel, holds its address or names it.
+  bool IsAddressUsed;
 };
 
 /// Two or more twins, in module order.
@@ -26,9 +28,6 @@ std::vector<TwinGroup> findTwins(llvm::Module &M);
 
 /// Empty if something other than a function holds the address.
 llvm::SmallPtrSet<llvm::Function *, 2> functionsUsing(llvm::GlobalVariable &GV);
-
-/// Whether device code calls \p Kernel or holds its address.
-bool isAddressUsed(const llvm::Function &Kernel);
 
 } // namespace nvptx_passes
 
