@@ -76,10 +76,9 @@ unsigned ShapeWriter::numberOf(Constant *Root) {
   return computeBottomUp(Root, Constants, Parts, [&](Constant *C) {
     Words W{C->getValueID(), Table.of(C->getType())};
     auto *GEP = dyn_cast<GEPOperator>(C);
-    if (isa<Function>(C) && cast<Function>(C)->isDeclaration()) {
-      // An intrinsic or an external function is what its name says.
-      W.append({Leaf, identityOf(C)});
-    } else if (auto *GV = dyn_cast<GlobalValue>(C)) {
+    // An intrinsic or an external function is what its name says: a leaf.
+    if (auto *GV = dyn_cast<GlobalValue>(C);
+        GV && !(isa<Function>(GV) && GV->isDeclaration())) {
       W.append({Global, Result.Globals.size()});
       Result.Globals.insert(GV);
     } else if (GEP && GEP->getInRange()) {
