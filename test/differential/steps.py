@@ -5,7 +5,7 @@ from dataclasses import replace
 from atomics import contended_atomics, message, own_atomics
 from kernel import CONST, GENERIC, SHARED, WORDS, Pointer, either, ptr
 from registers import crowd, heavy_call, local_array, movable_array
-from repairs import overlapping_copy
+from repairs import overlapping_copy, pick_shared
 
 
 def index(b, span, first):
@@ -228,7 +228,7 @@ ANYWHERE = [
 OUTERMOST = [branch, branch, covered_switch, barrier_beside_dead_end, shuffle, divergent_vote]
 OUTERMOST += [contended_atomics, message]
 # These make much code, so a kernel gets one at most.
-LARGE = [local_array, local_array, movable_array, heavy_call, overlapping_copy]
+LARGE = [local_array, local_array, movable_array, heavy_call, overlapping_copy, pick_shared]
 
 
 def any_step(b):
