@@ -12,6 +12,7 @@ namespace nvptx_passes {
 
 struct PTXItem {
   enum KindT { Entry, Function, SharedVariable, Variable, Other } Kind = Other;
+  /// The first, if it declares several.
   llvm::StringRef Name;
   /// From its first token to its last.
   llvm::StringRef Text;
@@ -41,6 +42,7 @@ struct PTXModule {
 };
 
 /// \p Text with every token that \p Rename gives a new text for replaced.
+/// For symbols, see renameOuterSymbols: a token does not say what it is.
 std::string
 renameTokens(llvm::StringRef Text,
              llvm::function_ref<std::string(llvm::StringRef)> Rename);

@@ -1,13 +1,16 @@
+// Two entries are twins if their forms (PTXForms.h) are equal, and what they
+// name is pairwise either the same item or interchangeable: functions that are
+// twins in turn, or like shared variables that each has to itself.
+
 #include "Binary/PTXTwins.h"
 
 #include "Binary/Bytes.h"
+#include "Binary/PTXForms.h"
+#include "PTX/Splice.h"
 #include "Support/PTXTokens.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 #include <map>
 
 using namespace llvm;
@@ -15,187 +18,133 @@ using namespace llvm;
 namespace nvptx_passes {
 namespace {
 
-/// An item's tokens, with its own names and the items that it uses numbered.
-struct ItemForm {
-  StringRef Text;
-  size_t TokenBytes = 0;
-  SetVector<const PTXItem *> Uses;
-};
-
-class Describer {
+/// An entry and all that it reaches, numbered in the order of a walk. The walks
+/// of twins take the same steps.
+class Closure {
 public:
-  explicit Describer(const PTXModule &M) : M(M) {}
-  std::vector<PTXEntry> describe(bool OnlyCandidates);
+  Closure(const PTXForms &Forms, const PTXItem *Entry);
+  void describe(PTXEntry &Out) const;
 
 private:
-  const ItemForm &formOf(const PTXItem &Item);
-  void findUsers();
-  bool isReplaceable(const PTXItem &Item) const {
-    return Item.Kind == PTXItem::Function && !Item.Body.empty() &&
-           !AddressTaken.contains(&Item);
+  bool isInterchangeableFunction(const PTXItem *Item) const {
+    return Item->Kind == PTXItem::Function && !Item->Body.empty() &&
+           !Forms[Item].IsAddressTaken;
   }
-  void describeClosure(PTXEntry &Entry);
+  bool isFollowed(const PTXItem *Item) const {
+    return Item == Entry || isInterchangeableFunction(Item);
+  }
+  bool isOwnShared(const PTXItem *Item) const;
+  void addFileOrder(std::string &Form) const;
 
-  const PTXModule &M;
-  StringSet<> Texts;
-  DenseMap<const PTXItem *, std::unique_ptr<ItemForm>> Forms;
-  DenseMap<const PTXItem *, SmallVector<const PTXItem *, 1>> Users;
-  DenseSet<const PTXItem *> AddressTaken;
+  const PTXForms &Forms;
+  const PTXItem *Entry;
+  MapVector<const PTXItem *, uint32_t> Numbers;
 };
 
 } // namespace
 
-// Parameters, variables and labels, whose names mean nothing outside the item.
-// Register names stay as they are: `%r<9>` declares names that it does not
-// spell.
-static DenseMap<StringRef, uint32_t> localNames(const PTXItem &Item,
-                                                const PTXModule &M) {
-  DenseMap<StringRef, uint32_t> Names;
-  bool Declaring = false;
-  for (PTXTokens Tokens(Item.Text); !Tokens.done();) {
-    StringRef Token = Tokens.next();
-    if (!PTXTokens::isName(Token)) {
-      Declaring |= Token == ".param" || Token == ".local" || Token == ".shared";
-      continue;
-    }
-    bool IsDeclared = std::exchange(Declaring, false) ? Tokens.peek() != "<"
-                                                      : Tokens.peek() == ":";
-    // An opcode may be followed by "::", and a bare word may be an opcode.
-    if (IsDeclared && !Token.contains('.') &&
-        Token.find_first_of("_$0123456789") != StringRef::npos &&
-        !M.find(Token))
-      Names.try_emplace(Token, Names.size());
-  }
-  return Names;
+static bool isSizedShared(const PTXItem *Item) {
+  return Item->Kind == PTXItem::SharedVariable && !Item->IsExtern;
 }
 
-const ItemForm &Describer::formOf(const PTXItem &Item) {
-  std::unique_ptr<ItemForm> &Form = Forms[&Item];
-  if (Form)
-    return *Form;
-  Form = std::make_unique<ItemForm>();
-  DenseMap<StringRef, uint32_t> Locals = localNames(Item, M), Used;
-  std::string Text;
-  bool InCall = false;
-  for (PTXTokens Tokens(Item.Text); !Tokens.done();) {
-    StringRef Token = Tokens.next();
-    Form->TokenBytes += Token.size();
-    InCall = Token != ";" &&
-             (InCall || Token == "call" || Token.starts_with("call."));
-    // A name may have a field after it, as in `vector.x`.
-    StringRef Name = PTXTokens::isName(Token) ? Token.split('.').first : "";
-    if (Name.empty()) {
-      // A variable declared in a function is that function's own.
-      bool IsStatic = !Item.Body.empty() && Token.data() > Item.Body.data() &&
-                      (Token == ".global" || Token == ".const");
-      Text += IsStatic ? Item.Name : Token;
-    } else if (auto Local = Locals.find(Name); Local != Locals.end()) {
-      Text += "#" + utostr(Local->second) + Token.substr(Name.size()).str();
-    } else if (Name.data() == Item.Name.data()) {
-      Text += "#self";
-    } else if (const PTXItem *Other = M.find(Name)) {
-      Form->Uses.insert(Other);
-      if (!InCall)
-        AddressTaken.insert(Other);
-      Text += "#use" +
-              utostr(Used.try_emplace(Name, Used.size()).first->second) +
-              Token.substr(Name.size()).str();
-    } else {
-      Text += Token;
-    }
-    Text += '\n';
-  }
-  Form->Text = Texts.insert(Text).first->getKey();
-  return *Form;
+Closure::Closure(const PTXForms &Forms, const PTXItem *Entry)
+    : Forms(Forms), Entry(Entry) {
+  Numbers.insert({Entry, 0});
+  for (size_t I = 0; I != Numbers.size(); ++I)
+    if (const PTXItem *Item = Numbers.begin()[I].first; isFollowed(Item))
+      for (const PTXItem *Used : Forms[Item].Uses)
+        Numbers.try_emplace(Used, Numbers.size());
 }
 
-void Describer::findUsers() {
-  for (const PTXItem &Item : M.Items)
-    for (const PTXItem *Used : formOf(Item).Uses)
-      Users[Used].push_back(&Item);
+bool Closure::isOwnShared(const PTXItem *Item) const {
+  ArrayRef<const PTXItem *> Users = Forms[Item].Users;
+  // ptxas places these by their names.
+  bool IsReserved = Item->Name.starts_with("__nv_reservedSMEM");
+  return isSizedShared(Item) && !IsReserved && Users.size() <= Numbers.size() &&
+         all_of(Users, [&](const PTXItem *User) {
+           return Numbers.contains(User) && isFollowed(User) &&
+                  (User == Entry || Forms[User].Users.size() == 1);
+         });
 }
 
-void Describer::describeClosure(PTXEntry &Entry) {
-  MapVector<const PTXItem *, uint32_t> Closure;
-  Closure.insert({Entry.Item, 0});
-  std::string Form;
-  for (size_t I = 0; I != Closure.size(); ++I) {
-    const PTXItem &Item = *Closure.begin()[I].first;
-    if (I != 0 && !isReplaceable(Item))
-      continue;
-    Form += formOf(Item).Text;
-    for (const PTXItem *Used : formOf(Item).Uses)
-      appendBytes(Form,
-                  Closure.try_emplace(Used, Closure.size()).first->second);
-  }
-
-  auto Reached = std::make_shared<std::vector<const PTXItem *>>();
-  SmallVector<std::pair<const PTXItem *, uint32_t>> InFileOrder;
-  for (auto [Item, Number] : drop_begin(Closure)) {
-    bool IsSizedShared =
-        Item->Kind == PTXItem::SharedVariable && !Item->IsExtern;
-    bool IsOwn = IsSizedShared && Users[Item].size() <= Closure.size() &&
-                 all_of(Users[Item], [&](const PTXItem *User) {
-                   return Closure.contains(User) &&
-                          (User == Entry.Item ||
-                           (isReplaceable(*User) && Users[User].size() == 1));
-                 });
-    Entry.HasCommonShared |= IsSizedShared && !IsOwn;
-    if (IsOwn || isReplaceable(*Item))
-      Reached->push_back(Item);
-    else
-      Form += ("=" + Item->Name + "\n").str();
-    if (!isReplaceable(*Item))
-      Form += formOf(*Item).Text;
-    if (IsSizedShared || isReplaceable(*Item))
-      InFileOrder.emplace_back(Item, Number);
-  }
-  // ptxas places shared variables and callees in the order of the file.
-  sort(InFileOrder, [](auto A, auto B) {
-    return std::pair(A.first->Kind, A.first) <
-           std::pair(B.first->Kind, B.first);
-  });
-  for (uint32_t Number : make_second_range(InFileOrder))
+// ptxas places shared variables and callees in the order of the file.
+void Closure::addFileOrder(std::string &Form) const {
+  SmallVector<std::tuple<PTXItem::KindT, const PTXItem *, uint32_t>> Placed;
+  for (auto [Item, Number] : drop_begin(Numbers))
+    if (isSizedShared(Item) || isInterchangeableFunction(Item))
+      Placed.emplace_back(Item->Kind, Item, Number);
+  sort(Placed);
+  for (auto [Kind, Item, Number] : Placed)
     appendBytes(Form, Number);
-  Entry.Form = std::make_shared<std::string>(std::move(Form));
-  Entry.Reached = Reached;
 }
 
-// Cheap, and equal for twins.
-static size_t roughForm(const PTXItem &Item) {
-  hash_code Hash(0);
+void Closure::describe(PTXEntry &Out) const {
+  std::string Form;
+  auto AddText = [&](StringRef Text) {
+    appendBytes(Form, Text.size());
+    Form += Text;
+  };
+  std::vector<const PTXItem *> Reached;
+  for (const PTXItem *Item : make_first_range(Numbers)) {
+    bool IsInterchangeable = isFollowed(Item) || isOwnShared(Item);
+    AddText(IsInterchangeable ? "" : Item->Name);
+    AddText(Forms[Item].Text);
+    if (isFollowed(Item))
+      for (const PTXItem *Used : Forms[Item].Uses)
+        appendBytes(Form, Numbers.lookup(Used));
+    if (Item == Entry)
+      continue;
+    if (IsInterchangeable)
+      Reached.push_back(Item);
+    Out.HasCommonShared |=
+        (isSizedShared(Item) && !IsInterchangeable) ||
+        (Forms[Item].DeclaresShared && Forms[Item].Users.size() > 1);
+  }
+  addFileOrder(Form);
+  Out.Form = std::make_shared<std::string>(std::move(Form));
+  Out.Reached =
+      std::make_shared<std::vector<const PTXItem *>>(std::move(Reached));
+}
+
+// Of the constants and punctuation alone: cheap, and equal for twins.
+static size_t roughHash(const PTXItem &Item) {
+  size_t Hash = 0;
   for (PTXTokens Tokens(Item.Text); !Tokens.done(); Tokens.next())
     if (StringRef Token = Tokens.peek();
-        !PTXTokens::isName(Token) && Token != ".global" && Token != ".const")
-      Hash = hash_value(Hash * 31 + Token.size() + Token.back());
+        Token[0] != '.' && !PTXTokens::isName(Token))
+      Hash = Token.size() == 1 ? Hash * 131 + Token[0]
+                               : size_t(hash_combine(Hash, Token));
   return Hash;
 }
 
-std::vector<PTXEntry> Describer::describe(bool OnlyCandidates) {
+static void dropLoneEntries(std::vector<PTXEntry> &Entries) {
+  DenseMap<const PTXItem *, size_t> Hashes;
+  std::map<size_t, unsigned> Count;
+  for (const PTXEntry &Entry : Entries)
+    ++Count[Hashes[Entry.Item] =
+                Entries.size() > 1 ? roughHash(*Entry.Item) : 0];
+  erase_if(Entries, [&](const PTXEntry &Entry) {
+    return Count[Hashes[Entry.Item]] == 1;
+  });
+}
+
+std::vector<PTXEntry> describeEntries(const PTXModule &M, bool OnlyCandidates) {
   std::vector<PTXEntry> Entries;
   for (const PTXItem &Item : M.Items)
-    if (Item.Kind == PTXItem::Entry && !Item.Body.empty() && !Item.Name.empty())
+    if (Item.Kind == PTXItem::Entry && !Item.Body.empty())
       Entries.push_back({&Item, nullptr, nullptr});
-  if (OnlyCandidates) {
-    DenseMap<const PTXItem *, size_t> Rough;
-    std::map<size_t, unsigned> Count;
-    for (const PTXEntry &Entry : Entries)
-      ++Count[Rough[Entry.Item] =
-                  Entries.size() > 1 ? roughForm(*Entry.Item) : 0];
-    erase_if(Entries, [&](const PTXEntry &Entry) {
-      return Count[Rough[Entry.Item]] == 1;
-    });
-  }
+  if (OnlyCandidates)
+    dropLoneEntries(Entries);
   if (Entries.empty())
     return Entries;
 
-  findUsers();
+  PTXForms Forms(M);
   // Entries with one text and the very same uses need one walk between them.
   StringMap<const PTXEntry *> Walked;
   for (PTXEntry &Entry : Entries) {
-    const ItemForm &Own = formOf(*Entry.Item);
+    const PTXForm &Own = Forms[Entry.Item];
     Entry.TokenBytes = Own.TokenBytes;
-    Entry.IsReferenced = Users.contains(Entry.Item);
+    Entry.IsReferenced = !Own.Users.empty();
     std::string Key;
     appendBytes(Key,
                 Entry.IsReferenced ? Entry.Item->Text.data() : Own.Text.data());
@@ -203,7 +152,7 @@ std::vector<PTXEntry> Describer::describe(bool OnlyCandidates) {
       appendBytes(Key, reinterpret_cast<uintptr_t>(Used));
     auto [Same, IsNew] = Walked.try_emplace(Key, &Entry);
     if (IsNew) {
-      describeClosure(Entry);
+      Closure(Forms, Entry.Item).describe(Entry);
       continue;
     }
     Entry.Form = Same->second->Form;
@@ -213,10 +162,6 @@ std::vector<PTXEntry> Describer::describe(bool OnlyCandidates) {
   return Entries;
 }
 
-std::vector<PTXEntry> describeEntries(const PTXModule &M, bool OnlyCandidates) {
-  return Describer(M).describe(OnlyCandidates);
-}
-
 StringRef CutEntry::rename(StringRef NameInKept) const {
   if (NameInKept == Kept)
     return Name;
@@ -224,6 +169,15 @@ StringRef CutEntry::rename(StringRef NameInKept) const {
     if (Theirs->Name == NameInKept)
       return Mine->Name;
   return NameInKept;
+}
+
+// ptxas names a function's own globals after their lines, so what follows a cut
+// entry must keep its line, and the entry its line markers.
+static std::string blanked(StringRef Text) {
+  auto LineBreaks = [](StringRef Part) {
+    return " " + std::string(Part.count('\n'), '\n');
+  };
+  return Text.contains('#') ? renameTokens(Text, LineBreaks) : LineBreaks(Text);
 }
 
 ReducedPTX cutTwins(const PTXModule &M) {
@@ -249,14 +203,11 @@ ReducedPTX cutTwins(const PTXModule &M) {
   if (Result.Cut.empty())
     return Result;
 
-  const char *Copied = M.Text.begin();
+  std::vector<Replacement> Blanks;
   for (const PTXItem &Item : M.Items)
-    if (Item.Kind == PTXItem::Entry && CutNames.contains(Item.Name)) {
-      Result.Text.append(Copied, Item.Text.begin())
-          .append(Item.Text.count('\n'), '\n');
-      Copied = Item.Text.end();
-    }
-  Result.Text.append(Copied, M.Text.end());
+    if (Item.Kind == PTXItem::Entry && CutNames.contains(Item.Name))
+      Blanks.push_back({Item.Text, blanked(Item.Text)});
+  Result.Text = splice(M.Text, std::move(Blanks));
   return Result;
 }
 

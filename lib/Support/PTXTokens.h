@@ -7,12 +7,19 @@
 
 namespace nvptx_passes {
 
-/// A token is a word (dots included: `ld.global.u32`, `.entry`, `%tid.x`), a
-/// string, or one other character. Comments and white space are skipped. Every
-/// token points into the text.
+/// In inline assembly, `${0}` and `${:uid}` are part of a word.
+enum class PTXDialect { File, InlineAsm };
+
+/// A token is a word (dots included: `ld.shared::cta.u32`, `.entry`, `%tid.x`),
+/// a string, an operator, or one other character. Comments, white space and the
+/// preprocessor's line markers are skipped. Every token points into the text.
 class PTXTokens {
 public:
-  explicit PTXTokens(llvm::StringRef Text) : Rest(Text) { next(); }
+  explicit PTXTokens(llvm::StringRef Text,
+                     PTXDialect Dialect = PTXDialect::File)
+      : Rest(Text), Dialect(Dialect) {
+    next();
+  }
 
   bool done() const { return Current.empty(); }
   llvm::StringRef peek() const { return Current; }
@@ -24,6 +31,7 @@ public:
 
 private:
   llvm::StringRef Current, Rest;
+  PTXDialect Dialect;
 };
 
 /// The text from the token \p First to the token \p Last.

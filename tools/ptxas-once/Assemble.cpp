@@ -2,31 +2,48 @@
 
 #include "Binary/CubinRestore.h"
 #include "Binary/Fold.h"
+#include "PTX/Splice.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace nvptx_passes {
 
+// The kernel or function that a line of `-v` is about, if it names one. Any
+// other word of the line could be a function's name too.
+static StringRef subjectOf(StringRef Line) {
+  StringRef Function = Line.split(": Function properties for ").second;
+  return Function.empty() ? Line.split('\'').second.split('\'').first
+                          : Function;
+}
+
 // Repeats for each cut entry what `-v` said of its twin.
 static std::string completeLog(StringRef Log, ArrayRef<CutEntry> Cut) {
-  constexpr StringLiteral Heading = "Compiling entry function '";
-  DenseMap<StringRef, std::string> Reports;
-  StringRef Kernel;
+  DenseMap<StringRef, SmallVector<StringRef>> Reports;
+  for (const CutEntry &Entry : Cut)
+    Reports.try_emplace(Entry.Kept);
+  StringRef Compiling;
   for (StringRef Line : split(Log.rtrim('\n'), '\n')) {
-    if (Line.contains(Heading))
-      Kernel = Line.split(Heading).second.split('\'').first;
-    size_t Time = Line.find("Compile time = ");
-    Reports[Kernel] +=
-        Time == StringRef::npos
-            ? (Line + "\n").str()
-            : (Line.take_front(Time) + "Compile time = 0.000 ms\n").str();
+    StringRef Subject = subjectOf(Line);
+    if (Line.contains(": Compiling entry function '"))
+      Compiling = Subject;
+    // Some lines about a kernel come before any is compiled.
+    if (auto Report = Reports.find(Compiling.empty() ? Subject : Compiling);
+        Report != Reports.end())
+      Report->second.push_back(Line);
   }
+
   std::string Result = Log.str();
   for (const CutEntry &Entry : Cut)
-    Result += renameTokens(Reports.lookup(Entry.Kept), [&](StringRef Token) {
-      return Entry.rename(Token).str();
-    });
+    for (StringRef Line : Reports[Entry.Kept]) {
+      std::vector<Replacement> Changes;
+      if (StringRef Time = Line.split(": Compile time = ").second;
+          !Time.empty())
+        Changes.push_back({Time, "0.000 ms"});
+      else if (StringRef Subject = subjectOf(Line); !Subject.empty())
+        Changes.push_back({Subject, Entry.rename(Subject).str()});
+      Result += splice(Line, std::move(Changes)) + '\n';
+    }
   return Result;
 }
 
