@@ -1,7 +1,11 @@
 #include "Support/Files.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
+#include <climits>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -29,35 +33,93 @@ std::error_code writeAll(int FD, StringRef Contents) {
   return writeAll(OS, Contents);
 }
 
-static Error writeInPlace(StringRef Path, StringRef Contents) {
+static std::error_code writeInPlace(StringRef Path, StringRef Contents) {
   std::error_code EC;
   raw_fd_ostream OS(Path, EC);
+  return EC ? EC : writeAll(OS, Contents);
+}
+
+static bool isInOwnDescriptors(StringRef Path) {
+  SmallString<32> Folder, Descriptors;
+  return !sys::fs::real_path(sys::path::parent_path(Path), Folder) &&
+         !sys::fs::real_path("/proc/self/fd", Descriptors) &&
+         Folder == Descriptors;
+}
+
+// Unlike real_path, this reaches a file that is yet to be made, and stops at a
+// descriptor, whose link leads to a file that is already open.
+static std::string followLinks(StringRef Path) {
+  constexpr unsigned MaxLinks = 40;
+  SmallString<128> Current = Path;
+  for (unsigned I = 0; I != MaxLinks && !isInOwnDescriptors(Current); ++I) {
+    char Buffer[PATH_MAX];
+    ssize_t Size = readlink(Current.c_str(), Buffer, sizeof(Buffer));
+    if (Size <= 0)
+      break;
+    StringRef Link(Buffer, Size);
+    Current.truncate(sys::path::is_absolute(Link)
+                         ? 0
+                         : sys::path::parent_path(Current).size());
+    sys::path::append(Current, Link);
+  }
+  return std::string(Current);
+}
+
+std::optional<int> descriptorNamedBy(StringRef Path) {
+  std::string Target = followLinks(Path);
+  if (int FD; isInOwnDescriptors(Target) &&
+              !sys::path::filename(Target).getAsInteger(10, FD) && FD >= 0)
+    return FD;
+  return std::nullopt;
+}
+
+// LLVM's TempFile would take each `%` in the folder's name for a blank to fill.
+static std::error_code replaceFile(StringRef Path, StringRef Contents,
+                                   const sys::fs::file_status &Old) {
+  SmallString<128> Name, Temp = sys::path::parent_path(Path);
+  sys::fs::createUniquePath(".tmp-%%%%%%%%%%%%%%%%", Name,
+                            /*MakeAbsolute=*/false);
+  sys::path::append(Temp, Name);
+  bool Exists = sys::fs::exists(Old);
+  int FD;
+  if (std::error_code EC =
+          sys::fs::openFileForWrite(Temp, FD, sys::fs::CD_CreateNew,
+                                    sys::fs::OF_None, Exists ? 0600 : 0666))
+    return EC;
+  sys::RemoveFileOnSignal(Temp);
+  std::error_code EC = writeAll(FD, Contents);
+  if (Exists) {
+    // Not every user and file system can; the contents matter more.
+    (void)sys::fs::changeFileOwnership(FD, Old.getUser(), Old.getGroup());
+    (void)sys::fs::setPermissions(FD, Old.permissions() & sys::fs::all_all);
+  }
+  if (close(FD) != 0 && !EC)
+    EC = errnoAsErrorCode();
   if (!EC)
-    EC = writeAll(OS, Contents);
-  return EC ? createFileError(Path, EC) : Error::success();
+    EC = sys::fs::rename(Temp, Path);
+  if (EC)
+    (void)sys::fs::remove(Temp);
+  sys::DontRemoveFileOnSignal(Temp);
+  return EC;
+}
+
+static std::error_code writeOutput(StringRef Path, StringRef Contents) {
+  if (std::optional<int> FD =
+          Path == "-" ? STDOUT_FILENO : descriptorNamedBy(Path))
+    return writeAll(*FD, Contents);
+  sys::fs::file_status Status;
+  if (std::error_code EC = sys::fs::status(Path, Status);
+      EC && EC != std::errc::no_such_file_or_directory)
+    return EC;
+  // Renaming over a device or a pipe would replace it.
+  return sys::fs::is_other(Status)
+             ? writeInPlace(Path, Contents)
+             : replaceFile(followLinks(Path), Contents, Status);
 }
 
 Error writeFileWhole(StringRef Path, StringRef Contents) {
-  // Renaming over a device or a pipe would replace it.
-  sys::fs::file_status Status;
-  if (Path == "-" ||
-      (!sys::fs::status(Path, Status) && sys::fs::is_other(Status)))
-    return writeInPlace(Path, Contents);
-
-  SmallString<128> Target;
-  if (sys::fs::real_path(Path, Target))
-    Target = Path;
-  auto Temp = sys::fs::TempFile::create(Target + ".tmp-%%%%%%%%");
-  if (!Temp)
-    return createFileError(Path, Temp.takeError());
-  raw_fd_ostream OS(Temp->FD, /*shouldClose=*/false);
-  if (std::error_code EC = writeAll(OS, Contents)) {
-    consumeError(Temp->discard());
-    return createFileError(Path, EC);
-  }
-  if (Error E = Temp->keep(Target))
-    return createFileError(Path, std::move(E));
-  return Error::success();
+  std::error_code EC = writeOutput(Path, Contents);
+  return EC ? createFileError(Path, EC) : Error::success();
 }
 
 } // namespace nvptx_passes

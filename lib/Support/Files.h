@@ -5,6 +5,7 @@
 
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include <optional>
 
 namespace nvptx_passes {
 
@@ -15,8 +16,13 @@ readFile(llvm::StringRef Path);
 /// Writes \p Contents to an open file, and leaves it open.
 std::error_code writeAll(int FD, llvm::StringRef Contents);
 
+/// The open file of this process that \p Path stands for, as /dev/stdout does.
+std::optional<int> descriptorNamedBy(llvm::StringRef Path);
+
 /// Replaces \p Path by \p Contents in one step: after any failure, a kill
-/// included, it holds what it held before. "-" is standard output.
+/// included, it holds what it held before. It keeps its mode, and a symbolic
+/// link is followed. A device, a pipe or an open file such as /dev/stdout is
+/// written to, not replaced; "-" is standard output.
 llvm::Error writeFileWhole(llvm::StringRef Path, llvm::StringRef Contents);
 
 /// \p Text without a leading UTF-8 byte order mark.

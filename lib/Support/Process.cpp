@@ -57,6 +57,7 @@ namespace {
 /// system calls and nothing else, so all that it needs is prepared here.
 struct Child {
   std::vector<char *> Arguments;
+  Streams Mode;
   int Input, Output;
   ArrayRef<const ScratchFile *> Inherited;
   pid_t Parent = getpid();
@@ -82,8 +83,10 @@ void Child::execute() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   for (const ScratchFile *File : Inherited)
     fcntl(File->descriptor(), F_SETFD, 0);
-  if (getppid() == Parent && dup2(Input, STDIN_FILENO) >= 0 &&
-      dup2(Output, STDOUT_FILENO) >= 0 && dup2(Output, STDERR_FILENO) >= 0)
+  if (getppid() == Parent &&
+      (Mode == Streams::Shared ||
+       (dup2(Input, STDIN_FILENO) >= 0 && dup2(Output, STDOUT_FILENO) >= 0 &&
+        dup2(Output, STDERR_FILENO) >= 0)))
     execv(Arguments[0], Arguments.data());
   Failure = errno;
   _exit(127);
@@ -104,7 +107,8 @@ pid_t Child::start() {
 }
 
 Expected<FinishedProcess> runProcess(ArrayRef<StringRef> Command,
-                                     ArrayRef<const ScratchFile *> Inherited) {
+                                     ArrayRef<const ScratchFile *> Inherited,
+                                     Streams Mode) {
   Expected<ScratchFile> Input = ScratchFile::create();
   if (!Input)
     return Input.takeError();
@@ -112,7 +116,7 @@ Expected<FinishedProcess> runProcess(ArrayRef<StringRef> Command,
   if (!Output)
     return Output.takeError();
   std::vector<std::string> Terminated(Command.begin(), Command.end());
-  Child C{{}, Input->descriptor(), Output->descriptor(), Inherited};
+  Child C{{}, Mode, Input->descriptor(), Output->descriptor(), Inherited};
   for (std::string &Argument : Terminated)
     C.Arguments.push_back(Argument.data());
   C.Arguments.push_back(nullptr);

@@ -35,11 +35,17 @@ struct FinishedProcess {
   std::string Output;
 };
 
-/// Runs \p Command, which begins with the program's path, on an empty standard
-/// input, and waits for it. An error means that it could not be run.
+enum class Streams {
+  Captured, ///< The child reads nothing, and its output is returned.
+  Shared,   ///< It has this process's standard input, output and error.
+};
+
+/// Runs \p Command, which begins with the program's path, and waits for it. An
+/// error means that it could not be run.
 llvm::Expected<FinishedProcess>
 runProcess(llvm::ArrayRef<llvm::StringRef> Command,
-           llvm::ArrayRef<const ScratchFile *> Inherited = {});
+           llvm::ArrayRef<const ScratchFile *> Inherited = {},
+           Streams Mode = Streams::Captured);
 
 } // namespace nvptx_passes
 

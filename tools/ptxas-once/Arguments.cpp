@@ -88,10 +88,13 @@ Arguments::Arguments(ArrayRef<char *> All) {
     if (Name == "arch" || Name == "gpu-name")
       GPU = Value;
     // Spelled otherwise, it is for ptxas to reject.
-    if (Arg.split('=').first == "-o" || Arg.split('=').first == "--output-file")
+    if (Arg.split('=').first == "-o" ||
+        Arg.split('=').first == "--output-file") {
       Output = Value;
-    else
+      OutputIndex = I;
+    } else {
       append_range(Flags, ArrayRef(Unchanged).slice(First, I - First + 1));
+    }
   }
   if (Input.empty() && NotUnderstood.empty())
     NotUnderstood = "there is no input";

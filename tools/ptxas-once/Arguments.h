@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include <optional>
 #include <vector>
 
 namespace nvptx_passes {
@@ -17,6 +18,8 @@ struct Arguments {
   /// The same without the input and output.
   std::vector<llvm::StringRef> Flags;
   llvm::StringRef Input, Output = "elf.o", GPU;
+  /// Where in Unchanged the argument is that Output is the end of.
+  std::optional<size_t> OutputIndex;
   /// Why the work cannot be split; empty if all is understood.
   std::string NotUnderstood;
 

@@ -17,7 +17,8 @@ static constexpr const char *Help =
 USAGE: ptxas-once [options] [ptxas flags] FILE
 
   Whatever it does not understand, it leaves to ptxas unchanged, whose exit
-  status and messages are then its own. "-" is standard input.
+  status and messages are then its own. As for ptxas, the input "-" is standard
+  input, but the output "-" is a file; use /dev/stdout.
 
   Examples:
     ptxas-once -arch=sm_90 kernels.ptx -o kernels.cubin
@@ -49,6 +50,28 @@ static int becomePtxas(const std::string &Ptxas, const Arguments &Args) {
                    "': " + errnoAsErrorCode().message());
 }
 
+// ptxas would open /dev/stdout anew, and so empty a file that is appended to.
+static int relayOutputOfPtxas(StringRef Ptxas, const Arguments &Args) {
+  Expected<ScratchFile> Out = ScratchFile::create();
+  if (!Out)
+    return This.exitCode(Out.takeError());
+  std::vector<StringRef> Command = Args.Unchanged;
+  StringRef &OutputArgument = Command[*Args.OutputIndex];
+  std::string Redirected =
+      OutputArgument.drop_back(Args.Output.size()).str() + Out->path();
+  OutputArgument = Redirected;
+  Command.insert(Command.begin(), Ptxas);
+
+  Expected<FinishedProcess> Run = runProcess(Command, {&*Out}, Streams::Shared);
+  if (!Run)
+    return This.exitCode(Run.takeError());
+  if (Run->Status != 0)
+    return Run->Status;
+  Expected<std::string> Cubin = Out->read();
+  return This.exitCode(Cubin ? writeFileWhole(Args.Output, *Cubin)
+                             : Cubin.takeError());
+}
+
 // Standard input can be read once only, and ptxas needs it again.
 static Error refillStandardInput(StringRef Contents) {
   Expected<ScratchFile> Copy = ScratchFile::create(Contents);
@@ -68,12 +91,10 @@ int main(int Argc, char **Argv) {
   std::optional<std::string> Ptxas = choosePtxas(Args.RealPtxas);
   if (Args.Version) {
     // Front ends read the version of ptxas off this.
-    if (Ptxas) {
-      Expected<FinishedProcess> Run = runProcess({*Ptxas, "--version"});
-      if (!Run)
-        return This.exitCode(Run.takeError());
-      outs() << Run->Output;
-    }
+    if (Error E = Ptxas ? runProcess({*Ptxas, "--version"}, {}, Streams::Shared)
+                              .takeError()
+                        : Error::success())
+      return This.exitCode(std::move(E));
     This.printVersion(outs());
     return ExitSuccess;
   }
@@ -86,7 +107,9 @@ int main(int Argc, char **Argv) {
     if (Args.Explain)
       WithColor::note(errs(), This.Name)
           << "ptxas runs unchanged: " << Why << '\n';
-    return becomePtxas(*Ptxas, Args);
+    return Args.OutputIndex && descriptorNamedBy(Args.Output)
+               ? relayOutputOfPtxas(*Ptxas, Args)
+               : becomePtxas(*Ptxas, Args);
   };
   if (!Args.NotUnderstood.empty())
     return LeaveToPtxas(Args.NotUnderstood);
@@ -109,5 +132,7 @@ int main(int Argc, char **Argv) {
   if (Args.Explain)
     WithColor::note(errs(), This.Name)
         << "restored " << Result->Restored << " kernels from their twins\n";
-  return This.exitCode(writeFileWhole(Args.Output, Result->Whole.Cubin));
+  // To ptxas, this is a name like any other.
+  StringRef Output = Args.Output == "-" ? "./-" : Args.Output;
+  return This.exitCode(writeFileWhole(Output, Result->Whole.Cubin));
 }
