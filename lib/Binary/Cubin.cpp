@@ -35,10 +35,34 @@ bool Cubin::looksLike(StringRef Bytes) {
          readAt<uint16_t>(Bytes, offsetof(Elf64_Ehdr, e_machine)) == EM_CUDA;
 }
 
+static bool hasMovedFlags(const Elf64_Ehdr &Header) {
+  constexpr unsigned FirstSuchABI = 8;
+  return Header.e_ident[EI_ABIVERSION] >= FirstSuchABI;
+}
+
 unsigned Cubin::sm() const {
-  constexpr unsigned FirstABIWithMovedField = 8;
-  bool Moved = Elf.Header.e_ident[EI_ABIVERSION] >= FirstABIWithMovedField;
-  return (Elf.Header.e_flags >> (Moved ? 8 : 0)) & 0xff;
+  return (Elf.Header.e_flags >> (hasMovedFlags(Elf.Header) ? 8 : 0)) & 0xff;
+}
+
+StringRef Cubin::smSuffix() const {
+  auto BytesOf = [&](StringRef Name) {
+    std::optional<unsigned> Index = Elf.find(Name);
+    return Index ? Elf.Sections[*Index].Data : "";
+  };
+  // CUDA 12 says "a" by a flag, and CUDA 13 by an attribute.
+  if (Elf.Header.e_flags & (hasMovedFlags(Elf.Header) ? 0x8 : 0x800))
+    return "a";
+  constexpr uint8_t ArchSpecific = 0x09;
+  if (auto Attributes =
+          expectedToOptional(readAttributes(BytesOf(".nv.compat"))))
+    for (const CubinAttribute &Attribute : *Attributes)
+      if (Attribute.Kind == ArchSpecific && Attribute.Bytes[2] != 0)
+        return "a";
+  // Only the record of the assembler's command line says "f".
+  return BytesOf(".note.nv.tkinfo")
+                 .contains("-arch sm_" + std::to_string(sm()) + "f")
+             ? "f"
+             : "";
 }
 
 StringRef Cubin::symbolName(uint64_t Index) const {
@@ -119,6 +143,8 @@ static void findKernels(Cubin &C, ArrayRef<uint32_t> SectionOf) {
     auto Owner = ByName.find(Section.Name.rsplit('.').second);
     if (Owner == ByName.end() || C.OwnerOf[Index] ||
         Section.Header.sh_info == 0 ||
+        is_contained<unsigned>({SHT_SYMTAB, SHT_NOTE},
+                               Section.Header.sh_type) ||
         (Section.isRelocations() &&
          Section.Header.sh_info < C.Elf.Sections.size() &&
          C.Elf.Sections[Section.Header.sh_info].Header.sh_info == 0))

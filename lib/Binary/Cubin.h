@@ -49,6 +49,8 @@ struct Cubin {
   static llvm::Expected<Cubin> read(llvm::StringRef Bytes);
 
   unsigned sm() const;
+  /// "a" for sm_90a, "f" for sm_100f, or empty.
+  llvm::StringRef smSuffix() const;
   bool isRelocatable() const { return Elf.Header.e_type == llvm::ELF::ET_REL; }
   llvm::StringRef symbolName(uint64_t Index) const;
   const ElfSection &code(const CubinKernel &Kernel) const {

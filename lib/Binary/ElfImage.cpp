@@ -31,6 +31,17 @@ std::string ElfSection::encode(ArrayRef<Elf64_Rela> Relocations) const {
   return Bytes;
 }
 
+static bool isUnstored(const Elf64_Ehdr &File, const Elf64_Shdr &Section) {
+  // Until it is linked, a cubin has a type for each kind of memory.
+  constexpr Elf64_Word Global = SHT_LOPROC + 0x7, Local = SHT_LOPROC + 0x9,
+                       Shared = SHT_LOPROC + 0xa,
+                       ReservedShared = SHT_LOPROC + 0x15;
+  return Section.sh_type == SHT_NOBITS || Section.sh_type == SHT_NULL ||
+         (File.e_machine == EM_CUDA &&
+          is_contained({Global, Local, Shared, ReservedShared},
+                       Section.sh_type));
+}
+
 Expected<ElfImage> ElfImage::read(StringRef Bytes) {
   if (Bytes.size() < sizeof(Elf64_Ehdr))
     return createStringError("the ELF header is cut short");
@@ -67,6 +78,7 @@ Expected<ElfImage> ElfImage::read(StringRef Bytes) {
     unsigned Index = Image.Sections.size();
     ElfSection &Section = Image.Sections.emplace_back();
     Section.Header = Entry;
+    Section.IsUnstored = isUnstored(Header, Entry);
     if (!Section.hasBytes() || Entry.sh_size == 0)
       continue;
     if (!holdsRange(Bytes, Entry.sh_offset, Entry.sh_size))
@@ -137,10 +149,11 @@ Expected<std::string> ElfImage::write() const {
   if (Sections.size() != SectionsRead && Sections.size() >= SHN_LORESERVE)
     return createStringError("too many sections");
   auto Order = to_vector(seq<unsigned>(1, Sections.size()));
-  stable_sort(Order, [&](unsigned A, unsigned B) {
+  sort(Order, [&](unsigned A, unsigned B) {
     // An empty section at an offset lies before the one that has bytes there.
-    return std::pair(Sections[A].Header.sh_offset, !Sections[A].Data.empty()) <
-           std::pair(Sections[B].Header.sh_offset, !Sections[B].Data.empty());
+    return std::tuple(Sections[A].Header.sh_offset, !Sections[A].Data.empty(),
+                      A) < std::tuple(Sections[B].Header.sh_offset,
+                                      !Sections[B].Data.empty(), B);
   });
 
   std::string Out(sizeof(Elf64_Ehdr), '\0');

@@ -17,11 +17,10 @@ struct ElfSection {
   llvm::StringRef Name, Data;
   /// Another section whose bytes this one uses, in place of its own.
   std::optional<unsigned> SharesWith;
+  /// It only reserves memory. In a cubin, its type need not be SHT_NOBITS.
+  bool IsUnstored = false;
 
-  bool hasBytes() const {
-    return Header.sh_type != llvm::ELF::SHT_NOBITS &&
-           Header.sh_type != llvm::ELF::SHT_NULL;
-  }
+  bool hasBytes() const { return !IsUnstored; }
   bool isRelocations() const {
     return Header.sh_type == llvm::ELF::SHT_REL ||
            Header.sh_type == llvm::ELF::SHT_RELA;

@@ -25,8 +25,9 @@ struct ImageHeader {
 static_assert(sizeof(ImageHeader) == 64);
 
 constexpr uint32_t FatbinMagic = 0xBA55ED50;
-constexpr uint16_t KindPTX = 1, KindCubin = 2;
+constexpr uint16_t KindPTX = 1, KindCubin = 2, KindLTO = 8;
 constexpr uint64_t FlagOtherCodec = 0x5000, FlagLZ4 = 0x2000, FlagZstd = 0x8000;
+constexpr uint64_t FlagArchSpecific = 0x100000, FlagFamilySpecific = 0x200000;
 
 } // namespace
 
@@ -42,7 +43,13 @@ static Codec codecOf(const ImageHeader &Fields) {
 
 bool FatbinImage::isCubin() const { return fieldsOf(*this).Kind == KindCubin; }
 bool FatbinImage::isPTX() const { return fieldsOf(*this).Kind == KindPTX; }
+bool FatbinImage::isLTO() const { return fieldsOf(*this).Kind == KindLTO; }
 unsigned FatbinImage::sm() const { return fieldsOf(*this).SM; }
+
+StringRef FatbinImage::smSuffix() const {
+  uint64_t Flags = fieldsOf(*this).Flags;
+  return Flags & FlagArchSpecific ? "a" : Flags & FlagFamilySpecific ? "f" : "";
+}
 
 Expected<StringRef>
 FatbinImage::contents(SmallVectorImpl<uint8_t> &Buffer) const {

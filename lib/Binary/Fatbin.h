@@ -15,7 +15,10 @@ struct FatbinImage {
 
   bool isCubin() const;
   bool isPTX() const;
+  bool isLTO() const;
   unsigned sm() const;
+  /// "a" for sm_90a, "f" for sm_100f, or empty.
+  llvm::StringRef smSuffix() const;
   /// Uses \p Buffer if the image is compressed.
   llvm::Expected<llvm::StringRef>
   contents(llvm::SmallVectorImpl<uint8_t> &Buffer) const;

@@ -2,6 +2,7 @@
 
 #include "Binary/CubinTwins.h"
 #include "Binary/Fatbin.h"
+#include "Binary/OffloadBinary.h"
 #include "Binary/PTXTwins.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/Archive.h"
@@ -14,12 +15,14 @@ namespace {
 
 class Scanner {
 public:
-  explicit Scanner(ScanListener &Listener) : Listener(Listener) {}
+  Scanner(ScanListener &Listener, StringRef Member)
+      : Listener(Listener), Member(Member) {}
   Error scan(MemoryBufferRef File, unsigned Depth);
 
 private:
-  Error scanCubin(StringRef Bytes);
-  Error scanPTX(StringRef Text);
+  // A fatbin may give an image the suffix that the image itself lacks.
+  Error scanCubin(StringRef Bytes, StringRef Suffix = "");
+  Error scanPTX(StringRef Text, StringRef Suffix = "");
   Error scanFatbins(StringRef Bytes);
   Error scanOffloadImages(StringRef Bytes, unsigned Depth);
   Error scanHostElf(StringRef Bytes, unsigned Depth);
@@ -73,11 +76,13 @@ static std::string describeModuleBank(const Cubin &C, unsigned Bank) {
   return utohexstr(hashOf(Bytes).first);
 }
 
-Error Scanner::scanCubin(StringRef Bytes) {
+Error Scanner::scanCubin(StringRef Bytes, StringRef Suffix) {
   Expected<Cubin> C = Cubin::read(Bytes);
   if (!C)
     return C.takeError();
-  std::string Target = "sm_" + utostr(C->sm());
+  std::string Target =
+      ("sm_" + Twine(C->sm()) + (Suffix.empty() ? C->smSuffix() : Suffix))
+          .str();
   std::pair<unsigned, std::string> Banks[] = {{3, describeModuleBank(*C, 3)},
                                               {4, describeModuleBank(*C, 4)}};
   bool HasBanks = !Banks[0].second.empty() || !Banks[1].second.empty();
@@ -101,11 +106,13 @@ Error Scanner::scanCubin(StringRef Bytes) {
   return Error::success();
 }
 
-Error Scanner::scanPTX(StringRef Text) {
+Error Scanner::scanPTX(StringRef Text, StringRef Suffix) {
   Expected<PTXModule> M = PTXModule::read(Text.rtrim('\0'));
   if (!M)
     return M.takeError();
-  ScannedImage Image{"ptx", M->Target, Member, {}};
+  std::string Target =
+      Suffix.empty() ? M->Target.str() : (M->Target.rtrim("af") + Suffix).str();
+  ScannedImage Image{"ptx", Target, Member, {}};
   DenseMap<const std::string *, std::pair<uint64_t, uint64_t>> Hashes;
   for (const PTXEntry &Entry : describeEntries(*M, /*OnlyCandidates=*/false)) {
     auto [Hash, IsNew] = Hashes.try_emplace(Entry.Form.get());
@@ -126,14 +133,18 @@ Error Scanner::scanFatbins(StringRef Bytes) {
       return within("at byte " + Twine(Rest.data() - Bytes.data()),
                     One.takeError());
     for (const FatbinImage &Image : One->Images) {
-      if (!Image.isCubin() && !Image.isPTX())
+      if (!Image.isCubin() && !Image.isPTX()) {
+        Listener.onSkipped(Image.isLTO() ? SkippedImage::LTO
+                                         : SkippedImage::Unknown);
         continue;
+      }
       Expected<StringRef> Contents = Image.contents(Expanded);
       Error E = !Contents         ? Contents.takeError()
-                : Image.isCubin() ? scanCubin(*Contents)
-                                  : scanPTX(*Contents);
+                : Image.isCubin() ? scanCubin(*Contents, Image.smSuffix())
+                                  : scanPTX(*Contents, Image.smSuffix());
       if (E)
-        return within("in the sm_" + Twine(Image.sm()) + " image at byte " +
+        return within("in the sm_" + Twine(Image.sm()) + Image.smSuffix() +
+                          " image at byte " +
                           Twine(Image.Header.data() - Bytes.data()),
                       std::move(E));
       Listener.onProgress(Image.Payload.end());
@@ -143,39 +154,42 @@ Error Scanner::scanFatbins(StringRef Bytes) {
   return Error::success();
 }
 
-// What clang embeds under -fgpu-rdc. LLVM's reader trusts the offsets inside.
 Error Scanner::scanOffloadImages(StringRef Bytes, unsigned Depth) {
-  constexpr uint64_t SizeAt = 8, EntryAt = 16, ImageInEntry = 24,
-                     ImageSizeInEntry = 32;
   while (!(Bytes = Bytes.ltrim('\0')).empty()) {
-    StringRef One = Bytes.take_front(readAt<uint64_t>(Bytes, SizeAt));
-    auto Entry = readAt<uint64_t>(One, EntryAt);
-    auto Offset = readAt<uint64_t>(One, Entry + ImageInEntry),
-         Size = readAt<uint64_t>(One, Entry + ImageSizeInEntry);
-    if (!One.starts_with("\x10\xFF\x10\xAD") || Offset == 0 ||
-        !holdsRange(One, Offset, Size))
-      return createStringError("an offload image is damaged");
-    if (Error E = scan({One.substr(Offset, Size), ""}, Depth + 1))
-      return E;
-    Bytes = Bytes.drop_front(One.size());
+    Expected<OffloadBinary> One = OffloadBinary::read(Bytes);
+    if (!One)
+      return One.takeError();
+    for (StringRef Image : One->Images)
+      if (Error E = scan({Image, ""}, Depth + 1))
+        return E;
+    Bytes = Bytes.drop_front(One->Bytes.size());
   }
   return Error::success();
+}
+
+bool holdsDeviceCode(StringRef Name) {
+  return is_contained({".nv_fatbin", "__nv_relfatbin", ".llvm.offloading"},
+                      Name);
 }
 
 Error Scanner::scanHostElf(StringRef Bytes, unsigned Depth) {
   Expected<ElfImage> Elf = ElfImage::read(Bytes);
   if (!Elf)
     return Elf.takeError();
+  bool HasDeviceCode = false, RegistersFatbin = false;
   for (const ElfSection &Section : Elf->Sections) {
-    bool HasFatbins =
-        Section.Name == ".nv_fatbin" || Section.Name == "__nv_relfatbin";
-    if (Section.SharesWith ||
-        (!HasFatbins && Section.Name != ".llvm.offloading"))
+    RegistersFatbin |= Section.Name.starts_with(".gnu.lto_.symtab") &&
+                       Section.Data.contains("__cudaRegister");
+    if (Section.SharesWith || !holdsDeviceCode(Section.Name))
       continue;
-    if (Error E = HasFatbins ? scanFatbins(Section.Data)
-                             : scanOffloadImages(Section.Data, Depth))
+    HasDeviceCode = true;
+    if (Error E = Section.Name == ".llvm.offloading"
+                      ? scanOffloadImages(Section.Data, Depth)
+                      : scanFatbins(Section.Data))
       return within("in section " + Section.Name, std::move(E));
   }
+  if (RegistersFatbin && !HasDeviceCode)
+    Listener.onSkipped(SkippedImage::GCCLTO);
   return Error::success();
 }
 
@@ -215,6 +229,8 @@ Error Scanner::scan(MemoryBufferRef File, unsigned Depth) {
     return scanCubin(Bytes);
   if (Fatbin::looksLike(Bytes))
     return scanFatbins(Bytes);
+  if (OffloadBinary::looksLike(Bytes))
+    return scanOffloadImages(Bytes, Depth);
   if (Bytes.starts_with(ELF::ElfMagic))
     return scanHostElf(Bytes, Depth);
   if (Bytes.starts_with(object::ArchiveMagic) ||
@@ -224,8 +240,8 @@ Error Scanner::scan(MemoryBufferRef File, unsigned Depth) {
                                      : Listener.onOther(Bytes, Member);
 }
 
-Error scanFile(MemoryBufferRef File, ScanListener &Listener) {
-  return Scanner(Listener).scan(File, 1);
+Error scanFile(MemoryBufferRef File, ScanListener &Listener, StringRef Member) {
+  return Scanner(Listener, Member).scan(File, 1);
 }
 
 } // namespace nvptx_passes

@@ -26,9 +26,17 @@ struct ScannedImage {
   std::vector<ScannedKernel> Kernels;
 };
 
+enum class SkippedImage {
+  LTO,    ///< NVIDIA's IR, from `nvcc -dlto`.
+  GCCLTO, ///< An object of `gcc -flto` whose fatbin is not yet assembled.
+  Unknown,
+};
+
 struct ScanListener {
   virtual ~ScanListener() = default;
   virtual void onImage(const ScannedImage &Image) = 0;
+  /// An image may hold kernels, but is in a form that cannot be read.
+  virtual void onSkipped(SkippedImage /*Kind*/) {}
   /// \p Bytes are in no binary format known here, and may be LLVM IR.
   virtual llvm::Error onOther(llvm::StringRef Bytes,
                               llvm::StringRef Member) = 0;
@@ -36,8 +44,13 @@ struct ScanListener {
   virtual void onProgress(const char * /*Position*/) {}
 };
 
-/// Holds one expanded image at a time.
-llvm::Error scanFile(llvm::MemoryBufferRef File, ScanListener &Listener);
+/// Whether host code keeps device code in the section \p Name.
+bool holdsDeviceCode(llvm::StringRef Name);
+
+/// Holds one expanded image at a time. \p Member names the archive member that
+/// \p File was taken from, if any.
+llvm::Error scanFile(llvm::MemoryBufferRef File, ScanListener &Listener,
+                     llvm::StringRef Member = "");
 
 } // namespace nvptx_passes
 

@@ -4,6 +4,7 @@
 #include "Support/Compat.h"
 #include "Support/ParseIR.h"
 #include "Target/DeviceModule.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/Linker/Linker.h"
@@ -41,12 +42,23 @@ static void makeLinkable(Module &M, const SetVector<Function *> &Kernels,
   }
 }
 
-Error IRInputs::add(StringRef Bytes, StringRef File, StringRef Member) {
+static Error scanEmbedded(const Module &Host,
+                          function_ref<Error(StringRef)> Scan) {
+  for (const GlobalVariable &GV : Host.globals())
+    if (GV.hasInitializer() && holdsDeviceCode(GV.getSection()))
+      if (auto *Data = dyn_cast<ConstantDataArray>(GV.getInitializer()))
+        if (Error E = Scan(Data->getRawDataValues()))
+          return E;
+  return Error::success();
+}
+
+Error IRInputs::add(StringRef Bytes, StringRef File, StringRef Member,
+                    function_ref<Error(StringRef)> Scan) {
   auto M = parseModule(Bytes, Ctx);
   if (!M)
     return M.takeError();
   if (!compat::tripleOf(**M).isNVPTX())
-    return Error::success();
+    return scanEmbedded(**M, Scan);
 
   Input &In = Inputs.emplace_back(Input{File.str(), Member.str(), {}});
   SetVector<Function *> Kernels = kernelsOf(**M);

@@ -12,8 +12,10 @@ namespace nvptx_passes {
 class IRInputs {
 public:
   IRInputs();
+  /// Host IR, as from -flto, has its embedded device code passed to \p Scan.
   llvm::Error add(llvm::StringRef Bytes, llvm::StringRef File,
-                  llvm::StringRef Member);
+                  llvm::StringRef Member,
+                  llvm::function_ref<llvm::Error(llvm::StringRef)> Scan);
   void addTo(Report &Out);
 
 private:

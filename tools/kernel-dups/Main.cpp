@@ -52,13 +52,16 @@ public:
       : Path(Path), File(File), Out(Out), IR(IR) {}
 
   void onImage(const ScannedImage &Image) override { Out.add(Path, Image); }
+  void onSkipped(SkippedImage Kind) override { Out.addSkipped(Kind); }
 
   Error onOther(StringRef Bytes, StringRef Member) override {
     bool IsBitcode = identify_magic(Bytes) == file_magic::bitcode;
     bool IsIRText = !Bytes.contains('\0') &&
                     (Bytes.contains("define") || Bytes.contains("triple"));
     if (IsBitcode || (IsIRText && Member.empty()))
-      return IR.add(Bytes, Path, Member);
+      return IR.add(Bytes, Path, Member, [&](StringRef Embedded) {
+        return scanEmbedded(Embedded, Member);
+      });
     // Archives hold other things too, such as the metadata of a Rust library.
     if (!Member.empty())
       return Error::success();
@@ -81,12 +84,21 @@ public:
   }
 
 private:
+  Error scanEmbedded(StringRef Bytes, StringRef Member) {
+    if (std::exchange(InHostIR, true))
+      return createStringError("host IR is embedded in host IR");
+    Error E = scanFile({Bytes, ""}, *this, Member);
+    InHostIR = false;
+    return E;
+  }
+
   StringRef Path;
   MemoryBuffer &File;
   Report &Out;
   IRInputs &IR;
   Progress Line;
   size_t Released = 0;
+  bool InHostIR = false;
 };
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "Support/JSONText.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <numeric>
 
 using namespace llvm;
 
@@ -39,10 +40,13 @@ std::vector<const Report::Group *> Report::repeated() const {
   for (const Group &G : make_second_range(Groups))
     if (G.Kernels.size() > 1)
       Result.push_back(&G);
-  stable_sort(Result, [](const Group *A, const Group *B) {
-    return std::tuple(B->Wasted.total(), A->Kernels[0].Name) <
-           std::tuple(A->Wasted.total(), B->Kernels[0].Name);
-  });
+  auto Rank = [](const Group *G) {
+    const Kernel &First = G->Kernels[0];
+    return std::tuple(~G->Wasted.total(), First.Name, G->Kind, G->Target,
+                      First.Image);
+  };
+  sort(Result,
+       [&](const Group *A, const Group *B) { return Rank(A) < Rank(B); });
   return Result;
 }
 
@@ -58,6 +62,18 @@ static std::string printable(std::string Text) {
       Text.begin(), Text.end(),
       [](unsigned char C) { return C < ' ' || C == 0x7f; }, '?');
   return Text;
+}
+
+static StringRef describe(SkippedImage Kind) {
+  switch (Kind) {
+  case SkippedImage::LTO:
+    return "LTO images, which only NVIDIA's tools can read";
+  case SkippedImage::GCCLTO:
+    return "LTO objects of GCC, which have no fatbin until they are linked";
+  case SkippedImage::Unknown:
+    return "images of an unknown kind";
+  }
+  llvm_unreachable("every kind is described");
 }
 
 std::string Report::text(unsigned Top) const {
@@ -91,6 +107,8 @@ std::string Report::text(unsigned Top) const {
      << formatv("  {0:N} within one image, {1:N} between the images of one "
                 "file, {2:N} across files\n",
                 Wasted.WithinImage, Wasted.WithinFile, Wasted.AcrossFiles);
+  for (auto [Kind, Count] : Skipped)
+    OS << "skipped " << describe(Kind) << ": " << Count << '\n';
   return Text;
 }
 
@@ -115,6 +133,9 @@ std::string Report::json() const {
     J.attribute("distinct_kernels", Groups.size());
     J.attribute("code_bytes", StoredBytes);
     AddWaste(Wasted);
+    auto Counts = make_second_range(Skipped);
+    J.attribute("skipped_images",
+                std::accumulate(Counts.begin(), Counts.end(), 0U));
     J.attributeArray("groups", [&] {
       for (const Group *G : repeated())
         J.object([&] {

@@ -15,6 +15,7 @@ public:
   static constexpr int FormatVersion = 1;
 
   void add(llvm::StringRef File, const ScannedImage &Image);
+  void addSkipped(SkippedImage Kind) { ++Skipped[Kind]; }
 
   /// At most \p Top groups and a few names of each; 0 for everything.
   std::string text(unsigned Top) const;
@@ -46,6 +47,7 @@ private:
                       std::pair<uint64_t, uint64_t>>,
            Group>
       Groups;
+  std::map<SkippedImage, unsigned> Skipped;
   unsigned Images = 0;
   uint64_t KernelCount = 0, StoredBytes = 0;
   Waste Wasted;
