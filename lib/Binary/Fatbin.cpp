@@ -88,6 +88,13 @@ bool Fatbin::looksLike(StringRef Bytes) {
   return readAt<uint32_t>(Bytes, 0) == FatbinMagic;
 }
 
+StringRef Fatbin::search(StringRef Bytes) {
+  std::string Start;
+  appendBytes(Start, FileHeader{FatbinMagic, 1, sizeof(FileHeader), 0});
+  Start.resize(offsetof(FileHeader, ImagesSize));
+  return Bytes.substr(Bytes.find(Start));
+}
+
 Expected<Fatbin> Fatbin::read(StringRef Bytes) {
   auto Header = readAt<FileHeader>(Bytes, 0);
   if (Header.Magic != FatbinMagic || Header.HeaderSize < sizeof(FileHeader))

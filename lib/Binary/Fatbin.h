@@ -28,6 +28,8 @@ struct FatbinImage {
 
 struct Fatbin {
   static bool looksLike(llvm::StringRef Bytes);
+  /// \p Bytes from the first place where a fatbin may begin; empty if none.
+  static llvm::StringRef search(llvm::StringRef Bytes);
   /// The fatbin that \p Bytes begin with; the result points into them. In a
   /// file or a .nv_fatbin section, zeros and more fatbins may follow.
   static llvm::Expected<Fatbin> read(llvm::StringRef Bytes);

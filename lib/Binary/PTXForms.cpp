@@ -70,6 +70,15 @@ static bool isReserved(StringRef Name) {
       {"_", "WARP_SZ", "function_name", "inlined_at"}, Name);
 }
 
+// A declaration does not always hide a special register: ptxas takes a
+// parameter called `%laneid` for that register, or crashes. More come with each
+// GPU, but none has as short a name as compilers' `%r1` and `%rd1`, except
+// these.
+static bool mayBeSpecialRegister(StringRef Name) {
+  return Name == "A7" || Name.starts_with("%pm") ||
+         (Name.starts_with("%") && Name.rtrim("0123456789").size() > 3);
+}
+
 static bool isKnownInBody(const PTXStatement &S) {
   if (S.Kind != PTXStatement::Directive)
     return S.Kind != PTXStatement::Function;
@@ -116,9 +125,11 @@ void FormWriter::addDeclaration(const PTXPiece &Name) {
 void FormWriter::addUse(const PTXPiece &Name) {
   IsUnderstood &= !DefinedLabels.contains(Name.Text);
   std::optional<PTXScopes::Symbol> Symbol = Scopes.find(Name.Text);
-  if (!Symbol) {
-    // `%tid`, say. Only a section of debug info may name what comes after it.
+  // ptxas confuses a local with a like name in the module, even a later one: it
+  // may take the register `r1` for a call of the function `r1`.
+  if (!Symbol || Symbol->Depth != 0)
     IsUnderstood &= !Module.M.find(Name.Text);
+  if (!Symbol) {
     BuiltIns.insert(Name.Text);
     Text.append(Name.Text).push_back(' ');
   } else if (Symbol->Depth != 0) {
@@ -153,7 +164,7 @@ void FormWriter::addStatement(const PTXStatement &S) {
       [[fallthrough]];
     case PTXPiece::Opcode:
     case PTXPiece::Syntax:
-      IsUnderstood &= P.Text[0] > Gap && P.Text != "#";
+      IsUnderstood &= isPrint(P.Text[0]) && P.Text != "#";
       Text.append(P.Text).push_back(' ');
       break;
     case PTXPiece::Declared:
@@ -171,6 +182,8 @@ void FormWriter::addStatement(const PTXStatement &S) {
       addLabel(P);
       break;
     }
+    if (P.isName() && mayBeSpecialRegister(P.Text))
+      Text.append(P.Text).push_back(' ');
     PreviousEnd = P.Text.end();
   }
 }

@@ -23,7 +23,9 @@ private:
   // A fatbin may give an image the suffix that the image itself lacks.
   Error scanCubin(StringRef Bytes, StringRef Suffix = "");
   Error scanPTX(StringRef Text, StringRef Suffix = "");
+  Error scanImage(const FatbinImage &Image);
   Error scanFatbins(StringRef Bytes);
+  void searchForFatbins(StringRef Data);
   Error scanOffloadImages(StringRef Bytes, unsigned Depth);
   Error scanHostElf(StringRef Bytes, unsigned Depth);
   Error scanArchive(MemoryBufferRef File, unsigned Depth);
@@ -125,6 +127,20 @@ Error Scanner::scanPTX(StringRef Text, StringRef Suffix) {
   return Error::success();
 }
 
+Error Scanner::scanImage(const FatbinImage &Image) {
+  Listener.onProgress(Image.Header.begin());
+  if (!Image.isCubin() && !Image.isPTX()) {
+    Listener.onSkipped(Image.isLTO() ? SkippedImage::LTO
+                                     : SkippedImage::Unknown);
+    return Error::success();
+  }
+  Expected<StringRef> Contents = Image.contents(Expanded);
+  if (!Contents)
+    return Contents.takeError();
+  return Image.isCubin() ? scanCubin(*Contents, Image.smSuffix())
+                         : scanPTX(*Contents, Image.smSuffix());
+}
+
 Error Scanner::scanFatbins(StringRef Bytes) {
   // One fatbin at a time, so that the pages behind it can be given back.
   for (StringRef Rest = Bytes; !(Rest = Rest.ltrim('\0')).empty();) {
@@ -132,26 +148,32 @@ Error Scanner::scanFatbins(StringRef Bytes) {
     if (!One)
       return within("at byte " + Twine(Rest.data() - Bytes.data()),
                     One.takeError());
-    for (const FatbinImage &Image : One->Images) {
-      if (!Image.isCubin() && !Image.isPTX()) {
-        Listener.onSkipped(Image.isLTO() ? SkippedImage::LTO
-                                         : SkippedImage::Unknown);
-        continue;
-      }
-      Expected<StringRef> Contents = Image.contents(Expanded);
-      Error E = !Contents         ? Contents.takeError()
-                : Image.isCubin() ? scanCubin(*Contents, Image.smSuffix())
-                                  : scanPTX(*Contents, Image.smSuffix());
-      if (E)
+    for (const FatbinImage &Image : One->Images)
+      if (Error E = scanImage(Image))
         return within("in the sm_" + Twine(Image.sm()) + Image.smSuffix() +
                           " image at byte " +
                           Twine(Image.Header.data() - Bytes.data()),
                       std::move(E));
-      Listener.onProgress(Image.Payload.end());
-    }
     Rest = Rest.drop_front(One->Bytes.size());
   }
   return Error::success();
+}
+
+// A library that loads its own fatbins, as cuFFT does, has them among its data.
+// What only looks like one is no fault of the file.
+void Scanner::searchForFatbins(StringRef Data) {
+  // Each false start may cost a walk to the end of the section.
+  constexpr unsigned MaxFalseStarts = 64;
+  for (unsigned FalseStarts = 0; !(Data = Fatbin::search(Data)).empty();) {
+    std::optional<Fatbin> One = expectedToOptional(Fatbin::read(Data));
+    if (!One && ++FalseStarts > MaxFalseStarts)
+      return Listener.onSkipped(SkippedImage::Unknown);
+    if (One)
+      for (const FatbinImage &Image : One->Images)
+        if (errorToBool(scanImage(Image)))
+          Listener.onSkipped(SkippedImage::Unknown);
+    Data = Data.drop_front(One ? One->Bytes.size() : 1);
+  }
 }
 
 Error Scanner::scanOffloadImages(StringRef Bytes, unsigned Depth) {
@@ -180,8 +202,14 @@ Error Scanner::scanHostElf(StringRef Bytes, unsigned Depth) {
   for (const ElfSection &Section : Elf->Sections) {
     RegistersFatbin |= Section.Name.starts_with(".gnu.lto_.symtab") &&
                        Section.Data.contains("__cudaRegister");
-    if (Section.SharesWith || !holdsDeviceCode(Section.Name))
+    if (Section.SharesWith)
       continue;
+    if (!holdsDeviceCode(Section.Name)) {
+      if ((Section.Header.sh_flags & (ELF::SHF_ALLOC | ELF::SHF_EXECINSTR)) ==
+          ELF::SHF_ALLOC)
+        searchForFatbins(Section.Data);
+      continue;
+    }
     HasDeviceCode = true;
     if (Error E = Section.Name == ".llvm.offloading"
                       ? scanOffloadImages(Section.Data, Depth)

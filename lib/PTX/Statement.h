@@ -27,6 +27,8 @@ struct PTXPiece {
   RoleT Role;
   /// Of a declared name: the 9 of `%r<9>`, which declares `%r0` to `%r8`.
   std::optional<uint32_t> Count = std::nullopt;
+
+  bool isName() const { return Role >= Declared; }
 };
 
 /// Every StringRef points into the parsed text.

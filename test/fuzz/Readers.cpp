@@ -5,6 +5,8 @@
 #include "Binary/Fatbin.h"
 #include "Binary/Fold.h"
 #include "Binary/Scan.h"
+#include "PTX/Parser.h"
+#include "PTX/Rename.h"
 
 using namespace llvm;
 using namespace nvptx_passes;
@@ -22,6 +24,11 @@ static bool scans(StringRef Bytes) {
 }
 
 [[maybe_unused]] static void fuzzPTX(StringRef Text) {
+  consumeError(parseStatements(Text, PTXDialect::InlineAsm).takeError());
+  if (auto Same = expectedToOptional(
+          renameOuterSymbols(Text, [](StringRef Name) { return Name.str(); })))
+    if (*Same != Text)
+      abort();
   std::optional<PTXModule> M = expectedToOptional(PTXModule::read(Text));
   if (!M)
     return;

@@ -97,3 +97,23 @@ def differences(first: bytes, second: bytes) -> list[str]:
     """The sections that differ in code, relocations or attributes."""
     one, other = _contents(first), _contents(second)
     return [name for name in sorted({*one, *other}) if one.get(name) != other.get(name)]
+
+
+def only_kernel(file: bytes) -> list[object]:
+    """The code, memory and attributes of a cubin's one kernel, and the globals that it reaches; not its own names."""
+    sections = _sections(file)
+    table = next(section for section in sections if section.kind == SYMTAB)
+    names = [_string(sections[table.link].data, entry[0]) for entry in struct.iter_unpack("<IBBHQQ", table.data)]
+    found: list[object] = []
+    for section in sections:
+        kind = section.name.rpartition(".")[0]
+        if kind == ".text":
+            found.append((kind, section.info >> 24, section.data))
+        elif kind in (".nv.shared", ".nv.constant0", ".nv.constant2"):
+            found.append((kind, section.size, section.alignment, section.data))
+        elif kind == ".nv.info":
+            found.append((kind, _attributes(section.data, [""] * len(names), per_function=False)))
+        elif section.kind in (REL, RELA) and not section.name.endswith(".debug_frame"):
+            rows = struct.iter_unpack("<QIIq" if section.kind == RELA else "<QII", section.data)
+            found += [(at, names[symbol]) for at, _, symbol, *_ in rows if not names[symbol].startswith("$")]
+    return sorted(found, key=repr)

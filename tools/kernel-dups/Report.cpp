@@ -71,7 +71,7 @@ static StringRef describe(SkippedImage Kind) {
   case SkippedImage::GCCLTO:
     return "LTO objects of GCC, which have no fatbin until they are linked";
   case SkippedImage::Unknown:
-    return "images of an unknown kind";
+    return "images in an unknown form";
   }
   llvm_unreachable("every kind is described");
 }
