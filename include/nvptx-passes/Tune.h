@@ -16,7 +16,7 @@ struct TuneOptions {
   bool Counters = true;
   /// Tell matrix loads and stores which address space they access.
   bool Matrices = true;
-  /// Give compare-and-swap on shared memory the scope of its block.
+  /// Make CUDA's atomicCAS relaxed, as CUDA defines it.
   bool Atomics = true;
 };
 

@@ -183,6 +183,8 @@ static std::string blanked(StringRef Text) {
 ReducedPTX cutTwins(const PTXModule &M) {
   std::vector<PTXEntry> Entries = describeEntries(M, /*OnlyCandidates=*/true);
   ReducedPTX Result;
+  // Function pointers take another form once a single kernel calls them.
+  bool CallsIndirectly = M.Text.contains(".callprototype");
   DenseSet<StringRef> CutNames;
   DenseMap<StringRef, SmallVector<const PTXEntry *, 2>> Kept;
   // ptxas works from the last entry to the first, and numbers the addresses of
@@ -192,7 +194,7 @@ ReducedPTX cutTwins(const PTXModule &M) {
       continue;
     auto &Twins = Kept[*Entry.Form];
     // A shared variable is placed differently once a single kernel uses it.
-    if (Twins.size() < (Entry.HasCommonShared ? 2 : 1)) {
+    if (Twins.size() < (Entry.HasCommonShared || CallsIndirectly ? 2 : 1)) {
       Twins.push_back(&Entry);
       continue;
     }

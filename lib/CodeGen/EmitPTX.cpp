@@ -1,31 +1,12 @@
 #include "CodeGen/EmitPTX.h"
 
-#include "Support/Compat.h"
+#include "IR/StockBackEnd.h"
 #include "Target/PrivateAccess.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/Analysis/TargetTransformInfo.h"
-#include "llvm/CodeGen/MachineModuleInfo.h"
-#include "llvm/IR/LegacyPassManager.h"
-#include "llvm/Target/TargetLoweringObjectFile.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
 namespace nvptx_passes {
-
-static bool runBackEnd(Module &M, TargetMachine &TM, raw_pwrite_stream &OS) {
-  legacy::PassManager Passes;
-  Passes.add(createTargetTransformInfoWrapperPass(TM.getTargetIRAnalysis()));
-  Passes.add(new TargetLibraryInfoWrapperPass(compat::tripleOf(M)));
-  auto *Machine = new MachineModuleInfoWrapperPass(&TM);
-  if (TM.addPassesToEmitFile(Passes, OS, nullptr, CodeGenFileType::AssemblyFile,
-                             /*DisableVerify=*/true, Machine))
-    return false;
-  // The printer would do this, but -stop-after leaves it out.
-  TM.getObjFileLowering()->Initialize(Machine->getMMI().getContext(), TM);
-  Passes.run(M);
-  return true;
-}
 
 Expected<std::string> emitPTX(Module &M, TargetMachine &TM,
                               const TwinEntries *Twins) {
@@ -37,7 +18,7 @@ Expected<std::string> emitPTX(Module &M, TargetMachine &TM,
   }
   SmallString<0> PTX;
   raw_svector_ostream OS(PTX);
-  bool Emitted = runBackEnd(M, TM, OS);
+  bool Emitted = runStockBackEnd(M, TM, OS);
   setDataLayout(TM, Stock);
   M.setDataLayout(Stock);
 

@@ -5,8 +5,11 @@
 
 #include "Binary/PTXModule.h"
 #include "Dedup/Leftovers.h"
+#include "PTX/Rename.h"
+#include "PTX/Splice.h"
 #include "Support/Diagnostics.h"
 #include "Target/DeviceModule.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Instructions.h"
 
@@ -91,7 +94,7 @@ Expected<std::string> TwinEntries::fill(StringRef PTX) const {
   if (!Text)
     return Text.takeError();
 
-  std::vector<std::pair<StringRef, std::string>> Bodies;
+  std::vector<Replacement> Bodies;
   for (const Stub &S : Stubs) {
     // The back end has respelled, in the module too, names that PTX forbids.
     StringRef Name = S.Kernel->getName(), CompiledName = S.Compiled->getName();
@@ -99,30 +102,22 @@ Expected<std::string> TwinEntries::fill(StringRef PTX) const {
     if (!Empty || !Full || Empty->Body.empty() || Full->Body.empty())
       return createStringError("the back end printed no entry '" + Name +
                                "' or '" + CompiledName + "'");
-    Bodies.emplace_back(
-        Empty->Body,
-        renameTokens(Full->Body, [&](StringRef Token) -> std::string {
+    Expected<std::string> Body =
+        renameOuterSymbols(Full->Body, [&](StringRef Symbol) -> std::string {
           for (const auto &[Theirs, Mine] : S.OwnShared)
-            if (Token == Theirs)
+            if (Symbol == Theirs)
               return Mine;
-          if (StringRef Rest = Token; Rest.consume_front(CompiledName) &&
-                                      Rest.starts_with("_param_") &&
-                                      !Text->find(Token))
-            return (Name + Rest).str();
+          for (unsigned I = 0; I != S.Kernel->arg_size(); ++I)
+            if (Symbol.starts_with(CompiledName) &&
+                Symbol.substr(CompiledName.size()) == "_param_" + utostr(I))
+              return (Name + "_param_" + Twine(I)).str();
           return {};
-        }));
+        });
+    if (!Body)
+      return Body.takeError();
+    Bodies.push_back({Empty->Body, std::move(*Body)});
   }
-
-  sort(Bodies, [](const auto &A, const auto &B) {
-    return A.first.begin() < B.first.begin();
-  });
-  std::string Result;
-  const char *Copied = PTX.begin();
-  for (const auto &[Empty, Filled] : Bodies) {
-    Result.append(Copied, Empty.begin()).append(Filled);
-    Copied = Empty.end();
-  }
-  return Result.append(Copied, PTX.end());
+  return splice(PTX, std::move(Bodies));
 }
 
 } // namespace nvptx_passes

@@ -3,6 +3,7 @@
 #include "Support/PTXTokens.h"
 #include "Support/PostOrder.h"
 #include "Target/DeviceModule.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -131,7 +132,12 @@ void ShapeWriter::addCall(CallInst &Call) {
          Tokens.next()) {
       StringRef Token = Tokens.peek();
       // These declare or name something that belongs to this very function.
-      if (Token == ".global" || Token == ".const" || Token.contains("_param_"))
+      // Directives may touch, as in `.global.u32`.
+      if (Token.contains("_param_") ||
+          (Token.starts_with(".") &&
+           any_of(split(Token, '.'), [](StringRef Word) {
+             return Word == "global" || Word == "const";
+           })))
         addUnique();
       Result.CallsUnknownCode |= Token == "call" || Token.starts_with("call.");
     }

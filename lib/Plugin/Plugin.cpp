@@ -1,11 +1,11 @@
 // The entry point for opt, llc and clang.
 
-#include "CodeGen/Hook.h"
-#include "Pipeline/RunPipeline.h"
+#include "Driver/Hook.h"
+#include "Driver/WithoutHook.h"
+#include "Pipeline/Passes.h"
 #include "Support/Compat.h"
 #include "Target/PrivateAccess.h"
-#include "nvptx-passes/LegalizeWarp.h"
-#include "nvptx-passes/LowerUnreachable.h"
+#include "nvptx-passes/Registration.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Signals.h"
@@ -14,10 +14,12 @@
 using namespace llvm;
 using namespace nvptx_passes;
 
-static cl::opt<std::string>
-    Pipeline("ptx-passes", cl::init("ptx-default"), cl::value_desc("pipeline"),
-             cl::desc("The passes that nvptx-passes runs before code "
-                      "generation; empty for none"));
+static const std::string Help =
+    "The passes that nvptx-passes runs before code generation; empty for none" +
+    pipelineHelp();
+static cl::opt<std::string> Pipeline("ptx-passes", cl::init("ptx-default"),
+                                     cl::value_desc("pipeline"),
+                                     cl::desc(Help));
 
 [[noreturn]] static void exitWith(Error E) {
   WithColor::error() << toString(std::move(E)) << '\n';
@@ -38,38 +40,27 @@ static void removeOutputsOnFailure() {
 #endif
 }
 
-// IR that leaves clang (-emit-llvm, LTO) meets no hook, and legacy warp code in
-// it would crash a later back end. Without the hook, all else runs here too.
-static void addAfterOptimization(ModulePassManager &Passes,
-                                 const TargetMachine *TM) {
-  if (!TM || !TM->getTargetTriple().isNVPTX())
-    return;
-  Expected<CodeGenRequest> Request = parsePipeline(Pipeline);
-  if (!Request)
-    exitWith(
-        createStringError("-ptx-passes: " + toString(Request.takeError())));
-  if (Request->LegalizeWarp)
-    Passes.addPass(LegalizeWarpPass(TM));
-  if (compat::HasPreCodeGenHook)
-    return;
-  if (Request->Unreachable)
-    Passes.addPass(createModuleToFunctionPassAdaptor(
-        LowerUnreachablePass(*Request->Unreachable, TM)));
-  if (Request->ShareTwins || Request->NarrowPointers)
-    WithColor::warning()
-        << "nvptx-passes: short pointers and deduplication need clang 22 or "
-           "compileToPTX; with LLVM "
-        << LLVM_VERSION_MAJOR
-        << " choose -ptx-passes=ptx-legalize-warp,ptx-lower-unreachable\n";
+static void exitOnBadPipeline(Error E) {
+  if (E)
+    exitWith(createStringError("-ptx-passes: " + toString(std::move(E))));
+}
+
+static Plan chosenPlan() {
+  Plan P;
+  exitOnBadPipeline(Plan::parse(Pipeline, Output::PTX).moveInto(P));
+  return P;
 }
 
 static void registerCallbacks(PassBuilder &PB) {
   registerPasses(PB, exitWith);
-  PB.registerOptimizerLastEPCallback(
-      [TM = targetMachineOf(PB)](ModulePassManager &Passes, OptimizationLevel,
-                                 ThinOrFullLTOPhase) {
-        addAfterOptimization(Passes, TM);
-      });
+  registerExtensionPoints(PB, chosenPlan);
+  if (const TargetMachine *TM = targetMachineOf(PB);
+      TM && TM->getTargetTriple().isNVPTX())
+    PB.registerOptimizerLastEPCallback([&PB](ModulePassManager &Passes,
+                                             OptimizationLevel,
+                                             ThinOrFullLTOPhase) {
+      exitOnBadPipeline(addAfterOptimization(Passes, PB, chosenPlan()));
+    });
 }
 
 extern "C" [[gnu::visibility("default")]] PassPluginLibraryInfo

@@ -3,6 +3,7 @@
 #ifndef NVPTX_PASSES_SUPPORT_COMPAT_H
 #define NVPTX_PASSES_SUPPORT_COMPAT_H
 
+#include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Instruction.h"
 #include "llvm/IR/Module.h"
@@ -24,6 +25,9 @@ enum class CodeGenFileType;
 namespace nvptx_passes::compat {
 
 constexpr bool HasPreCodeGenHook = LLVM_VERSION_MAJOR >= 22;
+
+/// LLVM 20 has launch bounds in !nvvm.annotations.
+constexpr bool ReadsBoundsFromAttributes = LLVM_VERSION_MAJOR >= 21;
 
 /// The oldest PTX version that llc emits unless told otherwise.
 constexpr unsigned OldestDefaultPTX = LLVM_VERSION_MAJOR >= 22 ? 32 : 60;
@@ -53,6 +57,17 @@ genericSubtarget(const llvm::Target &T, const llvm::Module &M) {
 #endif
   return std::unique_ptr<llvm::MCSubtargetInfo>(
       T.createMCSubtargetInfo(Name, "", ""));
+}
+
+/// Whether \p Pointer may be stored, returned or passed to code that keeps it.
+inline bool mayBeCaptured(const llvm::Value *Pointer) {
+#if LLVM_VERSION_MAJOR >= 21
+  return llvm::capturesAnyProvenance(llvm::PointerMayBeCaptured(
+      Pointer, /*ReturnCaptures=*/true, llvm::CaptureComponents::Provenance));
+#else
+  return llvm::PointerMayBeCaptured(Pointer, /*ReturnCaptures=*/true,
+                                    /*StoreCaptures=*/true);
+#endif
 }
 
 /// True for ptrtoint and ptrtoaddr.

@@ -2,6 +2,7 @@
 
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/Transforms/Utils/LowerAtomic.h"
 
 using namespace llvm;
 
@@ -48,6 +49,13 @@ CallInst *recreateCall(CallInst &Call, FunctionCallee Callee,
   if (isa<FPMathOperator>(Call) && isa<FPMathOperator>(New))
     New->copyFastMathFlags(&Call);
   return New;
+}
+
+void lowerLocalAtomic(Instruction &Atomic) {
+  if (auto *RMW = dyn_cast<AtomicRMWInst>(&Atomic))
+    lowerAtomicRMWInst(RMW);
+  else
+    lowerAtomicCmpXchgInst(cast<AtomicCmpXchgInst>(&Atomic));
 }
 
 void replaceAndErase(Instruction &Old, Value *New) {

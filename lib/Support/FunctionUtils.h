@@ -22,6 +22,9 @@ llvm::Function *outlineBody(llvm::Function &F, const llvm::Twine &Name,
 llvm::CallInst *recreateCall(llvm::CallInst &Call, llvm::FunctionCallee Callee,
                              llvm::ArrayRef<llvm::Value *> Args);
 
+/// Makes plain accesses of an atomicrmw or cmpxchg, as local memory needs.
+void lowerLocalAtomic(llvm::Instruction &Atomic);
+
 /// Replaces \p Old by \p New, name included, and erases it.
 void replaceAndErase(llvm::Instruction &Old, llvm::Value *New);
 

@@ -46,6 +46,9 @@ struct PTXTarget {
   bool trapEndsBlock() const { return PTX >= 83; }
   /// Old ptxas can make a barrier divergent however a dead end is closed.
   bool hasNoSafeUnreachable() const { return SM < 70 && PTX <= 74; }
+  bool hasAtomicScopes() const { return meets({60, 50}); }
+  bool hasAtomicOrders() const { return meets({70, 60}); }
+  bool hasClusters() const { return meets({90, 78}); }
   bool hasNoReturnDirective() const { return meets({30, 64}); }
   bool hasSyncWarpForms() const { return meets({30, 60}); }
 

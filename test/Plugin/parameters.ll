@@ -1,6 +1,6 @@
 ; Parameters print back, and a wrong one gets one line and leaves no output.
 ; RUN: %opt -disable-output -print-pipeline-passes %s -passes='ptx-default<fold>,ptx-short-ptr<const;shared>,ptx-lower-unreachable<ptx=74;trap>' | FileCheck %s
-; CHECK: ptx-legalize-warp,ptx-dedup-kernels<fold>,ptx-tune<arrays;loops;counters;matrices;atomics>,ptx-short-ptr,function(ptx-lower-unreachable<auto>),ptx-short-ptr<shared;const>,function(ptx-lower-unreachable<trap;ptx=74>)
+; CHECK: ptx-legalize-warp,ptx-dedup-kernels<fold>,ptx-repair<{{[^>]*}}>,ptx-tune<{{[^>]*}}>,ptx-short-ptr,function(ptx-lower-unreachable<auto>),ptx-short-ptr<shared;const>,function(ptx-lower-unreachable<trap;ptx=74>)
 ;
 ; DEFINE: %{rejects} = rm -f %t; %exits 1 %opt %s -o %t 2>%t.log -passes
 ; DEFINE: %{says} = test ! -e %t && count 1 < %t.log && grep -F -- < %t.log
@@ -10,9 +10,9 @@
 ; RUN: %{rejects}='ptx-dedup-kernels<map=x>' && %{says} "map=FILE needs fold"
 ; RUN: %{rejects}='ptx-legalize-warp<x>' && %{says} "invalid parameter 'x'"
 ; RUN: %{rejects}=ptx-default -mtriple=nvptx-nvidia-cuda && %{says} "does not support 32-bit NVPTX"
-; RUN: %if hook %{ rm -f %t; %exits 1 %llc %s -o %t -ptx-passes='ptx-short-ptr<x>' 2>%t.log && %{says} "-ptx-passes: ptx-short-ptr: invalid parameter 'x'" %}
-; RUN: %if hook %{ %exits 1 %llc %s -o %t -ptx-passes=ptx-nothing 2>%t.log && %{says} "unknown module pass 'ptx-nothing'" %}
-; RUN: %if hook %{ %exits 1 %llc %s -o %t -mtriple=nvptx-nvidia-cuda 2>%t.log && %{says} "does not support 32-bit NVPTX" %}
+; RUN: rm -f %t; %exits 1 %llc %s -o %t -ptx-passes='ptx-short-ptr<x>' 2>%t.log && %{says} "-ptx-passes: ptx-short-ptr: invalid parameter 'x'"
+; RUN: %exits 1 %llc %s -o %t -ptx-passes=ptx-nothing 2>%t.log && %{says} "unknown module pass 'ptx-nothing'"
+; RUN: %exits 1 %llc %s -o %t -mtriple=nvptx-nvidia-cuda 2>%t.log && %{says} "does not support 32-bit NVPTX"
 target triple = "nvptx64-nvidia-cuda"
 
 define void @f() { ret void }

@@ -4,8 +4,8 @@
 ; RUN: sed 's/%next, 16/%next, %n/' %s | %{stays} -DWHY='a loop over it has no fixed length'
 ; RUN: sed 's/\[16 x float/[65 x float/' %s | %{stays} -DWHY='it would take too many registers'
 ; RUN: sed 's/ ; loop metadata/, !llvm.loop !0/' %s | %{stays} -DWHY='a loop over it must not be unrolled'
-; RUN: sed 's/fadd float/fadd reassoc float/' %s | %{stays} -DWHY='unrolling could change a floating-point result'
-; RUN: sed 's/@llvm.fabs.f32/@llvm.nvvm.sin.approx.f/' %s | %{stays} -DWHY='unrolling could change a floating-point result'
+; Fast-math flags and approximate functions are no obstacle.
+; RUN: sed 's/fadd float/fadd reassoc float/; s/@llvm.fabs.f32/@llvm.nvvm.sin.approx.f/' %s | %opt -S -passes='ptx-tune<arrays>' | not grep alloca
 ; GONE-COUNT-16: fadd float
 ; CHECK: stays in local memory: [[WHY]]
 ; CHECK: alloca

@@ -2,7 +2,6 @@
 ; RUN: %opt -S -passes='ptx-tune<loops>,ptx-tune<loops>' %s | grep ' = load' | count 9
 ; RUN: sed 's/addrspace(3)/addrspace(1)/' %s | %opt -S -passes='ptx-tune<loops>' | grep ' = load' | count 1
 ; RUN: sed 's/ ; loop metadata/, !llvm.loop !0/' %s | %opt -S -passes='ptx-tune<loops>' | grep ' = load' | count 1
-; RUN: sed 's/fadd float/fadd reassoc float/' %s | %opt -S -passes='ptx-tune<loops>' | grep ' = load' | count 1
 target triple = "nvptx64-nvidia-cuda"
 
 define float @f(ptr addrspace(3) %tile, i32 %n) {

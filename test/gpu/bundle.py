@@ -89,6 +89,16 @@ class Bundle:
         for source, level in itertools.product(("shuffles", "divergence"), ("-O0", "-O3")):
             self.program(source + level, f"{source}.cu", level, *self.plugin())
 
+    def repairs(self):
+        for level in ("-O0", "-O3"):
+            self.program(f"repairs{level}", "repairs.cu", level, *self.plugin())
+        self.program("names", "names.cu", "-O3", *self.tools.with_ptxas_once())
+
+    def launches(self):
+        self.program("launches-stock", "launches.cu", "-O3", test=None)
+        for name, passes in (("launches", None), ("launches-unchecked", "ptx-default<ptxas=none>")):
+            self.program(name, "launches.cu", "-O3", *self.plugin(passes), test="matches ./launches-stock ./{}")
+
     def libraries(self):
         for source in ("cub", "thrust", "libraries"):
             common, test = [f"{source}.cu", "-O3", "-ffp-contract=off"], f"matches ./{source}-stock ./{{}}"
@@ -172,6 +182,8 @@ def main():
     bundle.out.mkdir(exist_ok=True)
     for add in (bundle.libraries, bundle.pointers, bundle.modules, bundle.dead_ends, bundle.warps, bundle.twins):
         add()
+    bundle.repairs()
+    bundle.launches()
     in_parallel(lambda job: job(), [job for name, job in bundle.jobs.items() if re.search(args.only, name)])
     (bundle.out / "tests.txt").write_text("".join(f"{name}|{command}\n" for name, command in bundle.tests.items()))
     shutil.copy(HERE / "run.sh", bundle.out)

@@ -1,0 +1,26 @@
+// Which functions of a module can run on behalf of another.
+
+#ifndef NVPTX_PASSES_ANALYSIS_REACH_H
+#define NVPTX_PASSES_ANALYSIS_REACH_H
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Module.h"
+
+namespace nvptx_passes {
+
+/// \p Roots and all that they may call. A call through a pointer, or of code
+/// that the module does not show, may reach any function whose address is
+/// taken.
+llvm::SetVector<llvm::Function *>
+functionsReachedFrom(llvm::ArrayRef<llvm::Function *> Roots);
+
+/// \p Targets and all that may call them, by the same rule.
+llvm::SetVector<llvm::Function *>
+functionsReaching(llvm::ArrayRef<llvm::Function *> Targets);
+
+/// Whether \p Call runs code that the module does not show.
+bool callsUnknownCode(const llvm::CallBase &Call);
+
+} // namespace nvptx_passes
+
+#endif

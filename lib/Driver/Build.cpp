@@ -1,0 +1,136 @@
+// The width of pointers is a property of a module. For some kernels to keep 64
+// bits, the module is built at both widths and their text is taken from the
+// wide build; that works because narrowing changes no signature and no
+// variable.
+
+#include "Driver/Build.h"
+
+#include "CodeGen/EmitPTX.h"
+#include "PTX/Entries.h"
+#include "Pipeline/Passes.h"
+#include "Target/DeviceModule.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace nvptx_passes {
+
+bool narrowsPointers(const Plan &P, const Module &M) {
+  return P.find<ShortPtrOptions>() || ShortPtrPass::ranOn(M);
+}
+
+Builder::Builder(Module &M, TargetMachine &TM)
+    : Unused(&M), TM(TM), WasNarrowed(ShortPtrPass::ranOn(M)),
+      DiscardsNames(M.getContext().shouldDiscardValueNames()) {
+  for (Function *Kernel : kernelsOf(M))
+    Kernels.emplace_back(Kernel->getName());
+  // The order of uses steers the back end, so a clone would not do.
+  raw_svector_ostream OS(Bitcode);
+  WriteBitcodeToFile(M, OS, /*ShouldPreserveUseListOrder=*/true);
+}
+
+static bool hasErrors(const Module &M) {
+  return M.getContext().getDiagHandlerPtr()->HasErrors;
+}
+
+static Expected<Built> generate(const Plan &P, Module &M, TargetMachine &TM,
+                                bool ShareTwins) {
+  if (Error E = runSteps(P, M, TM))
+    return E;
+  if (hasErrors(M)) {
+    M.setDataLayout(TM.createDataLayout());
+    return Built();
+  }
+  // Under -stop-after and its kin the output is not PTX.
+  std::optional<TwinEntries> Twins;
+  if (ShareTwins && !TargetPassConfig::hasLimitedCodeGenPipeline())
+    Twins.emplace(M);
+  // The back end respells the names that PTX forbids.
+  std::vector<std::pair<std::string, WeakTrackingVH>> Functions;
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      Functions.emplace_back(F.getName(), &F);
+
+  Expected<std::string> PTX = emitPTX(M, TM, Twins ? &*Twins : nullptr);
+  if (!PTX)
+    return PTX.takeError();
+  Built Result{std::move(*PTX), {}};
+  for (auto &[Name, F] : Functions)
+    if (F)
+      Result.Symbols[Name] = F->getName();
+  return Result;
+}
+
+Expected<Built> Builder::buildAtOneWidth(Plan P, bool Narrow) {
+  if (!Narrow)
+    P.erase<ShortPtrOptions>();
+  // opt narrowed the module, and llc has put its own layout back since.
+  else if (WasNarrowed && !P.Steps.empty() && !P.find<ShortPtrOptions>())
+    P.Steps.emplace_back(ShortPtrOptions());
+  Module *First = std::exchange(Unused, nullptr);
+  Expected<Built> Result = First ? generate(P, *First, TM, P.sharesTwins())
+                                 : buildCopy(P, P.sharesTwins());
+  if (Result || !P.sharesTwins())
+    return Result;
+  // A twin's text cannot be made if we cannot read its inline assembly.
+  consumeError(Result.takeError());
+  return buildCopy(P, /*ShareTwins=*/false);
+}
+
+Expected<Built> Builder::buildCopy(Plan P, bool ShareTwins) {
+  for (Step &S : P.Steps)
+    if (auto *Dedup = std::get_if<DedupStep>(&S))
+      Dedup->Options.MapFile.clear();
+  LLVMContext Ctx;
+  Ctx.setDiscardValueNames(DiscardsNames);
+  Ctx.setDiagnosticHandlerCallBack([](const DiagnosticInfo *, void *) {});
+  auto Copy = parseBitcodeFile(MemoryBufferRef(Bitcode, ""), Ctx);
+  if (!Copy)
+    return Copy.takeError();
+  Expected<Built> Result = generate(P, **Copy, TM, ShareTwins);
+  if (Result && hasErrors(**Copy))
+    return createStringError("the module cannot be compiled as '" + P.str() +
+                             "'");
+  return Result;
+}
+
+static std::optional<std::string> mix(const Built &Narrow, const Built &Wide,
+                                      ArrayRef<StringRef> WideFunctions) {
+  std::optional<PTXModule> Base =
+                               expectedToOptional(PTXModule::read(Narrow.PTX)),
+                           Donor =
+                               expectedToOptional(PTXModule::read(Wide.PTX));
+  SmallVector<StringRef> Symbols;
+  for (StringRef Name : WideFunctions)
+    if (auto Symbol = Wide.Symbols.find(Name); Symbol != Wide.Symbols.end())
+      Symbols.push_back(Symbol->second);
+  return Base && Donor ? transplant(*Base, *Donor, Symbols) : std::nullopt;
+}
+
+Expected<Built> Builder::build(const Plan &P) {
+  SmallVector<StringRef> WideFunctions;
+  for (const auto &[Name, Choice] : P.Kernels)
+    if (Choice.Wide)
+      WideFunctions.push_back(Name);
+  bool AllWide = !WideFunctions.empty() && all_of(Kernels, [&](StringRef Name) {
+    return binary_search(WideFunctions, Name);
+  });
+  if (AllWide || (!WasNarrowed && !P.find<ShortPtrOptions>()))
+    return buildWide(P);
+
+  Expected<Built> Narrow = buildAtOneWidth(P, /*Narrow=*/true);
+  if (!Narrow || WideFunctions.empty() || Narrow->PTX.empty())
+    return Narrow;
+  Expected<Built> Wide = buildWide(P);
+  std::optional<std::string> Mixed =
+      Wide ? mix(*Narrow, *Wide, WideFunctions) : std::nullopt;
+  if (!Mixed)
+    return Wide;
+  Narrow->PTX = std::move(*Mixed);
+  return Narrow;
+}
+
+} // namespace nvptx_passes

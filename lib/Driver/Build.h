@@ -1,0 +1,48 @@
+// From a module and a Plan to PTX, as often as it takes to choose among the
+// versions of a kernel.
+
+#ifndef NVPTX_PASSES_DRIVER_BUILD_H
+#define NVPTX_PASSES_DRIVER_BUILD_H
+
+#include "Pipeline/Plan.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace nvptx_passes {
+
+struct Built {
+  std::string PTX;
+  /// The name in PTX of each function of the IR that is still there.
+  llvm::StringMap<std::string> Symbols;
+};
+
+/// Whether \p P, or an earlier run of opt, gives \p M short pointers.
+bool narrowsPointers(const Plan &P, const llvm::Module &M);
+
+class Builder {
+public:
+  /// Keeps a copy of \p M.
+  Builder(llvm::Module &M, llvm::TargetMachine &TM);
+
+  /// The first build uses the module up, and gives it remarks and errors.
+  /// Later ones are silent, and write no fold map.
+  llvm::Expected<Built> build(const Plan &P);
+
+  /// With 64-bit pointers throughout, whatever \p P or opt chose.
+  llvm::Expected<Built> buildWide(const Plan &P) {
+    return buildAtOneWidth(P, /*Narrow=*/false);
+  }
+
+private:
+  llvm::Expected<Built> buildAtOneWidth(Plan P, bool Narrow);
+  llvm::Expected<Built> buildCopy(Plan P, bool ShareTwins);
+
+  llvm::Module *Unused;
+  llvm::TargetMachine &TM;
+  bool WasNarrowed, DiscardsNames;
+  std::vector<std::string> Kernels;
+  llvm::SmallString<0> Bitcode;
+};
+
+} // namespace nvptx_passes
+
+#endif

@@ -1,0 +1,56 @@
+// A device module becomes PTX here; a host module has its fatbin looked at.
+
+#include "Driver/Hook.h"
+
+#include "Driver/HostFatbin.h"
+#include "Driver/LaunchCheck.h"
+#include "Pipeline/Passes.h"
+#include "Target/DeviceModule.h"
+#include "Toolkit/ClangDriver.h"
+
+using namespace llvm;
+
+namespace nvptx_passes {
+
+static Expected<bool> compileDevice(const Plan &P, Module &M, TargetMachine &TM,
+                                    CodeGenFileType FileType,
+                                    raw_pwrite_stream &OS) {
+  if (FileType != CodeGenFileType::AssemblyFile) {
+    if (Error E = runSteps(P, M, TM))
+      return E;
+    M.setDataLayout(TM.createDataLayout());
+    return M.getContext().getDiagHandlerPtr()->HasErrors;
+  }
+  Expected<std::string> PTX = generateCheckedPTX(
+      P, M, TM, [&] { return assemblerOfClang(TM.getTargetCPU()); });
+  if (!PTX)
+    return PTX.takeError();
+  OS << *PTX;
+  return true;
+}
+
+static Expected<bool> run(StringRef Pipeline, Module &M, TargetMachine &TM,
+                          CodeGenFileType FileType, raw_pwrite_stream &OS) {
+  Expected<Plan> P = Plan::parse(Pipeline, Output::PTX);
+  if (!P)
+    return P.takeError();
+  if (isDeviceModule(M))
+    return compileDevice(*P, M, TM, FileType, OS);
+  if (P->sharesTwins())
+    foldEmbeddedFatbins(M, P->sharesInAnyLayout() ? LayoutPolicy::Any
+                                                  : LayoutPolicy::VerifiedOnly);
+  return M.getContext().getDiagHandlerPtr()->HasErrors;
+}
+
+bool runBeforeCodeGen(StringRef Pipeline, Module &M, TargetMachine &TM,
+                      CodeGenFileType FileType, raw_pwrite_stream &OS) {
+  if (Pipeline.empty())
+    return false;
+  Expected<bool> Done = run(Pipeline, M, TM, FileType, OS);
+  if (Done)
+    return *Done;
+  M.getContext().emitError("-ptx-passes: " + toString(Done.takeError()));
+  return true;
+}
+
+} // namespace nvptx_passes

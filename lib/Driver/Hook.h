@@ -1,0 +1,18 @@
+// The pre-codegen hook of clang and llc.
+
+#ifndef NVPTX_PASSES_DRIVER_HOOK_H
+#define NVPTX_PASSES_DRIVER_HOOK_H
+
+#include "llvm/Target/TargetMachine.h"
+
+namespace nvptx_passes {
+
+/// What the plugin does just before clang or llc generates code. Returns true
+/// if that is done, or must not be; errors go to the module's context.
+bool runBeforeCodeGen(llvm::StringRef Pipeline, llvm::Module &M,
+                      llvm::TargetMachine &TM, llvm::CodeGenFileType FileType,
+                      llvm::raw_pwrite_stream &OS);
+
+} // namespace nvptx_passes
+
+#endif

@@ -1,0 +1,18 @@
+#ifndef NVPTX_PASSES_DRIVER_HOSTFATBIN_H
+#define NVPTX_PASSES_DRIVER_HOSTFATBIN_H
+
+#include "Binary/CubinLayout.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace nvptx_passes {
+
+/// Stores the code of twins once in the fatbin that the host half of a CUDA
+/// file embeds. A fatbin that cannot be read stays as it is.
+void foldEmbeddedFatbins(llvm::Module &M, LayoutPolicy Policy);
+
+} // namespace nvptx_passes
+
+#endif

@@ -1,0 +1,322 @@
+// More registers can shrink the largest block of a kernel, and only ptxas knows
+// how many it takes. A kernel that has too many gets the first of these that
+// has not:
+//
+//   the same code with a cap, unless that spills more than stock code does;
+//   a modest version, with wide pointers and no rewrite that costs registers;
+//   stock code with the repairs; and that with a cap.
+
+#include "Driver/LaunchCheck.h"
+
+#include "Arch/Registers.h"
+#include "Driver/Build.h"
+#include "Driver/Watched.h"
+#include "PTX/Entries.h"
+#include "Support/Diagnostics.h"
+#include "Toolkit/Ptxas.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace nvptx_passes {
+namespace {
+
+enum class Version { Full, Modest, Stock };
+
+struct Candidate : Watched {
+  explicit Candidate(const Watched &W) : Watched(W) {}
+
+  Version Current = Version::Full;
+  /// What the current version needs without a cap.
+  Resources Needs;
+  /// Measured only once it matters.
+  std::optional<Resources> Stock;
+  /// What it took when it first had too many; 0 if it never had.
+  unsigned Wanted = 0;
+  bool IsCapped = false;
+};
+
+using Candidates = SmallVector<Candidate *>;
+
+class LaunchCheck {
+public:
+  LaunchCheck(const Plan &P, Builder &Builds, Assembler Ptxas, PTXTarget Target,
+              ArrayRef<Watched> Functions)
+      : P(P), Builds(Builds), Ptxas(std::move(Ptxas)), Target(Target),
+        All(Functions.begin(), Functions.end()) {}
+
+  /// \p Code is the full version. An error means that ptxas could not say.
+  Expected<std::string> choose(Built Code);
+  void report(const Module &M) const;
+
+private:
+  unsigned limitOf(const Candidate &C) const {
+    return C.Stock ? C.limitGiven(C.Stock->Registers, Target) : C.SafeRegisters;
+  }
+  Expected<SmallVector<Resources>> measure(const Built &Code,
+                                           ArrayRef<Candidate *> Which) const;
+  Error measureStock();
+  Expected<Candidates> overTheirLimit(const Built &Code);
+  std::string capped(const Built &Code) const;
+  void tryCaps(const Built &Code, ArrayRef<Candidate *> Over);
+
+  Plan P;
+  Builder &Builds;
+  Assembler Ptxas;
+  PTXTarget Target;
+  std::vector<Candidate> All;
+  std::optional<Built> StockCode;
+};
+
+} // namespace
+
+static void choose(Plan &P, const std::string &Name, Version Which) {
+  KernelChoice &Choice = P.Kernels[Name];
+  Choice.Wide = true;
+  Choice.Off |= Which == Version::Stock
+                    ? tuneRewrites()
+                    : rewritesWhere([](const Rewrite &R) {
+                        return R.Kind == RewriteKind::CostsRegisters;
+                      });
+  Choice.On &= ~Choice.Off;
+}
+
+// What stock LLVM does, and what it needs to compile the module at all.
+static Plan stockPlan(Plan P) {
+  P.Kernels.clear();
+  P.erase<ShortPtrOptions>();
+  P.erase<LowerUnreachableOptions>();
+  for (Step &S : P.Steps)
+    if (auto *Rewrites = std::get_if<RewriteStep>(&S))
+      Rewrites->Chosen &= rewriteNamed("shared-tables");
+  return P;
+}
+
+// A function that a pass has removed, as `fold` does, needs nothing.
+Expected<SmallVector<Resources>>
+LaunchCheck::measure(const Built &Code, ArrayRef<Candidate *> Which) const {
+  SmallVector<StringRef> Symbols;
+  for (const Candidate *C : Which)
+    if (auto Symbol = Code.Symbols.find(C->Name); Symbol != Code.Symbols.end())
+      Symbols.push_back(Symbol->second);
+  Expected<StringMap<Resources>> Found = Ptxas.measure(Code.PTX, Symbols);
+  if (!Found)
+    return Found.takeError();
+  SmallVector<Resources> Result;
+  for (const Candidate *C : Which)
+    Result.push_back(Found->lookup(Code.Symbols.lookup(C->Name)));
+  return Result;
+}
+
+Error LaunchCheck::measureStock() {
+  Candidates Doubtful;
+  for (Candidate &C : All)
+    if (!C.Stock && C.Needs.Registers > C.SafeRegisters)
+      Doubtful.push_back(&C);
+  if (Doubtful.empty())
+    return Error::success();
+  if (!StockCode)
+    if (Error E = Builds.buildWide(stockPlan(P)).moveInto(StockCode))
+      return E;
+  auto Needs = measure(*StockCode, Doubtful);
+  if (!Needs)
+    return Needs.takeError();
+  for (auto [C, Own] : zip(Doubtful, *Needs))
+    C->Stock = Own;
+  return Error::success();
+}
+
+// All are measured each time: a callee may have changed with another caller.
+Expected<Candidates> LaunchCheck::overTheirLimit(const Built &Code) {
+  Candidates Over(make_pointer_range(All));
+  auto Needs = measure(Code, Over);
+  if (!Needs)
+    return Needs.takeError();
+  for (auto [C, Own] : zip(All, *Needs)) {
+    C.Needs = Own;
+    C.IsCapped = false;
+  }
+  if (Error E = measureStock())
+    return E;
+  erase_if(Over,
+           [&](Candidate *C) { return C->Needs.Registers <= limitOf(*C); });
+  return Over;
+}
+
+std::string LaunchCheck::capped(const Built &Code) const {
+  StringMap<unsigned> Caps;
+  for (const Candidate &C : All)
+    if (C.IsCapped)
+      Caps[Code.Symbols.lookup(C.Name)] = limitOf(C);
+  return Caps.empty()
+             ? Code.PTX
+             : withRegisterCaps(cantFail(PTXModule::read(Code.PTX)), Caps);
+}
+
+void LaunchCheck::tryCaps(const Built &Code, ArrayRef<Candidate *> Over) {
+  Candidates Tried;
+  for (Candidate *C : Over) {
+    // A cap overrides -maxrregcount, by which stock code may launch more.
+    bool IsSafe = Ptxas.FlagsAreKnown || limitOf(*C) == C->SafeRegisters;
+    C->IsCapped =
+        C->Role != Watched::Callee && (IsSafe || C->Current == Version::Stock);
+    if (C->IsCapped)
+      Tried.push_back(C);
+  }
+  if (Tried.empty())
+    return;
+  auto Needs = expectedToOptional(measure({capped(Code), Code.Symbols}, Tried));
+  for (auto [Index, C] : enumerate(Tried))
+    C->IsCapped = Needs && (*Needs)[Index].Registers <= limitOf(*C) &&
+                  ((*Needs)[Index].StackBytes <= C->Stock->StackBytes ||
+                   C->Current == Version::Stock);
+}
+
+Expected<std::string> LaunchCheck::choose(Built Code) {
+  while (true) {
+    Expected<Candidates> Over = overTheirLimit(Code);
+    if (!Over)
+      return Over.takeError();
+    tryCaps(Code, *Over);
+    bool Changed = false;
+    for (Candidate *C : *Over) {
+      C->Wanted = C->Wanted ? C->Wanted : C->Needs.Registers;
+      if (C->IsCapped || C->Current == Version::Stock)
+        continue;
+      C->Current =
+          C->Current == Version::Full ? Version::Modest : Version::Stock;
+      nvptx_passes::choose(P, C->Name, C->Current);
+      Changed = true;
+    }
+    if (!Changed)
+      return capped(Code);
+    if (Error E = Builds.build(P).moveInto(Code))
+      return E;
+  }
+}
+
+static constexpr StringLiteral Advice =
+    "; __launch_bounds__ on it, or ptx-default<max-block=N> for the whole "
+    "file, would pay";
+
+void LaunchCheck::report(const Module &M) const {
+  for (const Candidate &C : All) {
+    const Function *F = M.getFunction(C.Name);
+    if (!C.Wanted || !F || F->isDeclaration())
+      continue;
+    std::string Cause = formatv(
+        "{0} would take {1} registers where stock code takes {2}, and {3}",
+        quotedName(*F), C.Wanted, C.Stock->Registers,
+        C.Role == Watched::Kernel
+            ? formatv("its largest block would shrink from {0} to {1} threads",
+                      largestBlock(Target, C.Stock->Registers),
+                      largestBlock(Target, C.Wanted))
+                  .str()
+        : C.Role == Watched::Callee
+            ? "kernels of other files may call it"
+            : "fewer blocks would fit an SM, which a grid barrier needs");
+    if (!C.IsCapped && C.Needs.Registers > limitOf(C)) {
+      reportWarning(*F, Cause + "; it cannot be made correct with fewer");
+      continue;
+    }
+    static constexpr const char *Versions[] = {
+        "its tuned code", "a more modest version", "stock code"};
+    remarkMissed(
+        LaunchPassName, "Registers", *F,
+        Cause + ": it gets " + Versions[static_cast<int>(C.Current)] +
+            (C.IsCapped ? formatv(", capped at {0}", limitOf(C)).str() : "") +
+            (C.Role == Watched::Kernel ? Advice : ""));
+  }
+}
+
+static Plan withStockCodeFor(Plan P, ArrayRef<Watched> Functions,
+                             const Module &M, const Twine &Reason) {
+  const Function *First = nullptr;
+  for (const Watched &W : Functions) {
+    choose(P, W.Name, Version::Stock);
+    if (const Function *F = M.getFunction(W.Name);
+        !First && F && !F->isDeclaration())
+      First = F;
+  }
+  if (First)
+    remarkMissed(LaunchPassName, "NotChecked", *First,
+                 "kernels without launch bounds, such as " +
+                     quotedName(*First) +
+                     ", are not tuned: their registers cannot be checked, as " +
+                     Reason + Advice);
+  return P;
+}
+
+Plan withoutLaunchCheck(Plan P, Module &M, const TargetMachine &TM,
+                        bool IsRelocatable, const Twine &Reason) {
+  std::vector<Watched> Functions =
+      functionsToWatch(M, PTXTarget::of(TM), P.Launch.MaxBlock, IsRelocatable);
+  return withStockCodeFor(std::move(P), Functions, M, Reason);
+}
+
+static Expected<Assembler> chooseAssembler(const LaunchOptions &Options,
+                                           Assembler OfHost, Module &M) {
+  Assembler Result = std::move(OfHost);
+  if (!Result.FlagsAreKnown && !Result.isRelocatable() && needsDeviceLink(M))
+    Result.Flags.emplace_back("-c");
+  append_range(Result.Flags, Options.PtxasFlags);
+  Result.FlagsAreKnown |= !Options.PtxasFlags.empty();
+  if (Options.Ptxas == "none")
+    Result.Program.clear();
+  else if (!Options.Ptxas.empty() && !isUsablePtxas(Options.Ptxas))
+    return createStringError("cannot run '" + Options.Ptxas + "'");
+  else if (!Options.Ptxas.empty())
+    Result.Program = Options.Ptxas;
+  else if (Result.Program.empty())
+    Result.Program = findPtxas().value_or("");
+  return Result;
+}
+
+static Expected<std::string> textOf(Expected<Built> Code) {
+  if (!Code)
+    return Code.takeError();
+  return std::move(Code->PTX);
+}
+
+Expected<std::string> generateCheckedPTX(const Plan &P, Module &M,
+                                         TargetMachine &TM,
+                                         function_ref<Assembler()> OfHost) {
+  PTXTarget Target = PTXTarget::of(TM);
+  auto ToWatch = [&](bool IsRelocatable) {
+    return functionsToWatch(M, Target, P.Launch.MaxBlock, IsRelocatable);
+  };
+  bool ChangesCode = P.find<RewriteStep>() || narrowsPointers(P, M) ||
+                     P.find<LowerUnreachableOptions>();
+  if (!ChangesCode || TargetPassConfig::hasLimitedCodeGenPipeline() ||
+      ToWatch(/*IsRelocatable=*/true).empty())
+    return textOf(Builder(M, TM).build(P));
+
+  Expected<Assembler> Ptxas =
+      chooseAssembler(P.Launch, OfHost ? OfHost() : Assembler(), M);
+  if (!Ptxas)
+    return Ptxas.takeError();
+  // Choices go by name. The back end would number these too.
+  unsigned Unnamed = 0;
+  for (Function &F : M)
+    if (!F.hasName() && !F.hasLocalLinkage())
+      F.setName("__unnamed_" + Twine(++Unnamed));
+  std::vector<Watched> Functions = ToWatch(Ptxas->isRelocatable());
+  Builder Builds(M, TM);
+  if (Ptxas->Program.empty() || Functions.empty())
+    return textOf(
+        Builds.build(withStockCodeFor(P, Functions, M, "no ptxas was found")));
+
+  Expected<Built> Full = Builds.build(P);
+  if (!Full || M.getContext().getDiagHandlerPtr()->HasErrors)
+    return textOf(std::move(Full));
+  LaunchCheck Check(P, Builds, *Ptxas, Target, Functions);
+  Expected<std::string> PTX = Check.choose(std::move(*Full));
+  if (!PTX)
+    return textOf(Builds.build(
+        withStockCodeFor(P, Functions, M, toString(PTX.takeError()))));
+  Check.report(M);
+  return PTX;
+}
+
+} // namespace nvptx_passes

@@ -1,0 +1,39 @@
+// Which functions could refuse a launch if they took more registers, and how
+// many each may take.
+
+#ifndef NVPTX_PASSES_DRIVER_WATCHED_H
+#define NVPTX_PASSES_DRIVER_WATCHED_H
+
+#include "Target/PTXTarget.h"
+#include "llvm/IR/Module.h"
+
+namespace nvptx_passes {
+
+struct Watched {
+  enum RoleT {
+    /// Its largest block must not shrink.
+    Kernel,
+    /// All its blocks must be resident at once, so as many must fit an SM.
+    GridSynchronizer,
+    /// In relocatable code, where any kernel may call it.
+    Callee,
+  } Role;
+  std::string Name;
+  /// With no more than these, it launches whatever the stock build needs.
+  unsigned SafeRegisters;
+
+  /// The most that allow every launch that \p StockRegisters do.
+  unsigned limitGiven(unsigned StockRegisters, PTXTarget Target) const;
+};
+
+/// \p MaxBlock is the user's promise, or 0.
+std::vector<Watched> functionsToWatch(llvm::Module &M, PTXTarget Target,
+                                      unsigned MaxBlock, bool IsRelocatable);
+
+/// Whether \p M cannot be a whole program: it has no kernel, or calls a
+/// function that it lacks.
+bool needsDeviceLink(llvm::Module &M);
+
+} // namespace nvptx_passes
+
+#endif

@@ -1,0 +1,66 @@
+// Without the hook there is no PTX to show to ptxas, so only kernels that need
+// no launch check are tuned.
+
+#include "Driver/WithoutHook.h"
+
+#include "Driver/LaunchCheck.h"
+#include "Pipeline/Passes.h"
+#include "Support/Compat.h"
+#include "Target/PrivateAccess.h"
+#include "Transforms/KernelChoices.h"
+#include "nvptx-passes/LegalizeWarp.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+
+namespace nvptx_passes {
+namespace {
+
+struct SpareWatchedPass : PassInfoMixin<SpareWatchedPass> {
+  SpareWatchedPass(Plan P, const TargetMachine &TM)
+      : P(std::move(P)), TM(&TM) {}
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    // Nothing here tells whether the code will be linked.
+    Plan Safe = withoutLaunchCheck(P, M, *TM, /*IsRelocatable=*/true,
+                                   "that needs clang 22");
+    for (const auto &[Name, Choice] : Safe.Kernels)
+      recordRewriteChoice(M, Name, Choice.On, Choice.Off);
+    return PreservedAnalyses::all();
+  }
+  static bool isRequired() { return true; }
+
+  Plan P;
+  const TargetMachine *TM;
+};
+
+} // namespace
+
+Error addAfterOptimization(ModulePassManager &Passes, PassBuilder &PB, Plan P) {
+  const TargetMachine *TM = targetMachineOf(PB);
+  if (compat::HasPreCodeGenHook) {
+    if (P.find<WarpStep>())
+      Passes.addPass(LegalizeWarpPass(TM));
+    return Error::success();
+  }
+  if (P.find<DedupStep>() || P.find<ShortPtrOptions>())
+    WithColor::warning()
+        << "nvptx-passes: short pointers and deduplication need clang 22 or "
+           "compileToPTX; with LLVM "
+        << LLVM_VERSION_MAJOR
+        << " choose -ptx-passes=ptx-default<no-short-ptr;no-dedup-kernels>\n";
+  P.erase<DedupStep>();
+  P.erase<ShortPtrOptions>();
+  // A default pipeline among them would come back here without end.
+  if (P.find<LLVMStep>())
+    WithColor::warning() << "nvptx-passes: LLVM's own passes in -ptx-passes "
+                            "need clang 22 or compileToPTX, and do not run\n";
+  P.erase<LLVMStep>();
+  if ((P.rewrites() & tuneRewrites()).any()) {
+    Passes.addPass(SpareWatchedPass(P, *TM));
+    P.Kernels.clear();
+  }
+  return addSteps(Passes, PB, P, Output::IR);
+}
+
+} // namespace nvptx_passes

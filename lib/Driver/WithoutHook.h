@@ -1,0 +1,19 @@
+// What runs at the end of LLVM's optimiser, where code generation is not ours.
+
+#ifndef NVPTX_PASSES_DRIVER_WITHOUTHOOK_H
+#define NVPTX_PASSES_DRIVER_WITHOUTHOOK_H
+
+#include "Pipeline/Plan.h"
+#include "llvm/Passes/PassBuilder.h"
+
+namespace nvptx_passes {
+
+/// IR that leaves clang (-emit-llvm, LTO) meets no hook, and legacy warp code
+/// in it would crash a later back end. Before LLVM 22 there is no hook at all,
+/// and every step that can do without one runs here.
+llvm::Error addAfterOptimization(llvm::ModulePassManager &Passes,
+                                 llvm::PassBuilder &PB, Plan P);
+
+} // namespace nvptx_passes
+
+#endif

@@ -1,0 +1,27 @@
+// From a Plan to LLVM's pass managers.
+
+#ifndef NVPTX_PASSES_PIPELINE_PASSES_H
+#define NVPTX_PASSES_PIPELINE_PASSES_H
+
+#include "Pipeline/Plan.h"
+#include "llvm/Passes/PassBuilder.h"
+
+namespace nvptx_passes {
+
+/// Adds the steps of \p P. For Output::PTX, twins that keep their names are
+/// left to code generation.
+llvm::Error addSteps(llvm::ModulePassManager &Passes, llvm::PassBuilder &PB,
+                     const Plan &P, Output For);
+
+/// Puts what belongs inside LLVM's default pipelines there. \p Current is asked
+/// for the plan whenever \p PB builds one for NVPTX.
+void registerExtensionPoints(llvm::PassBuilder &PB,
+                             std::function<Plan()> Current);
+
+/// Runs the steps of \p P just before code generation. May leave \p M with a
+/// narrower layout than that of \p TM.
+llvm::Error runSteps(const Plan &P, llvm::Module &M, llvm::TargetMachine &TM);
+
+} // namespace nvptx_passes
+
+#endif

@@ -1,0 +1,127 @@
+// Questions about a plan, and its text.
+
+#include "Pipeline/Plan.h"
+
+#include "Pipeline/Parameters.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace nvptx_passes {
+
+RewriteSet Plan::rewrites() const {
+  RewriteSet All;
+  for (const Step &S : Steps)
+    if (auto *Rewrites = std::get_if<RewriteStep>(&S))
+      All |= Rewrites->Chosen;
+  return All;
+}
+
+bool Plan::sharesTwins() const {
+  return any_of(Steps, [](const Step &S) {
+    auto *Dedup = std::get_if<DedupStep>(&S);
+    return Dedup && Dedup->Options.Mode != DedupMode::Report;
+  });
+}
+
+bool Plan::sharesInAnyLayout() const {
+  return any_of(Steps, [](const Step &S) {
+    auto *Dedup = std::get_if<DedupStep>(&S);
+    return Dedup && Dedup->AnyLayout;
+  });
+}
+
+template <class Pass> static std::string printed(const Pass &P) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  P.printPipeline(OS, [](StringRef Name) { return Name; });
+  return Text;
+}
+
+static std::string textOf(const LLVMStep &S) { return S.Text; }
+static std::string textOf(WarpStep) { return "ptx-legalize-warp"; }
+static std::string textOf(const DedupStep &S) {
+  std::string Text = printed(DedupKernelsPass(S.Options));
+  return S.AnyLayout ? Text.insert(Text.size() - 1, ";any-layout") : Text;
+}
+static std::string textOf(RewriteStep S) {
+  return printRewrites(S.Repairs ? RepairPassName : TunePassName, S.Chosen);
+}
+static std::string textOf(ShortPtrOptions S) {
+  return printed(ShortPtrPass(S));
+}
+static std::string textOf(LowerUnreachableOptions S) {
+  return printed(LowerUnreachablePass(S));
+}
+
+static std::string textOf(StringRef Kernel, const KernelChoice &Choice) {
+  std::string Text = "ptx-kernel<name=" + escapeValue(Kernel);
+  for (StringRef Name : namesOf(Choice.On))
+    Text += (";" + Name).str();
+  for (StringRef Name : namesOf(Choice.Off))
+    Text += (";no-" + Name).str();
+  return Text + (Choice.Wide ? ";no-short-ptr>" : ">");
+}
+
+static std::string textOf(const LaunchOptions &Options) {
+  SmallVector<std::string> Parameters;
+  if (Options.MaxBlock)
+    Parameters.push_back("max-block=" + utostr(Options.MaxBlock));
+  if (!Options.Ptxas.empty())
+    Parameters.push_back("ptxas=" + escapeValue(Options.Ptxas));
+  for (const std::string &Flag : Options.PtxasFlags)
+    Parameters.push_back("ptxas-flag=" + escapeValue(Flag));
+  return Parameters.empty() ? "" : "ptx-launch<" + join(Parameters, ";") + ">";
+}
+
+std::string Plan::str() const {
+  SmallVector<std::string> Parts;
+  if (std::string Text = textOf(Launch); !Text.empty())
+    Parts.push_back(Text);
+  for (const auto &[Name, Choice] : Kernels)
+    Parts.push_back(textOf(Name, Choice));
+  for (const Step &S : Steps)
+    Parts.push_back(
+        std::visit([](const auto &Kind) { return textOf(Kind); }, S));
+  return join(Parts, ",");
+}
+
+static auto fieldsOf(const LLVMStep &S) { return S.Text; }
+static auto fieldsOf(WarpStep) { return 0; }
+static auto fieldsOf(const DedupStep &S) {
+  return std::tuple(S.Options.Mode, S.Options.MapFile, S.AnyLayout);
+}
+static auto fieldsOf(RewriteStep S) { return std::tuple(S.Repairs, S.Chosen); }
+static auto fieldsOf(ShortPtrOptions S) {
+  return std::tuple(S.Shared, S.Local, S.Const);
+}
+static auto fieldsOf(LowerUnreachableOptions S) {
+  return std::tuple(S.Mode, S.SM, S.PTX);
+}
+static auto fieldsOf(const std::pair<const std::string, KernelChoice> &K) {
+  return std::tuple(K.first, K.second.On, K.second.Off, K.second.Wide);
+}
+static auto fieldsOf(const LaunchOptions &L) {
+  return std::tuple(L.MaxBlock, L.Ptxas, L.PtxasFlags);
+}
+
+bool Plan::operator==(const Plan &Other) const {
+  auto SameStep = [](const Step &A, const Step &B) {
+    return A.index() == B.index() &&
+           std::visit(
+               [&](const auto &Mine) {
+                 using Kind = std::decay_t<decltype(Mine)>;
+                 return fieldsOf(Mine) == fieldsOf(*std::get_if<Kind>(&B));
+               },
+               A);
+  };
+  return std::equal(Steps.begin(), Steps.end(), Other.Steps.begin(),
+                    Other.Steps.end(), SameStep) &&
+         std::equal(
+             Kernels.begin(), Kernels.end(), Other.Kernels.begin(),
+             Other.Kernels.end(),
+             [](auto &A, auto &B) { return fieldsOf(A) == fieldsOf(B); }) &&
+         fieldsOf(Launch) == fieldsOf(Other.Launch);
+}
+
+} // namespace nvptx_passes

@@ -1,0 +1,102 @@
+// A plugin is told nothing of clang's driver. Assumes that the driver is this
+// process or its parent, as /proc shows them, and that with -### it prints the
+// same commands as it runs. If not, nothing is found.
+
+#include "Toolkit/ClangDriver.h"
+
+#include "Support/Process.h"
+#include "Toolkit/Ptxas.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/StringSaver.h"
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace nvptx_passes {
+
+static SmallVector<StringRef> commandLineOf(const std::string &Process,
+                                            StringSaver &Strings) {
+  SmallVector<StringRef> Words;
+  if (auto Text = MemoryBuffer::getFileAsStream(Process + "/cmdline"))
+    Strings.save((*Text)->getBuffer().drop_back((*Text)->getBufferSize() != 0))
+        .split(Words, '\0');
+  return Words;
+}
+
+static SmallVector<StringRef> driverCommand(StringSaver &Strings) {
+  std::string Self = "/proc/self", Parent = "/proc/" + utostr(getppid());
+  SmallString<128> Program;
+  if (sys::fs::real_path(Self + "/exe", Program) ||
+      !sys::path::filename(Program).starts_with("clang") ||
+      sys::path::filename(Program).contains("wrapper"))
+    return {};
+  SmallVector<StringRef> Words = commandLineOf(
+      sys::fs::equivalent(Parent + "/exe", Program) ? Parent : Self, Strings);
+  if (Words.empty() || is_contained(Words, "-cc1"))
+    return Words;
+  // The name that clang was called by chooses its mode and its config file.
+  if (ErrorOr<std::string> Called = sys::findProgramByName(Words[0]);
+      Called && sys::fs::equivalent(*Called, Program))
+    Program = *Called;
+  Words[0] = Strings.save(Program.str());
+  Words.insert(Words.begin() + 1, "-###");
+  return Words;
+}
+
+static std::optional<Assembler> asPtxasJob(ArrayRef<StringRef> Job,
+                                           StringRef GPU) {
+  const StringRef *Name = find(Job, "--gpu-name"),
+                  *Output = find(Job, "--output-file");
+  // The input follows the output.
+  if (Job.end() - Name < 2 || Name[1] != GPU || Output != Name + 2 ||
+      Job.end() - Output < 3)
+    return std::nullopt;
+  Assembler Result{Job[0].str(), {Job.begin() + 1, Name}, true};
+  Result.Flags.insert(Result.Flags.end(), Output + 3, Job.end());
+  if (ErrorOr<std::string> Found = sys::findProgramByName(Job[0]))
+    Result.Program = *Found;
+  return Result;
+}
+
+static Assembler ofToolkit(ArrayRef<StringRef> CompileJob) {
+  Assembler Result;
+  for (StringRef Word : CompileJob) {
+    if (Word == "-fgpu-rdc")
+      Result.Flags.emplace_back("-c");
+    auto [Toolkit, Library] = Word.rsplit("/nvvm/libdevice/");
+    if (std::string Ptxas = (Toolkit + "/bin/ptxas").str();
+        !Library.empty() && isUsablePtxas(Ptxas))
+      Result.Program = Ptxas;
+  }
+  return Result;
+}
+
+Assembler assemblerOfClang(StringRef GPU) {
+  BumpPtrAllocator Storage;
+  StringSaver Strings(Storage);
+  SmallVector<StringRef> Command = driverCommand(Strings);
+  if (!is_contained(Command, "-###"))
+    return ofToolkit(Command);
+  std::optional<FinishedProcess> Printed =
+      expectedToOptional(runProcess(Command));
+
+  Assembler Result;
+  for (StringRef Line :
+       split(Printed ? StringRef(Printed->Output) : "", '\n')) {
+    SmallVector<const char *> Words;
+    cl::TokenizeGNUCommandLine(Line, Strings, Words);
+    SmallVector<StringRef> Job(Words.begin(), Words.end());
+    if (std::optional<Assembler> Ptxas = asPtxasJob(Job, GPU))
+      return *Ptxas;
+    if (is_contained(Job, "-cc1") && is_contained(Job, GPU))
+      Result = ofToolkit(Job);
+  }
+  return Result;
+}
+
+} // namespace nvptx_passes

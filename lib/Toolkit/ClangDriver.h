@@ -1,0 +1,17 @@
+// Which ptxas clang is going to run, and how.
+
+#ifndef NVPTX_PASSES_TOOLKIT_CLANGDRIVER_H
+#define NVPTX_PASSES_TOOLKIT_CLANGDRIVER_H
+
+#include "Toolkit/Assembler.h"
+
+namespace nvptx_passes {
+
+/// The ptxas and flags for \p GPU of the clang command that this process is
+/// part of. If that runs none, as under -S, just the ptxas of its toolkit.
+/// Outside clang the result is empty.
+Assembler assemblerOfClang(llvm::StringRef GPU);
+
+} // namespace nvptx_passes
+
+#endif

@@ -1,0 +1,111 @@
+// The back end prints most read-modify-write atomics as a plain `atom`, which
+// is relaxed and has device scope, whatever the IR asked for. Such an atomic
+// becomes the same instruction in assembly, with its order and scope.
+//
+//   atomicrmw add ptr %p, i32 1 release   ->   atom.release.sys.add.u32
+//
+// CUDA's own atomics ask for nothing more, and stay as they are.
+
+#include "Transforms/Repair/Orderings.h"
+
+#include "Analysis/AddressSpaces.h"
+#include "Support/Diagnostics.h"
+#include "Support/FunctionUtils.h"
+#include "Target/DeviceModule.h"
+#include "Transforms/Repair/AtomicForms.h"
+#include "Transforms/SourceNotes.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+
+namespace nvptx_passes {
+
+// What I asks for, if that is more than the back end gives it.
+static std::optional<AtomicRequest> unmetRequest(const Instruction &I,
+                                                 RewriteContext &Context) {
+  std::optional<AtomicRequest> Request = AtomicRequest::of(I, Context.Target);
+  if (!Request || isBuiltInAtomic(I))
+    return std::nullopt;
+  unsigned Space = provenSpaceOf(I.getOperand(0), Context.IsKernel);
+  // Device scope covers all who can reach shared memory.
+  bool NeedsScope = Request->Scope == "sys" && Space != SharedSpace &&
+                    Context.Target.hasAtomicScopes();
+  if (Space == LocalSpace || (!Request->hasOrder() && !NeedsScope))
+    return std::nullopt;
+  StockAtomic Stock = StockAtomic::of(I, Context.Probe, Context.Target);
+  bool IsMet = (!Request->hasOrder() || Stock.KeepsOrder) &&
+               (!NeedsScope || Stock.KeepsScope);
+  return IsMet ? std::nullopt : Request;
+}
+
+bool wouldLoseItsOrder(const Instruction &I, RewriteContext &Context) {
+  std::optional<AtomicRequest> Request = unmetRequest(I, Context);
+  return Request && Request->hasOrder();
+}
+
+static bool hasStackVariables(const Function &F) {
+  return any_of(F.args(), [](auto &Arg) { return Arg.hasByValAttr(); }) ||
+         any_of(instructions(F), [](auto &I) { return isa<AllocaInst>(I); });
+}
+
+// PTX has no atomics on local memory. The back end makes plain accesses of
+// those that it finds there, and could not do that in assembly.
+static void spareLocalMemory(Instruction &I) {
+  IRBuilder<> B(&I);
+  Instruction *Local = nullptr, *Other = nullptr;
+  SplitBlockAndInsertIfThenElse(
+      B.CreateIntrinsic(B.getInt1Ty(), Intrinsic::nvvm_isspacep_local,
+                        I.getOperand(0)),
+      I.getIterator(), &Local, &Other);
+  PHINode *Result = IRBuilder<>(&I).CreatePHI(I.getType(), 2);
+  I.replaceAllUsesWith(Result);
+  I.moveBefore(*Other->getParent(), Other->getIterator());
+  B.SetInsertPoint(Local);
+  Instruction *Plain = B.Insert(I.clone());
+  Plain->setOperand(0, IRBuilder<>(Plain).CreateAddrSpaceCast(
+                           I.getOperand(0), B.getPtrTy(LocalSpace)));
+  Result->addIncoming(Plain, Local->getParent());
+  Result->addIncoming(&I, Other->getParent());
+  lowerLocalAtomic(*Plain);
+}
+
+static void repair(Instruction &Original, AtomicRequest Request,
+                   RewriteContext &Context, bool MayBeLocal) {
+  unsigned Space = provenSpaceOf(Original.getOperand(0), Context.IsKernel);
+  if (Space == GenericSpace && MayBeLocal)
+    spareLocalMemory(Original);
+  Instruction &I = toMachineOperation(Original);
+  StockAtomic Stock = StockAtomic::of(I, Context.Probe, Context.Target);
+  if (Stock.Operation.empty())
+    return surroundWithFences(I, Request, Context.Target);
+  replaceByAssembly(I, Stock.Operation, Space, Request, Context.Target);
+}
+
+bool repairAtomicOrderings(Function &F, RewriteContext &Context) {
+  SmallVector<std::pair<Instruction *, AtomicRequest>> Unmet;
+  for (Instruction &I : instructions(F))
+    if (std::optional<AtomicRequest> Request = unmetRequest(I, Context))
+      Unmet.emplace_back(&I, *Request);
+  if (Unmet.empty())
+    return false;
+  if (!Context.TargetIsKnown) {
+    remarkMissed(RepairPassName, "NoTarget", *Unmet[0].first,
+                 "the atomics in " + quotedName(F) +
+                     " may lose their order: no SM is named; give -mcpu");
+    return false;
+  }
+  bool MayBeLocal = hasStackVariables(F);
+  for (auto [I, Request] : Unmet) {
+    remark(RepairPassName, "AtomicOrder", *I,
+           "an atomic in " + quotedName(F) + " keeps its order (" +
+               toIRString(Request.Order) + ") and scope (" + Request.Scope +
+               ")");
+    repair(*I, Request, Context, MayBeLocal);
+  }
+  return true;
+}
+
+} // namespace nvptx_passes

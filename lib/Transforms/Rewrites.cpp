@@ -1,0 +1,120 @@
+// The table of rewrites, and the pass that runs its rows.
+
+#include "Transforms/Rewrites.h"
+
+#include "Target/DeviceModule.h"
+#include "Transforms/KernelChoices.h"
+#include "Transforms/SourceNotes.h"
+#include "nvptx-passes/Tune.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace nvptx_passes {
+
+static constexpr bool On = true;
+[[maybe_unused]] static constexpr bool Off = false;
+static constexpr Rewrite Table[] = {
+#define REWRITE(Run, Name, Kind, At, Default, Summary)                         \
+  {Run, Name, RewriteKind::Kind, Place::At, Default, Summary},
+#include "Transforms/Tune/Rewrites.def"
+};
+static_assert(std::size(Table) <= RewriteSet().size());
+
+ArrayRef<Rewrite> allRewrites() { return Table; }
+
+RewriteSet rewritesWhere(function_ref<bool(const Rewrite &)> Holds) {
+  RewriteSet Set;
+  for (auto [Row, R] : enumerate(Table))
+    Set[Row] = Holds(R);
+  return Set;
+}
+
+RewriteSet rewriteNamed(StringRef Name) {
+  return rewritesWhere([&](const Rewrite &R) { return R.Name == Name; });
+}
+
+RewriteSet defaultRewrites() {
+  return rewritesWhere([](const Rewrite &R) { return R.IsDefault; });
+}
+
+RewriteSet repairRewrites() {
+  return rewritesWhere(
+      [](const Rewrite &R) { return R.Kind == RewriteKind::Repair; });
+}
+
+RewriteSet tuneRewrites() {
+  return rewritesWhere(
+      [](const Rewrite &R) { return R.Kind != RewriteKind::Repair; });
+}
+
+SmallVector<StringRef> namesOf(RewriteSet Set) {
+  SmallVector<StringRef> Names;
+  for (auto [Row, R] : enumerate(Table))
+    if (Set[Row])
+      Names.push_back(R.Name);
+  return Names;
+}
+
+std::string printRewrites(StringRef Pass, RewriteSet Set) {
+  return (Pass + "<" + (Set.any() ? join(namesOf(Set), ";") : "none") + ">")
+      .str();
+}
+
+PreservedAnalyses RewriteRunner::run(Module &M,
+                                     ModuleAnalysisManager &MAM) const {
+  if (!isDeviceModule(M))
+    return PreservedAnalyses::all();
+  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  SetVector<Function *> Kernels = kernelsOf(M);
+  DenseMap<Function *, RewriteSet> Wanted = rewritesByFunction(M, Chosen);
+  BackEndProbe Probe;
+  std::optional<bool> HasUnrepairedAtomics;
+  bool Changed = noteBuiltInAtomics(M);
+  for (auto [Row, R] : enumerate(Table))
+    for (Function &F : M) {
+      if (!Offered[Row] || F.isDeclaration() || !Wanted.lookup(&F)[Row] ||
+          (F.hasOptNone() && R.Kind != RewriteKind::Repair))
+        continue;
+      RewriteContext Context{FAM,
+                             Probe,
+                             PTXTarget::of(F, TM),
+                             GeneratesCode || PTXTarget::isNamed(F, TM),
+                             Kernels.contains(&F),
+                             HasUnrepairedAtomics};
+      if (!R.Run(F, Context))
+        continue;
+      Changed = true;
+      FAM.invalidate(F, PreservedAnalyses::none());
+    }
+  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
+
+// TuneOptions names five rewrites; with all of them it means the default.
+static RewriteSet rewritesOf(TuneOptions Options) {
+  RewriteSet Set;
+  bool All = true;
+  for (auto [Chosen, Name] : {std::pair(Options.Arrays, "arrays"),
+                              {Options.Loops, "loops"},
+                              {Options.Counters, "counters"},
+                              {Options.Matrices, "matrices"},
+                              {Options.Atomics, "atomics"}}) {
+    All &= Chosen;
+    if (Chosen)
+      Set |= rewriteNamed(Name);
+  }
+  return All ? defaultRewrites() & tuneRewrites() : Set;
+}
+
+PreservedAnalyses TunePass::run(Module &M, ModuleAnalysisManager &MAM) {
+  return RewriteRunner{tuneRewrites(), rewritesOf(Options), nullptr,
+                       /*GeneratesCode=*/false}
+      .run(M, MAM);
+}
+
+void TunePass::printPipeline(raw_ostream &OS,
+                             function_ref<StringRef(StringRef)>) const {
+  OS << printRewrites(TunePassName, rewritesOf(Options));
+}
+
+} // namespace nvptx_passes

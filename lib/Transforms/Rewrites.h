@@ -1,0 +1,97 @@
+// The rewrites of ptx-repair and ptx-tune, as Tune/Rewrites.def lists them.
+
+#ifndef NVPTX_PASSES_TRANSFORMS_REWRITES_H
+#define NVPTX_PASSES_TRANSFORMS_REWRITES_H
+
+#include "IR/StockBackEnd.h"
+#include "llvm/IR/PassManager.h"
+#include <bitset>
+
+namespace nvptx_passes {
+
+constexpr const char *RepairPassName = "ptx-repair";
+constexpr const char *TunePassName = "ptx-tune";
+
+/// What a rewrite may know besides its function.
+struct RewriteContext {
+  llvm::FunctionAnalysisManager &FAM;
+  BackEndProbe &Probe;
+  PTXTarget Target;
+  /// False under opt when nothing names an SM, and a later llc may.
+  bool TargetIsKnown;
+  bool IsKernel;
+  /// A fact about the whole module, for whoever finds it out first.
+  std::optional<bool> &HasUnrepairedAtomics;
+};
+
+// Each returns whether it changed the function.
+#define REWRITE(Run, ...) bool Run(llvm::Function &F, RewriteContext &Context);
+#include "Transforms/Tune/Rewrites.def"
+
+enum class RewriteKind {
+  /// Of ptx-repair: stock LLVM is wrong without it. Runs on `optnone` too.
+  Repair,
+  /// Of ptx-tune, and kept when a kernel has too many registers.
+  Modest,
+  /// Of ptx-tune, and the first to go then.
+  CostsRegisters,
+};
+
+/// Where in LLVM's pipeline a rewrite belongs. Without that pipeline, as under
+/// llc, all run where their pass is named.
+enum class Place { PipelineStart, BeforeCodeGen };
+
+struct Rewrite {
+  bool (*Run)(llvm::Function &, RewriteContext &);
+  llvm::StringLiteral Name;
+  RewriteKind Kind;
+  Place At;
+  bool IsDefault;
+  llvm::StringLiteral Summary;
+};
+
+llvm::ArrayRef<Rewrite> allRewrites();
+
+/// Bit N stands for row N.
+using RewriteSet = std::bitset<64>;
+
+RewriteSet rewritesWhere(llvm::function_ref<bool(const Rewrite &)> Holds);
+/// Empty if no rewrite has that name.
+RewriteSet rewriteNamed(llvm::StringRef Name);
+RewriteSet defaultRewrites();
+RewriteSet repairRewrites();
+RewriteSet tuneRewrites();
+llvm::SmallVector<llvm::StringRef> namesOf(RewriteSet Set);
+
+/// Runs rewrites on each function, but for those that its kernels opt out of.
+struct RewriteRunner {
+  /// Of the rewrites in Offered, those in Chosen run unless a kernel says no,
+  /// and the others if it says yes.
+  RewriteSet Offered, Chosen;
+  const llvm::TargetMachine *TM;
+  bool GeneratesCode;
+
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &MAM) const;
+};
+
+/// "ptx-tune<arrays;loops>", or "ptx-tune<none>".
+std::string printRewrites(llvm::StringRef Pass, RewriteSet Set);
+
+/// ptx-repair or ptx-tune; LLVM tells passes apart by their type.
+template <bool Repairs>
+struct RewritePass : llvm::PassInfoMixin<RewritePass<Repairs>>, RewriteRunner {
+  explicit RewritePass(RewriteRunner Runner) : RewriteRunner(Runner) {
+    Offered &= Repairs ? repairRewrites() : tuneRewrites();
+  }
+  void printPipeline(llvm::raw_ostream &OS,
+                     llvm::function_ref<llvm::StringRef(llvm::StringRef)>) {
+    OS << printRewrites(Repairs ? RepairPassName : TunePassName,
+                        Chosen & Offered);
+  }
+  static bool isRequired() { return Repairs; }
+};
+
+} // namespace nvptx_passes
+
+#endif

@@ -1,0 +1,55 @@
+// CUDA defines atomicCAS as relaxed, at device scope. clang makes it
+// sequentially consistent across the system, so each one waits for a
+// system-wide fence. An ordering that the user wrote is never touched.
+//
+//   cmpxchg seq_cst   ->   cmpxchg syncscope("device") monotonic
+//
+// CUDA's other atomics get no fence from the back end.
+
+#include "Support/Diagnostics.h"
+#include "Transforms/Repair/Orderings.h"
+#include "Transforms/SourceNotes.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+
+namespace nvptx_passes {
+
+bool relaxBuiltInAtomics(Function &F, RewriteContext &Context) {
+  SmallVector<AtomicCmpXchgInst *> Swaps;
+  for (Instruction &I : instructions(F))
+    if (auto *Swap = dyn_cast<AtomicCmpXchgInst>(&I);
+        Swap && isBuiltInAtomic(I) &&
+        isStrongerThanMonotonic(Swap->getMergedOrdering()))
+      Swaps.push_back(Swap);
+  if (Swaps.empty())
+    return false;
+
+  // Such an atomic may work only thanks to the fence of an atomicCAS nearby.
+  if (!Context.HasUnrepairedAtomics)
+    Context.HasUnrepairedAtomics = any_of(*F.getParent(), [&](Function &Other) {
+      RewriteContext There = Context;
+      There.IsKernel = false;
+      return any_of(instructions(Other), [&](Instruction &I) {
+        return wouldLoseItsOrder(I, There);
+      });
+    });
+  if (*Context.HasUnrepairedAtomics) {
+    remarkMissed(TunePassName, "KeepsFence", *Swaps[0],
+                 "atomicCAS in " + quotedName(F) +
+                     " keeps its fence: other atomics of this file lose their "
+                     "order without ptx-repair<orderings>");
+    return false;
+  }
+  for (AtomicCmpXchgInst *Swap : Swaps) {
+    Swap->setSuccessOrdering(AtomicOrdering::Monotonic);
+    Swap->setFailureOrdering(AtomicOrdering::Monotonic);
+    Swap->setSyncScopeID(F.getContext().getOrInsertSyncScopeID("device"));
+    remark(TunePassName, "Relaxed", *Swap,
+           "atomicCAS in " + quotedName(F) + " no longer waits for a fence");
+  }
+  return true;
+}
+
+} // namespace nvptx_passes
