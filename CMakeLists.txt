@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 cmake_minimum_required(VERSION 3.20)
 project(NVPTXPasses VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "LLVM passes and tools for NVIDIA GPUs")
@@ -6,6 +7,7 @@ string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
 option(NVPTX_PASSES_TESTS "Add the check target" ${is_top_level})
 option(NVPTX_PASSES_INSTALL "Add install rules and CPack" ${is_top_level})
 option(NVPTX_PASSES_WERROR "Treat warnings as errors" OFF)
+option(NVPTX_PASSES_ASSERTIONS "Check invariants, also in a release build" OFF)
 option(NVPTX_PASSES_SANITIZE "Build with ASan and UBSan, and add the fuzzers" OFF)
 if(is_top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

@@ -1,16 +1,19 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # The compiler settings of this project's own targets.
 
 function(nvptx_passes_build_settings target)
   separate_arguments(llvm_definitions NATIVE_COMMAND "${LLVM_DEFINITIONS}")
   target_include_directories(${target} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-  target_include_directories(${target} PRIVATE
-    "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/lib")
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/include")
   target_compile_definitions(${target} PRIVATE NVPTX_PASSES_VERSION="${PROJECT_VERSION}")
   target_compile_options(${target} PRIVATE ${llvm_definitions} -Wall -Wextra
     -fno-exceptions -ffunction-sections -fvisibility-inlines-hidden
     "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
   if(NOT LLVM_ENABLE_RTTI)
     target_compile_options(${target} PRIVATE -fno-rtti)
+  endif()
+  if(NVPTX_PASSES_ASSERTIONS)
+    target_compile_options(${target} PRIVATE -UNDEBUG)
   endif()
   if(NVPTX_PASSES_WERROR)
     target_compile_options(${target} PRIVATE -Werror)
@@ -28,5 +31,6 @@ endfunction()
 function(nvptx_passes_link_without_llvm target)
   add_dependencies(${target} NVPTXPassesStatic)
   set_property(TARGET ${target} PROPERTY LINK_DEPENDS $<TARGET_FILE:NVPTXPassesStatic>)
-  target_link_libraries(${target} PRIVATE $<TARGET_FILE:NVPTXPassesStatic> ${CMAKE_DL_LIBS})
+  target_link_libraries(${target} PRIVATE $<TARGET_FILE:NVPTXPassesStatic> ${CMAKE_DL_LIBS}
+    NVPTXPassesToolkitHeaders)
 endfunction()

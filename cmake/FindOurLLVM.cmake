@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Finds an LLVM that this project supports. The plugin must match the clang that
 # loads it, so the LLVM of a clang that is already in use comes first.
 

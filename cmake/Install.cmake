@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # The installed tree holds no path of its own, so it can be moved.
 include(CMakePackageConfigHelpers)
 set(package_dir lib/cmake/NVPTXPasses)

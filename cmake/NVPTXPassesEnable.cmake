@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # nvptx_passes_enable(<target> [PASSES <pipeline text>] [NO_PTXAS_ONCE])
 #
 # Compiles the CUDA sources of <target> through the plugin and ptxas-once.

@@ -1,17 +1,31 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
-list(FILTER sources EXCLUDE REGEX "^Plugin/")
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+# The folders, in the order in which they may use each other. A folder sees the
+# headers of those above it, but not the ones that they keep private.
+include(../cmake/Layers.cmake)
 
-# Needs only LLVM's Support and Object libraries, and knows nothing of IR.
-set(binary_sources ${sources})
-list(FILTER binary_sources INCLUDE REGEX "^(Support|Arch|PTX|Binary|Toolkit)/")
-list(FILTER binary_sources EXCLUDE REGEX "^Support/(Diagnostics|FunctionUtils|ParseIR)")
-add_library(NVPTXPassesBinary OBJECT ${binary_sources})
+nvptx_passes_layer(Support)
+nvptx_passes_layer(Arch)
+nvptx_passes_layer(PTX)
+nvptx_passes_layer(Object)
+nvptx_passes_layer(Share PRIVATE PTXForms.h)
+nvptx_passes_layer(Toolkit)
+set(NVPTX_PASSES_LAYERS_WITHOUT_IR ${layers} PARENT_SCOPE)
 
-list(REMOVE_ITEM sources ${binary_sources})
-add_library(NVPTXPassesIR OBJECT ${sources})
+nvptx_passes_layer(IR USES_IR)
+nvptx_passes_layer(Analysis USES_IR PRIVATE Shape.h)
+nvptx_passes_layer(Transforms USES_IR PUBLIC Tune/Rewrites.def)
+nvptx_passes_layer(Transforms/Warp USES_IR PRIVATE *.h)
+nvptx_passes_layer(Transforms/Repair USES_IR PRIVATE *.h)
+nvptx_passes_layer(Transforms/Tune USES_IR PRIVATE *.h)
+nvptx_passes_layer(Transforms/ShortPtr USES_IR PRIVATE *.h)
+nvptx_passes_layer(Transforms/Unreachable USES_IR PRIVATE *.h)
+nvptx_passes_layer(Transforms/Dedup USES_IR PRIVATE MapFile.h)
+nvptx_passes_layer(Pipeline USES_IR PRIVATE Parameters.h Passes.def)
+nvptx_passes_layer(CodeGen USES_IR)
+nvptx_passes_layer(Driver USES_IR PRIVATE Build.h HostFatbin.h Watched.h)
 
-add_library(NVPTXPassesStatic STATIC
-  $<TARGET_OBJECTS:NVPTXPassesBinary> $<TARGET_OBJECTS:NVPTXPassesIR>)
+list(TRANSFORM layers REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+add_library(NVPTXPassesStatic STATIC ${objects})
 add_library(NVPTXPasses::Library ALIAS NVPTXPassesStatic)
 set_target_properties(NVPTXPassesStatic PROPERTIES OUTPUT_NAME NVPTXPasses EXPORT_NAME Library)
 target_compile_features(NVPTXPassesStatic INTERFACE cxx_std_17)
@@ -36,8 +50,7 @@ set_target_properties(NVPTXPasses PROPERTIES PREFIX "" EXPORT_NAME Plugin)
 target_link_libraries(NVPTXPasses PRIVATE ${CMAKE_DL_LIBS})
 target_link_options(NVPTXPasses PRIVATE LINKER:--gc-sections)
 
-foreach(target NVPTXPassesBinary NVPTXPassesIR NVPTXPassesEntry NVPTXPasses)
+foreach(target NVPTXPassesEntry NVPTXPasses)
   nvptx_passes_build_settings(${target})
 endforeach()
-target_precompile_headers(NVPTXPassesIR PRIVATE
-  <llvm/IR/IRBuilder.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>)
+target_link_libraries(NVPTXPassesEntry PRIVATE NVPTXPassesDriverHeaders)

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # The lines of a test that need a missing program are skipped, and counted as such.
 find_program(NVPTX_PASSES_PTXAS ptxas HINTS "${LLVM_TOOLS_BINARY_DIR}" PATHS /usr/local/cuda/bin)
 set(NVPTX_PASSES_OTHER_PTXAS "" CACHE STRING "More ptxas programs that must accept each test's PTX")
@@ -19,10 +20,13 @@ endif()
 configure_file(toolchain.json.in "${PROJECT_BINARY_DIR}/toolchain.json" @ONLY)
 
 if(NVPTX_PASSES_SANITIZE)
-  get_target_property(reader_sources NVPTXPassesBinary SOURCES)
-  list(TRANSFORM reader_sources PREPEND "${PROJECT_SOURCE_DIR}/lib/")
+  foreach(layer IN LISTS NVPTX_PASSES_LAYERS_WITHOUT_IR)
+    get_target_property(sources ${layer} SOURCES)
+    list(APPEND reader_sources ${sources})
+  endforeach()
   add_library(FuzzedReaders OBJECT EXCLUDE_FROM_ALL ${reader_sources})
   nvptx_passes_build_settings(FuzzedReaders)
+  target_include_directories(FuzzedReaders PUBLIC "${PROJECT_SOURCE_DIR}/lib")
   target_compile_options(FuzzedReaders PRIVATE -fsanitize=fuzzer-no-link)
   add_custom_target(fuzzers)
   foreach(reader PTX Cubin Fatbin)

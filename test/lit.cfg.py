@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # lit provides `config`, and the imports need the path that is set here.
 # ruff: noqa: F821, E402
 import os

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """lit's shell tests, less the RUN lines that this machine cannot run.
 
 A test that lost a line counts as skipped, unless another of its lines fails.

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Which commands of a test this machine cannot run, and why.
 
 A command cannot run if it names a missing program or substitution, assembles for an SM

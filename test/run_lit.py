@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Run lit, say what was skipped and why, and close with one line that counts the tests.
 
 With NVPTX_PASSES_NO_SKIPS set, a skip is an error.

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 function(add_tool name)
   add_executable(${name} ${ARGN})
   add_executable(NVPTXPasses::${name} ALIAS ${name})
@@ -8,7 +9,7 @@ function(add_tool name)
 endfunction()
 
 add_tool(kernel-dups kernel-dups/IRInputs.cpp kernel-dups/Main.cpp kernel-dups/Report.cpp)
-target_link_libraries(kernel-dups PRIVATE NVPTXPassesStatic)
+target_link_libraries(kernel-dups PRIVATE NVPTXPassesStatic NVPTXPassesAnalysisHeaders)
 
 # These run where there is no LLVM, and loading all of it would take longer than
 # ptxas needs for a small file.

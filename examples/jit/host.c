@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception */
 /* Compiles two identical kernels, and prints the PTX and what to launch. */
 
 #include <nvptx-passes/nvptx-passes.h>

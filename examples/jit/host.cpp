@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // host-cxx FILE.ll: prints the module's PTX, and what to launch for each folded
 // name.
 

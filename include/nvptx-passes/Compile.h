@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // From a module to PTX in one call, for JIT hosts. Threads may call this at
 // once, each with an LLVMContext of its own.
 

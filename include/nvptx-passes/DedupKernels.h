@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // ptx-dedup-kernels: one body for identical kernels.
 
 #ifndef NVPTX_PASSES_DEDUPKERNELS_H

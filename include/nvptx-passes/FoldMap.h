@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Which kernel to launch in place of each one that `fold` removed.
 
 #ifndef NVPTX_PASSES_FOLDMAP_H

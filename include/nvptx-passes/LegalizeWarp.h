@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // ptx-legalize-warp: shuffles and votes in the form that the target accepts.
 
 #ifndef NVPTX_PASSES_LEGALIZEWARP_H

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // ptx-lower-unreachable: make ptxas see the control flow that LLVM saw.
 
 #ifndef NVPTX_PASSES_LOWERUNREACHABLE_H

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Makes the passes known to a PassBuilder under their pipeline names.
 
 #ifndef NVPTX_PASSES_REGISTRATION_H

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // ptx-short-ptr: 32-bit pointers in registers, with memory and the ABI as they
 // were.
 

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // ptx-tune: exact rewrites for the slow spots that LLVM's pipeline leaves.
 
 #ifndef NVPTX_PASSES_TUNE_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception */
 /* The C interface: from LLVM IR to PTX in one call. It keeps no state, and any
  * number of threads may call it at once. */
 

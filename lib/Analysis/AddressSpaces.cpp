@@ -1,9 +1,11 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // A generic pointer has a space if all the objects that it comes from do.
 
 #include "Analysis/AddressSpaces.h"
 
-#include "Support/Compat.h"
-#include "Target/DeviceModule.h"
+#include "IR/Compat.h"
+#include "IR/DeviceModule.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Instructions.h"
 

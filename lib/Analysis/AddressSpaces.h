@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Which memory a pointer points into.
 
 #ifndef NVPTX_PASSES_ANALYSIS_ADDRESSSPACES_H

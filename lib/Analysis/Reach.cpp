@@ -1,8 +1,10 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Walks the calls of a module, forwards and backwards, in linear time.
 
 #include "Analysis/Reach.h"
 
-#include "Target/DeviceModule.h"
+#include "IR/DeviceModule.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
 

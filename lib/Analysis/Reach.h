@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Which functions of a module can run on behalf of another.
 
 #ifndef NVPTX_PASSES_ANALYSIS_REACH_H

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // The figures are those of CUDA's occupancy calculator: a thread gets registers
 // in eights, and a block's warps are spread over four equal register files.
 

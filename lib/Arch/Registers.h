@@ -1,9 +1,11 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // How the registers of a kernel limit its launches.
 
 #ifndef NVPTX_PASSES_ARCH_REGISTERS_H
 #define NVPTX_PASSES_ARCH_REGISTERS_H
 
-#include "Target/PTXTarget.h"
+#include "Arch/PTXTarget.h"
 
 namespace nvptx_passes {
 

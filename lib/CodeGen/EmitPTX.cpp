@@ -1,7 +1,9 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
 #include "CodeGen/EmitPTX.h"
 
+#include "IR/PrivateAccess.h"
 #include "IR/StockBackEnd.h"
-#include "Target/PrivateAccess.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;

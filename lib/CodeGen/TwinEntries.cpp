@@ -1,14 +1,16 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Assumes that the back end names parameters KERNEL_param_N, and that labels
 // and other names inside a body are local to it, as PTX has it.
 
 #include "CodeGen/TwinEntries.h"
 
-#include "Binary/PTXModule.h"
-#include "Dedup/Leftovers.h"
+#include "IR/DeviceModule.h"
+#include "IR/Diagnostics.h"
+#include "PTX/Module.h"
 #include "PTX/Rename.h"
 #include "PTX/Splice.h"
-#include "Support/Diagnostics.h"
-#include "Target/DeviceModule.h"
+#include "Transforms/Dedup/Leftovers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Instructions.h"

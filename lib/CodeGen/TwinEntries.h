@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // One code generation for all twins, with every name still an entry of its own.
 
 #ifndef NVPTX_PASSES_CODEGEN_TWINENTRIES_H

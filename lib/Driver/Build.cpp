@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // The width of pointers is a property of a module. For some kernels to keep 64
 // bits, the module is built at both widths and their text is taken from the
 // wide build; that works because narrowing changes no signature and no
@@ -6,9 +8,9 @@
 #include "Driver/Build.h"
 
 #include "CodeGen/EmitPTX.h"
+#include "IR/DeviceModule.h"
 #include "PTX/Entries.h"
 #include "Pipeline/Passes.h"
-#include "Target/DeviceModule.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/CodeGen/TargetPassConfig.h"

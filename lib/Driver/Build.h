@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // From a module and a Plan to PTX, as often as it takes to choose among the
 // versions of a kernel.
 

@@ -1,6 +1,8 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
 #include "nvptx-passes/nvptx-passes.h"
 
-#include "Support/ParseIR.h"
+#include "IR/ParseIR.h"
 #include "nvptx-passes/Compile.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,9 +1,11 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
 #include "nvptx-passes/Compile.h"
 
+#include "Arch/PTXTarget.h"
 #include "Driver/LaunchCheck.h"
-#include "Support/Compat.h"
-#include "Target/DeviceModule.h"
-#include "Target/PTXTarget.h"
+#include "IR/Compat.h"
+#include "IR/DeviceModule.h"
 #include "nvptx-passes/ShortPtr.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DiagnosticInfo.h"

@@ -1,11 +1,13 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // A device module becomes PTX here; a host module has its fatbin looked at.
 
 #include "Driver/Hook.h"
 
 #include "Driver/HostFatbin.h"
 #include "Driver/LaunchCheck.h"
+#include "IR/DeviceModule.h"
 #include "Pipeline/Passes.h"
-#include "Target/DeviceModule.h"
 #include "Toolkit/ClangDriver.h"
 
 using namespace llvm;

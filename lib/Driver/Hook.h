@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // The pre-codegen hook of clang and llc.
 
 #ifndef NVPTX_PASSES_DRIVER_HOOK_H

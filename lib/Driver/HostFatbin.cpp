@@ -1,9 +1,11 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
 #include "Driver/HostFatbin.h"
 
-#include "Binary/Fatbin.h"
-#include "Binary/Fold.h"
-#include "Dedup/Twins.h"
-#include "Support/Diagnostics.h"
+#include "Analysis/Twins.h"
+#include "IR/Diagnostics.h"
+#include "Object/Fatbin.h"
+#include "Share/Fold.h"
 #include "llvm/IR/Constants.h"
 
 using namespace llvm;

@@ -1,7 +1,9 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
 #ifndef NVPTX_PASSES_DRIVER_HOSTFATBIN_H
 #define NVPTX_PASSES_DRIVER_HOSTFATBIN_H
 
-#include "Binary/CubinLayout.h"
+#include "Share/CubinLayout.h"
 
 namespace llvm {
 class Module;

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // More registers can shrink the largest block of a kernel, and only ptxas knows
 // how many it takes. A kernel that has too many gets the first of these that
 // has not:
@@ -11,8 +13,9 @@
 #include "Arch/Registers.h"
 #include "Driver/Build.h"
 #include "Driver/Watched.h"
+#include "IR/Diagnostics.h"
+#include "IR/TargetOf.h"
 #include "PTX/Entries.h"
-#include "Support/Diagnostics.h"
 #include "Toolkit/Ptxas.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -251,7 +254,7 @@ static Plan withStockCodeFor(Plan P, ArrayRef<Watched> Functions,
 Plan withoutLaunchCheck(Plan P, Module &M, const TargetMachine &TM,
                         bool IsRelocatable, const Twine &Reason) {
   std::vector<Watched> Functions =
-      functionsToWatch(M, PTXTarget::of(TM), P.Launch.MaxBlock, IsRelocatable);
+      functionsToWatch(M, targetOf(TM), P.Launch.MaxBlock, IsRelocatable);
   return withStockCodeFor(std::move(P), Functions, M, Reason);
 }
 
@@ -282,7 +285,7 @@ static Expected<std::string> textOf(Expected<Built> Code) {
 Expected<std::string> generateCheckedPTX(const Plan &P, Module &M,
                                          TargetMachine &TM,
                                          function_ref<Assembler()> OfHost) {
-  PTXTarget Target = PTXTarget::of(TM);
+  PTXTarget Target = targetOf(TM);
   auto ToWatch = [&](bool IsRelocatable) {
     return functionsToWatch(M, Target, P.Launch.MaxBlock, IsRelocatable);
   };

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Every launch that works with stock LLVM works with our passes.
 
 #ifndef NVPTX_PASSES_DRIVER_LAUNCHCHECK_H

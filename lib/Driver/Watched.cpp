@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Launch bounds bind ptxas, so a kernel that has them needs no watching, unless
 // it synchronises its grid.
 
@@ -6,8 +8,8 @@
 #include "Analysis/AddressSpaces.h"
 #include "Analysis/Reach.h"
 #include "Arch/Registers.h"
-#include "Support/Compat.h"
-#include "Target/DeviceModule.h"
+#include "IR/Compat.h"
+#include "IR/DeviceModule.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"

@@ -1,10 +1,12 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Which functions could refuse a launch if they took more registers, and how
 // many each may take.
 
 #ifndef NVPTX_PASSES_DRIVER_WATCHED_H
 #define NVPTX_PASSES_DRIVER_WATCHED_H
 
-#include "Target/PTXTarget.h"
+#include "Arch/PTXTarget.h"
 #include "llvm/IR/Module.h"
 
 namespace nvptx_passes {

@@ -1,12 +1,14 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Without the hook there is no PTX to show to ptxas, so only kernels that need
 // no launch check are tuned.
 
 #include "Driver/WithoutHook.h"
 
 #include "Driver/LaunchCheck.h"
+#include "IR/Compat.h"
+#include "IR/PrivateAccess.h"
 #include "Pipeline/Passes.h"
-#include "Support/Compat.h"
-#include "Target/PrivateAccess.h"
 #include "Transforms/KernelChoices.h"
 #include "nvptx-passes/LegalizeWarp.h"
 #include "llvm/Support/WithColor.h"

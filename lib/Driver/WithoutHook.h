@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // What runs at the end of LLVM's optimiser, where code generation is not ours.
 
 #ifndef NVPTX_PASSES_DRIVER_WITHOUTHOOK_H

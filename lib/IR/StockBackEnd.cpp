@@ -1,10 +1,12 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // A probe has a context and a target machine of its own, so the host's compile
 // does not notice it.
 
 #include "IR/StockBackEnd.h"
 
-#include "Support/Compat.h"
-#include "Support/ParseIR.h"
+#include "IR/Compat.h"
+#include "IR/ParseIR.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"

@@ -1,10 +1,12 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Runs LLVM's own NVPTX back end: on a module, or on a few lines of IR to learn
 // what this very LLVM makes of them.
 
 #ifndef NVPTX_PASSES_IR_STOCKBACKEND_H
 #define NVPTX_PASSES_IR_STOCKBACKEND_H
 
-#include "Target/PTXTarget.h"
+#include "IR/TargetOf.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/Module.h"
 

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // All edits are splices, so whatever is not named keeps its text.
 
 #include "PTX/Entries.h"

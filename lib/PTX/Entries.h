@@ -1,10 +1,12 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Works on whole functions of a PTX file: what they reach, leaving some out,
 // taking some from another file, and capping their registers.
 
 #ifndef NVPTX_PASSES_PTX_ENTRIES_H
 #define NVPTX_PASSES_PTX_ENTRIES_H
 
-#include "Binary/PTXModule.h"
+#include "PTX/Module.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringMap.h"
 

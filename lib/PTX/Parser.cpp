@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Nothing here recurses, so no input can exhaust the stack.
 
 #include "PTX/Parser.h"

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Reads PTX, or inline assembly, one statement at a time. It knows the grammar
 // and no list of instructions, so it reads versions of PTX yet to come.
 
@@ -5,7 +7,7 @@
 #define NVPTX_PASSES_PTX_PARSER_H
 
 #include "PTX/Statement.h"
-#include "Support/PTXTokens.h"
+#include "PTX/Tokens.h"
 #include "llvm/Support/Error.h"
 
 namespace nvptx_passes {

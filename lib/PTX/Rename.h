@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Renames the symbols that a body of PTX takes from outside.
 
 #ifndef NVPTX_PASSES_PTX_RENAME_H

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Which declaration a name means. As in ptxas, a name is visible from its
 // declaration to the end of its scope, and hides any outside it.
 

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Edits a text by the spans that a lexer or parser found in it.
 
 #ifndef NVPTX_PASSES_PTX_SPLICE_H

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // One statement of PTX. The language reserves almost no word, so only its place
 // says what a word is: `sub.s32 sub, call, ret;` subtracts two registers.
 

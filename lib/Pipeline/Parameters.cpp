@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Only the first error is kept.
 
 #include "Pipeline/Parameters.h"

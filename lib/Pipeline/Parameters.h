@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // The parameters of one pass, as in `name<a;b=c>`, taken one by one.
 
 #ifndef NVPTX_PASSES_PIPELINE_PARAMETERS_H

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // From pipeline text to a Plan.
 
 #include "Pipeline/Plan.h"

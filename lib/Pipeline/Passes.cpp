@@ -1,9 +1,11 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // The only file that turns steps into passes, for opt, clang, llc and the
 // library alike.
 
 #include "Pipeline/Passes.h"
 
-#include "Target/PrivateAccess.h"
+#include "IR/PrivateAccess.h"
 #include "Transforms/KernelChoices.h"
 #include "Transforms/SourceNotes.h"
 #include "nvptx-passes/LegalizeWarp.h"

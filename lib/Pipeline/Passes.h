@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // From a Plan to LLVM's pass managers.
 
 #ifndef NVPTX_PASSES_PIPELINE_PASSES_H

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Questions about a plan, and its text.
 
 #include "Pipeline/Plan.h"

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // What a build is to do, as a plain value: which passes run, in what order, and
 // what differs for single kernels. Parsing one has no other effect.
 

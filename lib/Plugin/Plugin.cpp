@@ -1,10 +1,12 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // The entry point for opt, llc and clang.
 
 #include "Driver/Hook.h"
 #include "Driver/WithoutHook.h"
+#include "IR/Compat.h"
+#include "IR/PrivateAccess.h"
 #include "Pipeline/Passes.h"
-#include "Support/Compat.h"
-#include "Target/PrivateAccess.h"
 #include "nvptx-passes/Registration.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // LLVM has no stable C++ ABI: in another major, this plugin would crash without
 // a word. The check runs before any other constructor, and uses no C++ of LLVM.
 

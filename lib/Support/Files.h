@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Reading inputs and writing outputs, with errors that name the file.
 
 #ifndef NVPTX_PASSES_SUPPORT_FILES_H

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
 #ifndef NVPTX_PASSES_SUPPORT_JSONTEXT_H
 #define NVPTX_PASSES_SUPPORT_JSONTEXT_H
 

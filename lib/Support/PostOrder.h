@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
 #ifndef NVPTX_PASSES_SUPPORT_POSTORDER_H
 #define NVPTX_PASSES_SUPPORT_POSTORDER_H
 

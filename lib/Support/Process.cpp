@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // LLVM's ExecuteAndWait leaves the child running when its parent is killed, and
 // its temporary files need signal handlers; hence Linux's own calls.
 

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Runs another program so that nothing outlives this one, however it ends: no
 // child and no file. Safe in any thread, and installs no signal handler, since
 // the host may be clang or a JIT.

@@ -1,11 +1,13 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // ptxas gets as little as will give the same answer: one of each set of twins,
 // and no entry that nobody asked about.
 
 #include "Toolkit/Assembler.h"
 
-#include "Binary/Cubin.h"
-#include "Binary/PTXTwins.h"
+#include "Object/Cubin.h"
 #include "PTX/Entries.h"
+#include "Share/PTXTwins.h"
 #include "Toolkit/Ptxas.h"
 
 using namespace llvm;

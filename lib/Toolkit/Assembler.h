@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // The ptxas that will assemble a module, and what it says each function needs.
 
 #ifndef NVPTX_PASSES_TOOLKIT_ASSEMBLER_H

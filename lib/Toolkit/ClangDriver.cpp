@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // A plugin is told nothing of clang's driver. Assumes that the driver is this
 // process or its parent, as /proc shows them, and that with -### it prints the
 // same commands as it runs. If not, nothing is found.

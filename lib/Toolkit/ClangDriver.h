@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Which ptxas clang is going to run, and how.
 
 #ifndef NVPTX_PASSES_TOOLKIT_CLANGDRIVER_H

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Finding and running NVIDIA's assembler.
 
 #ifndef NVPTX_PASSES_TOOLKIT_PTXAS_H

@@ -1,9 +1,11 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // A choice is a node !{"name", "rewrites on", "rewrites off"}; the last counts.
 
 #include "Transforms/KernelChoices.h"
 
 #include "Analysis/Reach.h"
-#include "Target/DeviceModule.h"
+#include "IR/DeviceModule.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Rewrites turned on or off for one kernel. The choices are kept in the module,
 // by name, so they reach every pass and do not tell twins apart.
 

@@ -1,8 +1,11 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // The table of rewrites, and the pass that runs its rows.
 
 #include "Transforms/Rewrites.h"
 
-#include "Target/DeviceModule.h"
+#include "IR/DeviceModule.h"
+#include "IR/TargetOf.h"
 #include "Transforms/KernelChoices.h"
 #include "Transforms/SourceNotes.h"
 #include "nvptx-passes/Tune.h"
@@ -78,8 +81,8 @@ PreservedAnalyses RewriteRunner::run(Module &M,
         continue;
       RewriteContext Context{FAM,
                              Probe,
-                             PTXTarget::of(F, TM),
-                             GeneratesCode || PTXTarget::isNamed(F, TM),
+                             targetOf(F, TM),
+                             GeneratesCode || namesTarget(F, TM),
                              Kernels.contains(&F),
                              HasUnrepairedAtomics};
       if (!R.Run(F, Context))

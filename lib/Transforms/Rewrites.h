@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // The rewrites of ptx-repair and ptx-tune, as Tune/Rewrites.def lists them.
 
 #ifndef NVPTX_PASSES_TRANSFORMS_REWRITES_H
@@ -27,6 +29,10 @@ struct RewriteContext {
 // Each returns whether it changed the function.
 #define REWRITE(Run, ...) bool Run(llvm::Function &F, RewriteContext &Context);
 #include "Transforms/Tune/Rewrites.def"
+
+/// Whether \p I is an atomic of the user's own that has an order and, left as
+/// it is, would lose it.
+bool wouldLoseItsOrder(const llvm::Instruction &I, RewriteContext &Context);
 
 enum class RewriteKind {
   /// Of ptx-repair: stock LLVM is wrong without it. Runs on `optnone` too.

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Assumes that clang's CUDA headers reach each atomic built-in through a static
 // wrapper with a reserved name. Otherwise nothing is noted, and nothing
 // relaxed.

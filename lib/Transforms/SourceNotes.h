@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // What the source said and LLVM's optimiser would blur: which atomics are
 // CUDA's own, and which loops have no unrolling pragma. Each note is on the
 // permissive side, so a lost one costs speed and never correctness.

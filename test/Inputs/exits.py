@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """exits.py STATUS COMMAND...: the command must end with just that status."""
 
 import subprocess

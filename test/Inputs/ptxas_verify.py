@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Assemble the PTX on standard input with each ptxas that knows its SM and version."""
 
 import re

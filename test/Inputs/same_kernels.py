@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """same_kernels.py PTX [FLAG...]: with each ptxas, ptxas-once must restore kernels,
 and each must equal what ptxas makes of it. Folding must keep them equal too."""
 

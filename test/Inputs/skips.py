@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Lets a helper leave out a check that this machine cannot make; the test then counts as skipped."""
 
 import os

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Atomic operations of every kind, ordering and scope, whose results do not depend on timing.
 
 They work on the first bytes of the threads' slots, which hold nothing between steps.

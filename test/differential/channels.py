@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Ways to pass a pointer on that must keep all 64 bits of it."""
 
 from kernel import GENERIC, GLOBAL, SHARED, ptr

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Compile random kernels with and without the plugin.
 
 check   needs no GPU: verifier, ptxas, idempotence, twins and near twins, largest blocks.

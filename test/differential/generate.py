@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """A module of random kernels, some with a twin and some with a near twin."""
 
 import random

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """One random kernel whose behaviour is defined.
 
 Threads each own eight words in shared, local and global memory, and read eight

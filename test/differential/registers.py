@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Statements that compete for registers: local arrays, many live values, and callees with their own."""
 
 from dataclasses import replace

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Statements that stock LLVM 22 gets wrong. It is given another form of the same meaning."""
 
 from kernel import GENERIC, GLOBAL, SHARED, THREADS, Pointer, ptr

@@ -1,4 +1,5 @@
 #!/usr/bin/env bash
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Runs each generated kernel as stock LLVM and as the plugin compiled it.
 set -uo pipefail
 cd "$(dirname "$0")" || exit

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """The statements that random kernels are made of."""
 
 from dataclasses import replace

@@ -1,12 +1,14 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // libFuzzer targets for the readers; FUZZ_READER picks one. Besides not
 // crashing, whatever is written from an accepted input must be readable again.
 
-#include "Binary/CubinRestore.h"
-#include "Binary/Fatbin.h"
-#include "Binary/Fold.h"
-#include "Binary/Scan.h"
+#include "Object/Fatbin.h"
 #include "PTX/Parser.h"
 #include "PTX/Rename.h"
+#include "Share/CubinRestore.h"
+#include "Share/Fold.h"
+#include "Share/Scan.h"
 
 using namespace llvm;
 using namespace nvptx_passes;

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Fuzz the PTX, cubin and fatbin readers. Needs the sanitizer build."""
 
 import argparse

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // What the self-checking GPU programs share.
 
 #ifndef NVPTX_PASSES_TEST_GPU_CHECK_H

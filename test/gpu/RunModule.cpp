@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Runs kernels of the form (ptr out, i64 zero) in one block, by the driver API.
 //
 //   run-module expect WORDS MODULE...    what `k` must store, with 64 threads

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Build the GPU tests into a folder whose run.sh needs only a GPU and its driver."""
 
 import argparse

@@ -1,4 +1,5 @@
 #!/usr/bin/env bash
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Runs the bundle's tests. Needs a GPU and its driver, and no LLVM.
 # usage: run.sh [--sanitize] [PATTERN]
 set -uo pipefail

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Inputs of any size, for the scale benchmark and the tests. Prints `SHAPE SIZE`."""
 
 from __future__ import annotations

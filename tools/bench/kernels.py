@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Build the kernel benchmark into a folder whose run.sh times it on a GPU."""
 
 from __future__ import annotations

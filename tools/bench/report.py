@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Turn the kernel benchmark's measurements into a table, JSON and a chart."""
 
 from __future__ import annotations

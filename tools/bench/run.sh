@@ -1,4 +1,5 @@
 #!/usr/bin/env bash
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Times the benchmark. Needs a GPU and Python; writes results.json and results.svg.
 set -euo pipefail
 cd "$(dirname "$0")"

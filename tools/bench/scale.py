@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """How time and peak memory grow when the input grows tenfold."""
 
 from __future__ import annotations

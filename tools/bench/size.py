@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """What deduplication saves in bytes and build time, and what the plugin costs."""
 
 from __future__ import annotations

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // What every tool does alike: exit codes, errors, usage and progress.
 
 #ifndef NVPTX_PASSES_TOOLS_COMMON_TOOL_H

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Compares cubins kernel by kernel. It shares no code with the product, which it checks."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Compile a CUDA file with and without the plugin, and print what changed."""
 
 from __future__ import annotations

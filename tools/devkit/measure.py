@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Time and peak memory of commands."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """What ptxas and cuobjdump say of each kernel in a binary."""
 
 from __future__ import annotations

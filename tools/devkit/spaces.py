@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """The choices of address spaces that the GPU tests and the generated kernels cover."""
 
 from __future__ import annotations

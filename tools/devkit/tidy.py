@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Run clang-tidy on all C, C++ and CUDA sources, those that CMake does not build included."""
 
 from __future__ import annotations

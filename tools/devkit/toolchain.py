@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """The programs that CMake found, and how to run them."""
 
 from __future__ import annotations

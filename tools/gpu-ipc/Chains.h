@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // The kernel that gpu-ipc times: independent chains of one instruction.
 
 #ifndef NVPTX_PASSES_TOOLS_GPU_IPC_CHAINS_H

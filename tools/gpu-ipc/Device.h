@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // The CUDA driver, loaded at run time so that the tool builds and starts
 // without it.
 

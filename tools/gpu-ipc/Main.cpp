@@ -1,8 +1,10 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // gpu-ipc: measures how many arithmetic instructions an SM starts in a cycle.
 
-#include "Binary/Cubin.h"
 #include "Chains.h"
 #include "Device.h"
+#include "Object/Cubin.h"
 #include "Plot.h"
 #include "Support/Files.h"
 #include "common/Tool.h"

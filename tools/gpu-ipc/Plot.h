@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
 #ifndef NVPTX_PASSES_TOOLS_GPU_IPC_PLOT_H
 #define NVPTX_PASSES_TOOLS_GPU_IPC_PLOT_H
 

@@ -1,9 +1,11 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
 #include "IRInputs.h"
 
-#include "Dedup/Twins.h"
-#include "Support/Compat.h"
-#include "Support/ParseIR.h"
-#include "Target/DeviceModule.h"
+#include "Analysis/Twins.h"
+#include "IR/Compat.h"
+#include "IR/DeviceModule.h"
+#include "IR/ParseIR.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Compares the kernels of LLVM IR files, by linking them into one module.
 
 #ifndef NVPTX_PASSES_TOOLS_KERNEL_DUPS_IRINPUTS_H

@@ -1,7 +1,9 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // kernel-dups: finds identical kernels, and makes them share their code.
 
-#include "Binary/Fold.h"
 #include "IRInputs.h"
+#include "Share/Fold.h"
 #include "Support/Files.h"
 #include "common/Tool.h"
 #include "llvm/BinaryFormat/Magic.h"

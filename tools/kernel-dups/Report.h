@@ -1,9 +1,11 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Groups the kernels of many files, and prints what their repeats cost.
 
 #ifndef NVPTX_PASSES_TOOLS_KERNEL_DUPS_REPORT_H
 #define NVPTX_PASSES_TOOLS_KERNEL_DUPS_REPORT_H
 
-#include "Binary/Scan.h"
+#include "Share/Scan.h"
 #include "llvm/Support/StringSaver.h"
 #include <map>
 

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // What ptxas-once makes of a ptxas command line.
 
 #ifndef NVPTX_PASSES_TOOLS_PTXAS_ONCE_ARGUMENTS_H

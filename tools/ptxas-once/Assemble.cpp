@@ -1,8 +1,10 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
 #include "Assemble.h"
 
-#include "Binary/CubinRestore.h"
-#include "Binary/Fold.h"
 #include "PTX/Splice.h"
+#include "Share/CubinRestore.h"
+#include "Share/Fold.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

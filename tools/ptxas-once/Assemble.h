@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Assembles the distinct entries of a PTX file, and adds their twins.
 
 #ifndef NVPTX_PASSES_TOOLS_PTXAS_ONCE_ASSEMBLE_H

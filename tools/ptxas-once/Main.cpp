@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // ptxas-once: a drop-in for ptxas that assembles identical kernels once.
 
 #include "Assemble.h"

@@ -1,10 +1,12 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // The forms are those of PTX's ABI for atomics: a sequentially consistent one
 // is `fence.sc` and then an acquire. Before Volta, `membar` is the only order.
 
 #include "Transforms/Repair/AtomicForms.h"
 
-#include "Support/FunctionUtils.h"
-#include "Target/DeviceModule.h"
+#include "IR/DeviceModule.h"
+#include "IR/FunctionUtils.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/IRBuilder.h"

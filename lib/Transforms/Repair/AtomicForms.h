@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // How PTX spells a read-modify-write atomic with an order and a scope. All of
 // these take an atomicrmw or a cmpxchg.
 

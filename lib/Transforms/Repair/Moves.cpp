@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // The back end expands a long memmove after it has inferred address spaces. If
 // they differ it cannot compare the two addresses, and emits nothing at all.
 //
@@ -6,8 +8,8 @@
 // Where the spaces are not known yet, the loop is made now.
 
 #include "Analysis/AddressSpaces.h"
-#include "Support/Diagnostics.h"
-#include "Target/DeviceModule.h"
+#include "IR/DeviceModule.h"
+#include "IR/Diagnostics.h"
 #include "Transforms/Rewrites.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/IRBuilder.h"

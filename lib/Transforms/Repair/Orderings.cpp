@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // The back end prints most read-modify-write atomics as a plain `atom`, which
 // is relaxed and has device scope, whatever the IR asked for. Such an atomic
 // becomes the same instruction in assembly, with its order and scope.
@@ -6,13 +8,12 @@
 //
 // CUDA's own atomics ask for nothing more, and stay as they are.
 
-#include "Transforms/Repair/Orderings.h"
-
 #include "Analysis/AddressSpaces.h"
-#include "Support/Diagnostics.h"
-#include "Support/FunctionUtils.h"
-#include "Target/DeviceModule.h"
+#include "IR/DeviceModule.h"
+#include "IR/Diagnostics.h"
+#include "IR/FunctionUtils.h"
 #include "Transforms/Repair/AtomicForms.h"
+#include "Transforms/Rewrites.h"
 #include "Transforms/SourceNotes.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"

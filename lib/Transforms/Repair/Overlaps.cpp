@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // The back end turns a load of 128 bytes or more whose one use is a store into
 // a forward loop over bytes, at the place of the store. That is wrong if the
 // two overlap, or if the source is written between them.
@@ -7,7 +9,7 @@
 //
 // Like the loop, this takes few registers, and so costs no launch.
 
-#include "Support/Diagnostics.h"
+#include "IR/Diagnostics.h"
 #include "Transforms/Rewrites.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AliasAnalysis.h"

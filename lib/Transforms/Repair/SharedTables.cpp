@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // LLVM makes a constant table of a switch, or of a local array, whose entries
 // are addresses of shared variables. PTX has no such initialiser, since each
 // block has its own. A load from the table becomes a choice among its entries,
@@ -5,10 +7,10 @@
 //
 //   load (gep @table, %i)   ->   select (%i == 1), @b, @a
 
-#include "Support/Compat.h"
-#include "Support/Diagnostics.h"
-#include "Support/FunctionUtils.h"
-#include "Target/DeviceModule.h"
+#include "IR/Compat.h"
+#include "IR/DeviceModule.h"
+#include "IR/Diagnostics.h"
+#include "IR/FunctionUtils.h"
 #include "Transforms/Rewrites.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/Utils/Local.h"

@@ -1,11 +1,13 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // clang maps the signed and the unsigned atomicMax_block, atomicMin_system and
 // their kin to one intrinsic, which the back end prints as signed. Only the
 // name of the wrapper around it still tells, so this runs before inlining.
 //
 //   @__uAtomicMax_block:  llvm.nvvm.atomic.max.gen.i.cta  ->  atom.cta.max.u32
 
-#include "Support/Diagnostics.h"
-#include "Support/FunctionUtils.h"
+#include "IR/Diagnostics.h"
+#include "IR/FunctionUtils.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/SourceNotes.h"
 #include "llvm/IR/IRBuilder.h"

@@ -1,8 +1,10 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // An array stays in local memory if one loop that indexes it is too long for
 // LLVM to unroll. Every access then goes through the L1 cache. Unrolling all
 // such loops makes each index a constant, and the array registers.
 
-#include "Support/Diagnostics.h"
+#include "IR/Diagnostics.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/SourceNotes.h"
 #include "Transforms/Tune/Unrolling.h"

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // CUDA defines atomicCAS as relaxed, at device scope. clang makes it
 // sequentially consistent across the system, so each one waits for a
 // system-wide fence. An ordering that the user wrote is never touched.
@@ -6,8 +8,8 @@
 //
 // CUDA's other atomics get no fence from the back end.
 
-#include "Support/Diagnostics.h"
-#include "Transforms/Repair/Orderings.h"
+#include "IR/Diagnostics.h"
+#include "Transforms/Rewrites.h"
 #include "Transforms/SourceNotes.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"

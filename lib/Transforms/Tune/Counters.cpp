@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // A size_t loop counter takes two registers, and two instructions for each step
 // and comparison, although its values often fit 32 bits.
 //
@@ -6,9 +8,9 @@
 // Counters that index global memory stay: there the 64-bit form is the address.
 
 #include "Analysis/AddressSpaces.h"
-#include "Support/Diagnostics.h"
-#include "Support/FunctionUtils.h"
-#include "Target/DeviceModule.h"
+#include "IR/DeviceModule.h"
+#include "IR/Diagnostics.h"
+#include "IR/FunctionUtils.h"
 #include "Transforms/Rewrites.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"

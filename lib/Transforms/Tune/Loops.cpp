@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // A short loop that only reads shared or constant memory spends much of its
 // time on its own branch and addresses, and runs faster unrolled further than
 // LLVM does it. Loops of fixed length, and those that store or read global
@@ -5,8 +7,8 @@
 // has made them longer.
 
 #include "Analysis/AddressSpaces.h"
-#include "Support/Diagnostics.h"
-#include "Target/DeviceModule.h"
+#include "IR/DeviceModule.h"
+#include "IR/Diagnostics.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/SourceNotes.h"
 #include "Transforms/Tune/Unrolling.h"

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // LLVM infers the address space of loads and stores, but not of the tensor
 // cores' own. Given a generic pointer, ptxas loads a fragment word by word and
 // then transposes it; given a shared one, it uses one LDSM.
@@ -5,8 +7,8 @@
 //   wmma.load.a.p0(cast @tile)   ->   wmma.load.a.p3(@tile)
 
 #include "Analysis/AddressSpaces.h"
-#include "Support/Diagnostics.h"
-#include "Target/DeviceModule.h"
+#include "IR/DeviceModule.h"
+#include "IR/Diagnostics.h"
 #include "Transforms/Rewrites.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Reading and writing the loop metadata that steers LLVM's unroller.
 
 #ifndef NVPTX_PASSES_TRANSFORMS_TUNE_UNROLLING_H

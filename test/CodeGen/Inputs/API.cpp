@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
 #include "nvptx-passes/Compile.h"
 #include "nvptx-passes/Registration.h"
 #include "nvptx-passes/nvptx-passes.h"

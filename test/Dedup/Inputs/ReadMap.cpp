@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Prints what a host launches for "b" on the GPU that it has.
 
 #include "nvptx-passes/FoldMap.h"

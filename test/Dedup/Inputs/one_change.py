@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """one_change.py OPT...: which single changes keep two kernels apart?"""
 
 import subprocess

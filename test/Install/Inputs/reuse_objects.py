@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """reuse_objects.py BUILD COMPILER ARGUMENT...: a compiler launcher that spares a second full build.
 
 Where BUILD has compiled the same source, the command only preprocesses it, which still

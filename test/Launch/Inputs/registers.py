@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """registers.py [PTXAS FLAG...] < PTX: prints `NAME REGISTERS STACK BLOCK` for each entry.
 
 BLOCK is the largest that launches on sm_90.

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Generates PTX kernels whose names and white space mislead a reader that goes by spelling."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Over generated PTX: kernels that are called twins assemble, each alone, to the same code; ptxas-once gives what
 ptxas gives; and kernels that differ only in names and white space are found."""
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Each loop of gpu-ipc must hold its instructions, its own three, and nothing else."""
 
 import itertools

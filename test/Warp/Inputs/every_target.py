@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """every_target.py LLC...: lists the SMs that take each warp instruction. The others must give our error."""
 
 import re

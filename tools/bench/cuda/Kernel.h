@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Every benchmark kernel has two inputs, an output and a size. What each
 // computes is stated again, for the CPU, in harness/Cases.cpp.
 

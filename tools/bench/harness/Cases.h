@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // How each benchmark kernel is launched, and what it must compute.
 
 #ifndef NVPTX_PASSES_BENCH_CASES_H

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // time-kernels BUILD=CUBIN...: checks and times each case in every build that
 // has it, and prints one JSON object a line.
 

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The GPU that code is compiled for, and what follows from it. No other file
+// compares SM or PTX versions.
+
+#ifndef NVPTX_PASSES_ARCH_PTXTARGET_H
+#define NVPTX_PASSES_ARCH_PTXTARGET_H
+
+#include "llvm/ADT/StringRef.h"
+#include <string>
+
+namespace nvptx_passes {
+
+struct PTXTarget {
+  unsigned SM = 0;  ///< 90 for sm_90 and sm_90a.
+  unsigned PTX = 0; ///< 83 for PTX 8.3.
+  char Suffix = 0;  ///< 'a' for sm_90a, 'f' for sm_100f; 0 if there is none.
+
+  /// \p CPU is "sm_90a" or the like; SM is 0 if it is not. A \p PTX of 0 stands
+  /// for the first that has that GPU.
+  static PTXTarget named(llvm::StringRef CPU, unsigned PTX = 0);
+  /// The version that \p Features, such as "+ptx83", enables; or 0.
+  static unsigned ptxIn(llvm::StringRef Features);
+
+  /// Whether the PTX version in \p Features, if any, has the GPU \p CPU.
+  static bool isPossible(llvm::StringRef CPU, llvm::StringRef Features);
+
+  /// Whether this has all that \p Minimum has. What a suffix adds, later GPUs
+  /// do not inherit: 'a' holds for one SM, and 'f' for its family.
+  bool meets(PTXTarget Minimum) const;
+
+  /// From Volta on, the lanes of a warp no longer run in lockstep.
+  bool schedulesThreadsIndependently() const { return SM >= 70; }
+  /// The ptxas of CUDA 12.3 is the first to end a block at `trap`.
+  bool trapEndsBlock() const { return PTX >= 83; }
+  /// Old ptxas can make a barrier divergent however a dead end is closed.
+  bool hasNoSafeUnreachable() const { return SM < 70 && PTX <= 74; }
+  bool hasAtomicScopes() const { return meets({60, 50}); }
+  bool hasAtomicOrders() const { return meets({70, 60}); }
+  bool hasClusters() const { return meets({90, 78}); }
+  bool hasNoReturnDirective() const { return meets({30, 64}); }
+  bool hasSyncWarpForms() const { return meets({30, 60}); }
+
+  /// "sm_90a with PTX 8.3".
+  std::string str() const;
+};
+
+/// The oldest targets that have these instructions.
+constexpr PTXTarget NeedsShuffle{30, 32};
+constexpr PTXTarget NeedsActiveMask{30, 62};
+constexpr PTXTarget NeedsMatch{70, 60};
+constexpr PTXTarget NeedsRedux{80, 70};
+constexpr PTXTarget NeedsElect{90, 80};
+constexpr PTXTarget NeedsFloatRedux{100, 86, 'a'};
+constexpr PTXTarget NeedsFloatReduxInFamily{100, 88, 'f'};
+
+} // namespace nvptx_passes
+
+#endif

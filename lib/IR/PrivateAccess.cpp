@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "IR/PrivateAccess.h"
+
+#include "IR/DeviceModule.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace nvptx_passes {
+namespace {
+
+// Access is not checked in the arguments of an explicit instantiation.
+TargetMachine *&machineMember(PassBuilder &PB);
+const DataLayout &layoutMember(TargetMachine &TM);
+
+template <auto Machine, auto Layout> struct Expose {
+  friend TargetMachine *&machineMember(PassBuilder &PB) { return PB.*Machine; }
+  friend const DataLayout &layoutMember(TargetMachine &TM) {
+    return TM.*Layout;
+  }
+};
+template struct Expose<&PassBuilder::TM, &TargetMachine::DL>;
+
+} // namespace
+
+TargetMachine *targetMachineOf(PassBuilder &PB) { return machineMember(PB); }
+
+bool setDataLayout(TargetMachine &TM, const DataLayout &Layout) {
+  const_cast<DataLayout &>(layoutMember(TM)) = Layout;
+  return TM.isCompatibleDataLayout(Layout) &&
+         TM.getPointerSize(SharedSpace) == Layout.getPointerSize(SharedSpace);
+}
+
+} // namespace nvptx_passes

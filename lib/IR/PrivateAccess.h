@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Two members that LLVM does not export. If either is renamed or retyped, this
+// stops compiling; it cannot go wrong silently.
+
+#ifndef NVPTX_PASSES_IR_PRIVATEACCESS_H
+#define NVPTX_PASSES_IR_PRIVATEACCESS_H
+
+namespace llvm {
+class DataLayout;
+class PassBuilder;
+class TargetMachine;
+} // namespace llvm
+
+namespace nvptx_passes {
+
+/// The target machine that \p PB was made with, or null.
+llvm::TargetMachine *targetMachineOf(llvm::PassBuilder &PB);
+
+/// Assumes that the back end asks \p TM for pointer sizes on every use. Returns
+/// whether \p TM now answers from \p Layout.
+bool setDataLayout(llvm::TargetMachine &TM, const llvm::DataLayout &Layout);
+
+} // namespace nvptx_passes
+
+#endif

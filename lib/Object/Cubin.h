@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The kernels of a cubin: which sections and symbols belong to each. NVIDIA
+// does not document this; CubinLayout.h says which layouts it is known to hold
+// for.
+
+#ifndef NVPTX_PASSES_OBJECT_CUBIN_H
+#define NVPTX_PASSES_OBJECT_CUBIN_H
+
+#include "Object/ElfImage.h"
+#include "llvm/ADT/SmallVector.h"
+
+namespace nvptx_passes {
+
+/// One record of a .nv.info section.
+struct CubinAttribute {
+  uint8_t Kind;
+  /// The whole record: format, kind, a 16-bit value or size, then any payload.
+  llvm::StringRef Bytes;
+
+  static constexpr unsigned PayloadOffset = 4;
+  static constexpr uint8_t ParamBank = 0x0a, Externs = 0x0f, FrameSize = 0x11,
+                           MinStackSize = 0x12, MaxStackSize = 0x23,
+                           RegisterCount = 0x2f;
+
+  /// The symbol that the payload begins with, for the kinds that have one.
+  uint32_t symbol() const { return readAt<uint32_t>(Bytes, PayloadOffset); }
+  /// In the module's .nv.info: whether the record is about the function
+  /// symbol().
+  bool describesFunction() const;
+};
+
+llvm::Expected<std::vector<CubinAttribute>>
+readAttributes(llvm::StringRef Bytes);
+
+struct CubinKernel {
+  llvm::StringRef Name;
+  unsigned Symbol = 0;
+  /// Its code, then the others that exist for it alone, in the order of their
+  /// names.
+  llvm::SmallVector<unsigned, 6> Sections;
+  /// Those defined in its sections, its private copies of callees included.
+  llvm::SmallVector<unsigned, 6> Symbols;
+  /// What the module's .nv.info says of these.
+  llvm::SmallVector<CubinAttribute, 4> ModuleAttributes;
+};
+
+struct Cubin {
+  static bool looksLike(llvm::StringRef Bytes);
+  /// The result points into \p Bytes.
+  static llvm::Expected<Cubin> read(llvm::StringRef Bytes);
+
+  unsigned sm() const;
+  /// "a" for sm_90a, "f" for sm_100f, or empty.
+  llvm::StringRef smSuffix() const;
+  bool isRelocatable() const { return Elf.Header.e_type == llvm::ELF::ET_REL; }
+  llvm::StringRef symbolName(uint64_t Index) const;
+  const ElfSection &code(const CubinKernel &Kernel) const {
+    return Elf.Sections[Kernel.Sections[0]];
+  }
+  /// A section's name without its kernel's: ".nv.info." or ".text.".
+  llvm::StringRef kindOf(unsigned Section) const;
+
+  // What a kernel uses, as `ptxas -v` reports it. In a relocatable cubin,
+  // linking may add to each.
+  unsigned registers(const CubinKernel &Kernel) const;
+  uint64_t staticSharedBytes(const CubinKernel &Kernel) const;
+  unsigned stackFrameBytes(const CubinKernel &Kernel) const;
+
+  ElfImage Elf;
+  unsigned SymbolTable = 0, SymbolNames = 0;
+  std::vector<llvm::ELF::Elf64_Sym> Symbols;
+  std::vector<CubinKernel> Kernels;
+  /// For each section, the index of the kernel that it belongs to.
+  std::vector<std::optional<unsigned>> OwnerOf;
+};
+
+} // namespace nvptx_passes
+
+#endif

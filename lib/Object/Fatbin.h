@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A fatbin: a 16-byte header, then images (cubins, PTX, LTO IR), each behind a
+// header of its own. NVIDIA does not document it; Fatbin.cpp lists the fields
+// that are read, and every other byte is copied as it is.
+
+#ifndef NVPTX_PASSES_OBJECT_FATBIN_H
+#define NVPTX_PASSES_OBJECT_FATBIN_H
+
+#include "Object/Compression.h"
+#include <vector>
+
+namespace nvptx_passes {
+
+struct FatbinImage {
+  llvm::StringRef Header, Payload;
+
+  bool isCubin() const;
+  bool isPTX() const;
+  bool isLTO() const;
+  unsigned sm() const;
+  /// "a" for sm_90a, "f" for sm_100f, or empty.
+  llvm::StringRef smSuffix() const;
+  /// Uses \p Buffer if the image is compressed.
+  llvm::Expected<llvm::StringRef>
+  contents(llvm::SmallVectorImpl<uint8_t> &Buffer) const;
+  /// Header and payload for other \p Contents, compressed as this image is.
+  llvm::Expected<std::string> encode(llvm::StringRef Contents) const;
+};
+
+struct Fatbin {
+  static bool looksLike(llvm::StringRef Bytes);
+  /// \p Bytes from the first place where a fatbin may begin; empty if none.
+  static llvm::StringRef search(llvm::StringRef Bytes);
+  /// The fatbin that \p Bytes begin with; the result points into them. In a
+  /// file or a .nv_fatbin section, zeros and more fatbins may follow.
+  static llvm::Expected<Fatbin> read(llvm::StringRef Bytes);
+
+  /// This fatbin's header, followed by \p EncodedImages.
+  std::string withImages(llvm::StringRef EncodedImages) const;
+
+  llvm::StringRef Bytes;
+  std::vector<FatbinImage> Images;
+};
+
+} // namespace nvptx_passes
+
+#endif

@@ -1,0 +1,17 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef NVPTX_PASSES_TRANSFORMS_SHORTPTR_REWRITE_H
+#define NVPTX_PASSES_TRANSFORMS_SHORTPTR_REWRITE_H
+
+#include "Transforms/ShortPtr/WideTypes.h"
+#include "llvm/IR/Function.h"
+
+namespace nvptx_passes {
+
+/// Rewrites \p F so that it means the same under either layout. If that changes
+/// its signature, \p F is erased and another function takes its place.
+void rewriteFunction(llvm::Function &F, WideTypes &Types);
+
+} // namespace nvptx_passes
+
+#endif

@@ -1,0 +1,18 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef NVPTX_PASSES_TRANSFORMS_UNREACHABLE_DEADEDGES_H
+#define NVPTX_PASSES_TRANSFORMS_UNREACHABLE_DEADEDGES_H
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace nvptx_passes {
+
+/// Removes the edges into blocks that do nothing before `unreachable`, and
+/// those blocks. Returns how many blocks lost an edge or went.
+unsigned removeEdgesToEmptyDeadEnds(llvm::Function &F);
+
+} // namespace nvptx_passes
+
+#endif
