@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 cmake_minimum_required(VERSION 3.20)
-project(NVPTXPasses VERSION 0.1.0 LANGUAGES C CXX
+file(STRINGS include/nvptx-passes/Version.h numbers REGEX "_(MAJOR|MINOR|PATCH) [0-9]+$")
+list(TRANSFORM numbers REPLACE ".* " "")
+list(JOIN numbers . version)
+project(NVPTXPasses VERSION ${version} LANGUAGES C CXX
         DESCRIPTION "LLVM passes and tools for NVIDIA GPUs")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
@@ -17,10 +20,20 @@ set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+if(NVPTX_PASSES_TESTS)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+# Users name the plugin by its path, which must not depend on the distribution.
+if(is_top_level)
+  set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "Where libraries are installed")
+endif()
+include(GNUInstallDirs)
+file(RELATIVE_PATH lib_from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 
 include(cmake/FindOurLLVM.cmake)
 include(cmake/BuildSettings.cmake)

@@ -5,7 +5,6 @@ function(nvptx_passes_build_settings target)
   separate_arguments(llvm_definitions NATIVE_COMMAND "${LLVM_DEFINITIONS}")
   target_include_directories(${target} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/include")
-  target_compile_definitions(${target} PRIVATE NVPTX_PASSES_VERSION="${PROJECT_VERSION}")
   target_compile_options(${target} PRIVATE ${llvm_definitions} -Wall -Wextra
     -fno-exceptions -ffunction-sections -fvisibility-inlines-hidden
     "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")

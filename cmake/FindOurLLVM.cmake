@@ -32,5 +32,5 @@ if(LLVM_LINK_LLVM_DYLIB AND TARGET LLVM)
   set(NVPTX_PASSES_LLVM_LIBRARIES LLVM)
 else()
   llvm_map_components_to_libnames(NVPTX_PASSES_LLVM_LIBRARIES
-    irreader linker object passes nvptxcodegen nvptxdesc nvptxinfo)
+    bitwriter irreader linker object passes nvptxcodegen nvptxdesc nvptxinfo)
 endif()

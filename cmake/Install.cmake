@@ -1,18 +1,19 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # The installed tree holds no path of its own, so it can be moved.
 include(CMakePackageConfigHelpers)
-set(package_dir lib/cmake/NVPTXPasses)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/NVPTXPasses)
 
 install(TARGETS NVPTXPasses kernel-dups ptxas-once gpu-ipc EXPORT NVPTXPassesTargets
-        LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
-install(TARGETS NVPTXPassesStatic EXPORT NVPTXPassesLibrary ARCHIVE DESTINATION lib)
+        LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(TARGETS NVPTXPassesStatic EXPORT NVPTXPassesLibrary)
 install(EXPORT NVPTXPassesTargets NAMESPACE NVPTXPasses:: DESTINATION ${package_dir})
 install(EXPORT NVPTXPassesLibrary NAMESPACE NVPTXPasses:: DESTINATION ${package_dir})
-install(DIRECTORY include/ DESTINATION include)
-install(FILES LICENSE README.md DESTINATION share/doc/nvptx-passes)
-install(DIRECTORY docs DESTINATION share/doc/nvptx-passes)
+install(DIRECTORY include/ TYPE INCLUDE)
+install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/nvptx-passes)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/nvptx-passes)
 # clang looks for a configuration file in its own folder.
-install(FILES cmake/nvptx-passes.cfg DESTINATION bin)
+configure_file(cmake/nvptx-passes.cfg.in nvptx-passes.cfg @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/nvptx-passes.cfg" TYPE BIN)
 
 configure_package_config_file(cmake/NVPTXPassesConfig.cmake.in NVPTXPassesConfig.cmake
                               INSTALL_DESTINATION ${package_dir})

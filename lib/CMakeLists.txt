@@ -22,7 +22,7 @@ nvptx_passes_layer(Transforms/Unreachable USES_IR PRIVATE *.h)
 nvptx_passes_layer(Transforms/Dedup USES_IR PRIVATE MapFile.h)
 nvptx_passes_layer(Pipeline USES_IR PRIVATE Parameters.h Passes.def)
 nvptx_passes_layer(CodeGen USES_IR)
-nvptx_passes_layer(Driver USES_IR PRIVATE Build.h HostFatbin.h Watched.h)
+nvptx_passes_layer(Driver USES_IR PRIVATE Bisect.h Build.h HostFatbin.h Watched.h)
 
 list(TRANSFORM layers REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 add_library(NVPTXPassesStatic STATIC ${objects})
@@ -30,7 +30,7 @@ add_library(NVPTXPasses::Library ALIAS NVPTXPassesStatic)
 set_target_properties(NVPTXPassesStatic PROPERTIES OUTPUT_NAME NVPTXPasses EXPORT_NAME Library)
 target_compile_features(NVPTXPassesStatic INTERFACE cxx_std_17)
 target_include_directories(NVPTXPassesStatic INTERFACE
-  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" $<INSTALL_INTERFACE:include>)
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_include_directories(NVPTXPassesStatic SYSTEM INTERFACE "$<BUILD_INTERFACE:${LLVM_INCLUDE_DIRS}>")
 target_link_libraries(NVPTXPassesStatic INTERFACE
   "$<BUILD_INTERFACE:${NVPTX_PASSES_LLVM_LIBRARIES}>" ${CMAKE_DL_LIBS})

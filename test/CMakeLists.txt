@@ -39,6 +39,10 @@ if(NVPTX_PASSES_SANITIZE)
   endforeach()
 endif()
 
+add_executable(test-plan EXCLUDE_FROM_ALL Pipeline/Inputs/PrintPlan.cpp)
+nvptx_passes_build_settings(test-plan)
+target_link_libraries(test-plan PRIVATE NVPTXPassesStatic NVPTXPassesPipelineHeaders)
+
 add_executable(test-api EXCLUDE_FROM_ALL CodeGen/Inputs/API.cpp)
 nvptx_passes_build_settings(test-api)
 target_link_libraries(test-api PRIVATE NVPTXPassesStatic pthread)
@@ -57,7 +61,7 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 if(NVPTX_PASSES_LIT AND Python3_FOUND)
   add_custom_target(check USES_TERMINAL
     COMMAND ${Python3_EXECUTABLE} "${CMAKE_CURRENT_SOURCE_DIR}/run_lit.py" "${NVPTX_PASSES_LIT}" "${CMAKE_CURRENT_BINARY_DIR}")
-  add_dependencies(check NVPTXPasses kernel-dups ptxas-once gpu-ipc test-api)
+  add_dependencies(check NVPTXPasses kernel-dups ptxas-once gpu-ipc test-api test-plan)
 else()
   add_custom_target(check
     COMMAND ${CMAKE_COMMAND} -E echo "error: the tests need Python 3.9 and lit"

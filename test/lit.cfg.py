@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 source = Path(__file__).parent
-sys.path[:0] = [str(source.parent / "tools"), str(source)]
+sys.path[:0] = [str(source.parent / "utils"), str(source)]
 os.environ["NVPTX_PASSES_BUILD"] = config.build_dir
 from devkit.toolchain import Toolchain, known_sms, run
 from lit_format import ProbedShTest
@@ -30,7 +30,7 @@ folders = [
     Path(config.cmake).parent,
 ]
 path = os.pathsep.join([*map(str, folders), os.environ["PATH"]])
-config.environment.update(PATH=path, PYTHONPATH=str(source.parent / "tools"), NVPTX_PASSES_BUILD=config.build_dir)
+config.environment.update(PATH=path, PYTHONPATH=str(source.parent / "utils"), NVPTX_PASSES_BUILD=config.build_dir)
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 # ./dev test-all provides these three.

@@ -5,7 +5,7 @@ function(add_tool name)
   nvptx_passes_build_settings(${name})
   target_include_directories(${name} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
   target_link_options(${name} PRIVATE LINKER:--gc-sections)
-  set_target_properties(${name} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib" INSTALL_RPATH_USE_LINK_PATH ON)
+  set_target_properties(${name} PROPERTIES INSTALL_RPATH "$ORIGIN/${lib_from_bin}" INSTALL_RPATH_USE_LINK_PATH ON)
 endfunction()
 
 add_tool(kernel-dups kernel-dups/IRInputs.cpp kernel-dups/Main.cpp kernel-dups/Report.cpp)

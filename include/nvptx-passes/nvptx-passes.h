@@ -5,6 +5,7 @@
 #ifndef NVPTX_PASSES_C_H
 #define NVPTX_PASSES_C_H
 
+#include "nvptx-passes/Version.h"
 #include <stddef.h>
 
 #ifdef __cplusplus

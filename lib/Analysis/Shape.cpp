@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Writes a function as a sequence of numbers.
 
 #include "Analysis/Shape.h"
 

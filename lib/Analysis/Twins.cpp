@@ -301,9 +301,9 @@ void TwinFinder::addGroups(ArrayRef<Function *> Alike,
          Id.Pinned ? identityOf(Kernel) : 0})];
     if (Explain && Group.empty() && Kernel != Similar)
       remarkMissed(DedupPassName, "NearTwin", *Kernel,
-                   quotedName(*Kernel) + " has the instructions of " +
-                       quotedName(*Similar) +
-                       " but stays apart: " + differenceOf(*Kernel, *Similar));
+                   {named("Kernel", *Kernel), " has the instructions of ",
+                    named("Twin", *Similar), " but stays apart: ",
+                    named("Reason", differenceOf(*Kernel, *Similar))});
     Group.push_back({Kernel, Id.Reached, isAddressUsed(*Kernel)});
   }
   for (TwinGroup &Group : make_second_range(Classes))
@@ -323,8 +323,8 @@ std::vector<TwinGroup> TwinFinder::find() {
     if (hasFullDebugInfo(*Kernel))
       remarkMissed(
           DedupPassName, "DebugInfo", *Kernel,
-          quotedName(*Kernel) +
-              " is not compared with other kernels: it has full debug info");
+          {named("Kernel", *Kernel),
+           " is not compared with other kernels: it has full debug info"});
     else if (isDefinedHere(*Kernel) && Kernel->hasName())
       Buckets[Shapes.of(*Kernel).IdWithoutLines].push_back(Kernel);
   }

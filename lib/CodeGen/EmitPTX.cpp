@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Lends the target machine the module's layout for one run of the back end.
 
 #include "CodeGen/EmitPTX.h"
 

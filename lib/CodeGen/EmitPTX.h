@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Code generation with narrow pointers and twin entries.
 
 #ifndef NVPTX_PASSES_CODEGEN_EMITPTX_H
 #define NVPTX_PASSES_CODEGEN_EMITPTX_H

@@ -58,14 +58,14 @@ TwinEntries::TwinEntries(Module &M) {
     const Twin &First = Group[0];
     if (emitsDwarf(M)) {
       remarkMissed(DedupPassName, "DebugInfo", *First.Kernel,
-                   "the twins of " + quotedName(*First.Kernel) +
-                       " are compiled apart: each needs its own debug info");
+                   {"the twins of ", named("Kernel", *First.Kernel),
+                    " are compiled apart: each needs its own debug info"});
       continue;
     }
     if (WithImages.contains(First.Kernel)) {
       remarkMissed(DedupPassName, "Parameters", *First.Kernel,
-                   "the twins of " + quotedName(*First.Kernel) +
-                       " are compiled apart: they take images or samplers");
+                   {"the twins of ", named("Kernel", *First.Kernel),
+                    " are compiled apart: they take images or samplers"});
       continue;
     }
     SmallVector<size_t> OwnShared;
@@ -75,8 +75,8 @@ TwinEntries::TwinEntries(Module &M) {
 
     for (const Twin &T : drop_begin(Group)) {
       remark(DedupPassName, "CompiledOnce", *T.Kernel,
-             quotedName(*T.Kernel) + " is a twin of " +
-                 quotedName(*First.Kernel) + ": their code is generated once");
+             {named("Kernel", *T.Kernel), " is a twin of ",
+              named("Twin", *First.Kernel), ": their code is generated once"});
       Stub &S = Stubs.emplace_back(Stub{T.Kernel, First.Kernel, {}});
       for (size_t Index : OwnShared) {
         S.OwnShared.emplace_back((*First.Reached)[Index]->getName(),

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The C interface, as a thin layer over compileToPTX.
 
 #include "nvptx-passes/nvptx-passes.h"
 

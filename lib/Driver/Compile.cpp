@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The library's one call: checks the target, and turns diagnostics into values.
 
 #include "nvptx-passes/Compile.h"
 

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Finds the fatbin among the constants of a host module, and replaces it.
 
 #include "Driver/HostFatbin.h"
 
@@ -50,10 +52,11 @@ void foldEmbeddedFatbins(Module &M, LayoutPolicy Policy) {
       continue;
     if (Shrank)
       remark(DedupPassName, "SharedCode", *Anchor,
-             "twin kernels share their code: the fatbin shrinks from " +
-                 Twine(OldSize) + " to " + Twine(Folded->size()) + " bytes");
+             {"twin kernels share their code: the fatbin shrinks from ",
+              named("OldBytes", OldSize), " to ",
+              named("NewBytes", Folded->size()), " bytes"});
     for (const std::string &Why : Work.Declined)
-      remarkMissed(DedupPassName, "NotShared", *Anchor, Why);
+      remarkMissed(DedupPassName, "NotShared", *Anchor, {named("Reason", Why)});
   }
 }
 

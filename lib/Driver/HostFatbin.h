@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// What the plugin does to the host half of a CUDA file.
 
 #ifndef NVPTX_PASSES_DRIVER_HOSTFATBIN_H
 #define NVPTX_PASSES_DRIVER_HOSTFATBIN_H

@@ -11,6 +11,7 @@
 #include "Driver/LaunchCheck.h"
 
 #include "Arch/Registers.h"
+#include "Driver/Bisect.h"
 #include "Driver/Build.h"
 #include "Driver/Watched.h"
 #include "IR/Diagnostics.h"
@@ -18,7 +19,6 @@
 #include "PTX/Entries.h"
 #include "Toolkit/Ptxas.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -199,37 +199,49 @@ Expected<std::string> LaunchCheck::choose(Built Code) {
   }
 }
 
-static constexpr StringLiteral Advice =
+static constexpr const char *Advice =
     "; __launch_bounds__ on it, or ptx-default<max-block=N> for the whole "
     "file, would pay";
 
+static SmallVector<RemarkPart> lossOf(const Candidate &C, PTXTarget Target) {
+  if (C.Role == Watched::Callee)
+    return {"kernels of other files may call it"};
+  if (C.Role == Watched::GridSynchronizer)
+    return {"fewer blocks would fit an SM, which a grid barrier needs"};
+  return {"its largest block would shrink from ",
+          named("StockBlock", largestBlock(Target, C.Stock->Registers)), " to ",
+          named("Block", largestBlock(Target, C.Wanted)), " threads"};
+}
+
 void LaunchCheck::report(const Module &M) const {
+  static constexpr const char *Versions[] = {
+      "its tuned code", "a more modest version", "stock code"};
   for (const Candidate &C : All) {
     const Function *F = M.getFunction(C.Name);
     if (!C.Wanted || !F || F->isDeclaration())
       continue;
-    std::string Cause = formatv(
-        "{0} would take {1} registers where stock code takes {2}, and {3}",
-        quotedName(*F), C.Wanted, C.Stock->Registers,
-        C.Role == Watched::Kernel
-            ? formatv("its largest block would shrink from {0} to {1} threads",
-                      largestBlock(Target, C.Stock->Registers),
-                      largestBlock(Target, C.Wanted))
-                  .str()
-        : C.Role == Watched::Callee
-            ? "kernels of other files may call it"
-            : "fewer blocks would fit an SM, which a grid barrier needs");
+    assert(C.Stock && "only stock code can show that it has too many");
     if (!C.IsCapped && C.Needs.Registers > limitOf(C)) {
-      reportWarning(*F, Cause + "; it cannot be made correct with fewer");
+      reportWarning(*F, quotedName(*F) + " takes " + Twine(C.Needs.Registers) +
+                            " registers once it is repaired, and stock code " +
+                            Twine(C.Stock->Registers) +
+                            "; a launch or a device link may be refused");
       continue;
     }
-    static constexpr const char *Versions[] = {
-        "its tuned code", "a more modest version", "stock code"};
-    remarkMissed(
-        LaunchPassName, "Registers", *F,
-        Cause + ": it gets " + Versions[static_cast<int>(C.Current)] +
-            (C.IsCapped ? formatv(", capped at {0}", limitOf(C)).str() : "") +
-            (C.Role == Watched::Kernel ? Advice : ""));
+    SmallVector<RemarkPart> Message{named("Kernel", *F),
+                                    " would take ",
+                                    named("Registers", C.Wanted),
+                                    " registers where stock code takes ",
+                                    named("StockRegisters", C.Stock->Registers),
+                                    ", and "};
+    Message.append(lossOf(C, Target));
+    Message.append({": it gets ",
+                    named("Version", Versions[static_cast<int>(C.Current)])});
+    if (C.IsCapped)
+      Message.append({", capped at ", named("Cap", limitOf(C))});
+    if (C.Role == Watched::Kernel)
+      Message.emplace_back(Advice);
+    remarkMissed(LaunchPassName, "Registers", *F, Message);
   }
 }
 
@@ -244,10 +256,10 @@ static Plan withStockCodeFor(Plan P, ArrayRef<Watched> Functions,
   }
   if (First)
     remarkMissed(LaunchPassName, "NotChecked", *First,
-                 "kernels without launch bounds, such as " +
-                     quotedName(*First) +
-                     ", are not tuned: their registers cannot be checked, as " +
-                     Reason + Advice);
+                 {"kernels without launch bounds, such as ",
+                  named("Kernel", *First),
+                  ", are not tuned: their registers cannot be checked, as ",
+                  named("Reason", Reason.str()), Advice});
   return P;
 }
 
@@ -282,9 +294,10 @@ static Expected<std::string> textOf(Expected<Built> Code) {
   return std::move(Code->PTX);
 }
 
-Expected<std::string> generateCheckedPTX(const Plan &P, Module &M,
+Expected<std::string> generateCheckedPTX(const Plan &Given, Module &M,
                                          TargetMachine &TM,
                                          function_ref<Assembler()> OfHost) {
+  Plan P = withBisection(Given, M);
   PTXTarget Target = targetOf(TM);
   auto ToWatch = [&](bool IsRelocatable) {
     return functionsToWatch(M, Target, P.Launch.MaxBlock, IsRelocatable);

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Recognises kernels by their calling convention or their annotation.
 
 #include "IR/DeviceModule.h"
 

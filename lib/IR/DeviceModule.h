@@ -7,15 +7,17 @@
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 
 namespace nvptx_passes {
 
 enum AddressSpace : unsigned {
-  GenericSpace = 0,
-  GlobalSpace = 1,
-  SharedSpace = 3,
-  ConstSpace = 4,
-  LocalSpace = 5,
+  GenericSpace = llvm::NVPTXAS::ADDRESS_SPACE_GENERIC,
+  GlobalSpace = llvm::NVPTXAS::ADDRESS_SPACE_GLOBAL,
+  SharedSpace = llvm::NVPTXAS::ADDRESS_SPACE_SHARED,
+  ConstSpace = llvm::NVPTXAS::ADDRESS_SPACE_CONST,
+  LocalSpace = llvm::NVPTXAS::ADDRESS_SPACE_LOCAL,
+  ParamSpace = llvm::NVPTXAS::ADDRESS_SPACE_PARAM,
 };
 
 /// The PTX name of the shared, constant or local space.

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Moves bodies and remakes calls, keeping attributes and metadata.
 
 #include "IR/FunctionUtils.h"
 

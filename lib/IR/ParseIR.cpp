@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Turns the messages of LLVM's readers into errors.
 
 #include "IR/ParseIR.h"
 

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Reading a module from memory.
 
 #ifndef NVPTX_PASSES_IR_PARSEIR_H
 #define NVPTX_PASSES_IR_PARSEIR_H

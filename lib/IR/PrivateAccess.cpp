@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Reaches the two members through pointers to them.
 
 #include "IR/PrivateAccess.h"
 

@@ -83,6 +83,14 @@ static void parseKernel(Parameters &Given, Plan &P, Output For) {
   P.Kernels[Name] = Choice;
 }
 
+static void parseBisect(Parameters &Given, Plan &P, Output For) {
+  P.BisectLimit = Given.number("limit", 0, UINT_MAX, "a number of steps");
+  if (!P.BisectLimit)
+    Given.fail("limit=N is missing");
+  if (For == Output::IR)
+    Given.fail("bisecting needs clang, llc or the library");
+}
+
 static void parseLaunch(Parameters &Given, Plan &P, Output) {
   LaunchOptions &Options = P.Launch;
   Options.MaxBlock =

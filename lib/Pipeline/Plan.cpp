@@ -80,6 +80,8 @@ std::string Plan::str() const {
   SmallVector<std::string> Parts;
   if (std::string Text = textOf(Launch); !Text.empty())
     Parts.push_back(Text);
+  if (BisectLimit)
+    Parts.push_back("ptx-bisect<limit=" + utostr(*BisectLimit) + ">");
   for (const auto &[Name, Choice] : Kernels)
     Parts.push_back(textOf(Name, Choice));
   for (const Step &S : Steps)
@@ -123,7 +125,8 @@ bool Plan::operator==(const Plan &Other) const {
              Kernels.begin(), Kernels.end(), Other.Kernels.begin(),
              Other.Kernels.end(),
              [](auto &A, auto &B) { return fieldsOf(A) == fieldsOf(B); }) &&
-         fieldsOf(Launch) == fieldsOf(Other.Launch);
+         fieldsOf(Launch) == fieldsOf(Other.Launch) &&
+         BisectLimit == Other.BisectLimit;
 }
 
 } // namespace nvptx_passes

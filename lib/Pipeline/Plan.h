@@ -53,6 +53,8 @@ struct Plan {
   std::vector<Step> Steps;
   std::map<std::string, KernelChoice, std::less<>> Kernels;
   LaunchOptions Launch;
+  /// Only this many pairs of a kernel and a rewrite are to run.
+  std::optional<unsigned> BisectLimit;
 
   /// LLVM's passes in \p Text are checked only when they are run.
   static llvm::Expected<Plan> parse(llvm::StringRef Text, Output For);

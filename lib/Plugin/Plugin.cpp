@@ -8,6 +8,7 @@
 #include "IR/PrivateAccess.h"
 #include "Pipeline/Passes.h"
 #include "nvptx-passes/Registration.h"
+#include "nvptx-passes/Version.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Signals.h"

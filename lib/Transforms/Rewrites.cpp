@@ -5,11 +5,13 @@
 #include "Transforms/Rewrites.h"
 
 #include "IR/DeviceModule.h"
+#include "IR/Diagnostics.h"
 #include "IR/TargetOf.h"
 #include "Transforms/KernelChoices.h"
 #include "Transforms/SourceNotes.h"
 #include "nvptx-passes/Tune.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Verifier.h"
 
 using namespace llvm;
 
@@ -71,6 +73,7 @@ PreservedAnalyses RewriteRunner::run(Module &M,
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   SetVector<Function *> Kernels = kernelsOf(M);
   DenseMap<Function *, RewriteSet> Wanted = rewritesByFunction(M, Chosen);
+  OneRemarkPerPlace Remarks;
   BackEndProbe Probe;
   std::optional<bool> HasUnrepairedAtomics;
   bool Changed = noteBuiltInAtomics(M);
@@ -88,6 +91,7 @@ PreservedAnalyses RewriteRunner::run(Module &M,
       if (!R.Run(F, Context))
         continue;
       Changed = true;
+      assert(!verifyFunction(F, &errs()) && "a rewrite left invalid IR");
       FAM.invalidate(F, PreservedAnalyses::none());
     }
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();

@@ -4,6 +4,7 @@
 ; CHECK: %shared = call {{.*}}.stride.s32.p3(ptr addrspace(3)
 ; CHECK: %global = call {{.*}}.stride.s32.p1(ptr addrspace(1)
 ; CHECK: %unknown = call {{.*}}.stride.s32.p0(ptr %either
+; RUN: %opt -S -passes='ptx-tune<matrices>' -pass-remarks-missed=ptx- %s 2>&1 | grep 'stays generic' | count 1
 target triple = "nvptx64-nvidia-cuda"
 
 @tile = addrspace(3) global [64 x i32] undef, align 32

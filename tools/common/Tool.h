@@ -5,6 +5,7 @@
 #ifndef NVPTX_PASSES_TOOLS_COMMON_TOOL_H
 #define NVPTX_PASSES_TOOLS_COMMON_TOOL_H
 
+#include "nvptx-passes/Version.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/WithColor.h"

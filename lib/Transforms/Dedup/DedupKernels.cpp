@@ -32,7 +32,6 @@ static bool isThinEntry(const Function &Kernel) {
 
 // What ptxas accepts or honours in an entry only.
 static bool needsToBeAnEntry(const Function &Kernel) {
-  constexpr unsigned ParamSpace = 101;
   return Kernel.isVarArg() ||
          any_of(instructions(Kernel), [](const Instruction &I) {
            if (I.getType()->isPointerTy() &&
@@ -80,15 +79,16 @@ static bool merge(const TwinGroup &Group, Leftovers &Unused) {
   Function &First = *Group[0].Kernel;
   if (isThinEntry(First) || needsToBeAnEntry(First)) {
     remarkMissed(DedupPassName, "NotMerged", First,
-                 "the twins of " + quotedName(First) + " are not merged: " +
-                     (isThinEntry(First) ? "each is a single call already"
-                                         : "its code works only in a kernel"));
+                 {"the twins of ", named("Kernel", First), " are not merged: ",
+                  named("Reason", isThinEntry(First)
+                                      ? "each is a single call already"
+                                      : "its code works only in a kernel")});
     return false;
   }
   for (const Twin &T : drop_begin(Group))
     remark(DedupPassName, "Merged", *T.Kernel,
-           quotedName(*T.Kernel) + " now calls the same body as " +
-               quotedName(First));
+           {named("Kernel", *T.Kernel), " now calls the same body as ",
+            named("Twin", First)});
 
   Function &Body = *makeSharedBody(First);
   callBody(First, Body);
@@ -109,13 +109,14 @@ static void fold(const TwinGroup &Group, Leftovers &Unused,
       continue;
     if (T.IsAddressUsed) {
       remarkMissed(DedupPassName, "AddressUsed", Kernel,
-                   quotedName(Kernel) + " is a twin of " + quotedName(Kept) +
-                       " but stays: device code uses its address");
+                   {named("Kernel", Kernel), " is a twin of ",
+                    named("Twin", Kept),
+                    " but stays: device code uses its address"});
       continue;
     }
     remark(DedupPassName, "Folded", Kernel,
-           "removed " + quotedName(Kernel) + "; launch " + quotedName(Kept) +
-               " in its place");
+           {"removed ", named("Kernel", Kernel), "; launch ",
+            named("Twin", Kept), " in its place"});
     FoldMap::record(*Kernel.getParent(), Kernel.getName(), Kept.getName());
     Unused.dropBody(T);
     Removed.insert(&Kernel);
@@ -144,9 +145,9 @@ static void report(const TwinGroup &Group) {
   for (const Twin &T : drop_begin(Group))
     remarkMissed(
         DedupPassName, "TwinKept", *T.Kernel,
-        quotedName(*T.Kernel) + " is a twin of " +
-            quotedName(*Group[0].Kernel) +
-            "; load the plugin into llc or clang to generate their code once");
+        {named("Kernel", *T.Kernel), " is a twin of ",
+         named("Twin", *Group[0].Kernel),
+         "; load the plugin into llc or clang to generate their code once"});
 }
 
 static StringRef architectureOf(const Module &M) {

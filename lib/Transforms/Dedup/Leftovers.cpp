@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A small garbage collector over the globals that dropped bodies used.
 
 #include "Transforms/Dedup/Leftovers.h"
 

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Erases what only the removed bodies of twins used.
 
 #ifndef NVPTX_PASSES_TRANSFORMS_DEDUP_LEFTOVERS_H
 #define NVPTX_PASSES_TRANSFORMS_DEDUP_LEFTOVERS_H

@@ -49,8 +49,8 @@ bool repairMoves(Function &F, RewriteContext &Context) {
     if ((To == From && To != GenericSpace) || !backEndDropsMoves(Context))
       continue;
     remark(RepairPassName, "MoveKept", Move,
-           "a memmove in " + quotedName(F) +
-               " is kept whatever spaces it is between");
+           {"a memmove in ", named("Function", F),
+            " is kept whatever spaces it is between"});
     IRBuilder<> B(&Move);
     auto IsPlain = [](unsigned Space) {
       return is_contained({GlobalSpace, SharedSpace, ConstSpace, LocalSpace},

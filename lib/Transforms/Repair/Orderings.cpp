@@ -94,16 +94,16 @@ bool repairAtomicOrderings(Function &F, RewriteContext &Context) {
     return false;
   if (!Context.TargetIsKnown) {
     remarkMissed(RepairPassName, "NoTarget", *Unmet[0].first,
-                 "the atomics in " + quotedName(F) +
-                     " may lose their order: no SM is named; give -mcpu");
+                 {"the atomics in ", named("Function", F),
+                  " may lose their order: no SM is named; give -mcpu"});
     return false;
   }
   bool MayBeLocal = hasStackVariables(F);
   for (auto [I, Request] : Unmet) {
     remark(RepairPassName, "AtomicOrder", *I,
-           "an atomic in " + quotedName(F) + " keeps its order (" +
-               toIRString(Request.Order) + ") and scope (" + Request.Scope +
-               ")");
+           {"an atomic in ", named("Function", F), " keeps its order (",
+            named("Order", toIRString(Request.Order)), ") and scope (",
+            named("Scope", Request.Scope), ")"});
     repair(*I, Request, Context, MayBeLocal);
   }
   return true;

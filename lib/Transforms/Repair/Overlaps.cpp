@@ -131,8 +131,8 @@ bool repairOverlappingCopies(Function &F, RewriteContext &Context) {
     uint64_t Bytes = bytesOf(Load->getType(), F);
     if (Store)
       remark(RepairPassName, "OverlappingCopy", *Store,
-             "a value of " + Twine(Bytes) + " bytes in " + quotedName(F) +
-                 " is now read whole before it is stored");
+             {"a value of ", named("Bytes", Bytes), " bytes in ",
+              named("Function", F), " is now read whole before it is stored"});
     if (Store)
       copyThroughMemory(*Load, *Store);
     else

@@ -178,8 +178,8 @@ bool repairSharedTables(Function &F, RewriteContext &) {
 
     if (useCopyOnStack(*Table, F))
       remark(RepairPassName, "SharedTable", F,
-             "a table of shared addresses in " + quotedName(F) +
-                 " is now computed at run time");
+             {"a table of shared addresses in ", named("Function", F),
+              " is now computed at run time"});
     else
       reportWarning(F, "the table " + quotedName(*Table) +
                            " holds addresses of shared variables, which PTX "

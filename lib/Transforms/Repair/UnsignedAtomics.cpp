@@ -36,7 +36,7 @@ bool repairUnsignedAtomics(Function &F, RewriteContext &) {
     std::string Opcode =
         formatv("atom.{0}.{1}.u{2}", Rest.split('.').first, Operation, Bits);
     remark(RepairPassName, "UnsignedAtomic", I,
-           quotedName(F) + " now compares without a sign");
+           {named("Function", F), " now compares without a sign"});
     CallInst *New = IRBuilder<>(Call).CreateCall(
         InlineAsm::get(Call->getFunctionType(), Opcode + " $0, [$1], $2;",
                        Bits == 64 ? "=l,l,l,~{memory}" : "=r,l,r,~{memory}",

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Widens initialisers, and expands the expressions that depend on the layout.
 
 #include "Transforms/ShortPtr/Constants.h"
 

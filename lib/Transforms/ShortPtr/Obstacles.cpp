@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Looks for what the back end cannot do with 32-bit pointers.
 
 #include "Transforms/ShortPtr/Obstacles.h"
 

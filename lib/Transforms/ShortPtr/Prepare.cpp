@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Runs the back end's inference early, and simplifies what it leaves.
 
 #include "Transforms/ShortPtr/Prepare.h"
 

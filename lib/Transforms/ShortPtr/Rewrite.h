@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Makes a function independent of the width of its pointers.
 
 #ifndef NVPTX_PASSES_TRANSFORMS_SHORTPTR_REWRITE_H
 #define NVPTX_PASSES_TRANSFORMS_SHORTPTR_REWRITE_H

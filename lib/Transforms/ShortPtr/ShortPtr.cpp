@@ -15,6 +15,7 @@
 #include "Transforms/ShortPtr/Prepare.h"
 #include "Transforms/ShortPtr/Rewrite.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Verifier.h"
 
 using namespace llvm;
 
@@ -66,17 +67,16 @@ static SpaceSet safeSpaces(Module &M, const SpaceSet &Wanted) {
       continue;
     if (!Found)
       remark(PassName, "Narrowed", *Anchor,
-             "pointers to " + spaceName(Space) +
-                 " memory are 32-bit in this module");
+             {"pointers to ", named("Space", spaceName(Space)),
+              " memory are 32-bit in this module"});
     else
       remarkMissed(
           PassName, "StaysWide", Found->At ? Site(*Found->At) : *Anchor,
-          "pointers to " + spaceName(Space) +
-              " memory stay 64-bit in this module" +
-              (Found->At
-                   ? "; in " + quotedName(*Found->At->getFunction()) + ", "
-                   : "; ") +
-              Found->Reason);
+          {"pointers to ", named("Space", spaceName(Space)),
+           " memory stay 64-bit in this module",
+           (Found->At ? "; in " + quotedName(*Found->At->getFunction()) + ", "
+                      : "; "),
+           named("Reason", Found->Reason)});
   }
   return Safe;
 }
@@ -134,6 +134,7 @@ PreservedAnalyses ShortPtrPass::run(Module &M, ModuleAnalysisManager &MAM) {
 
   narrowLayout(M, Spaces);
   record(M, Spaces);
+  assert(!verifyModule(M, &errs()) && "narrowing left invalid IR");
   return PreservedAnalyses::none();
 }
 

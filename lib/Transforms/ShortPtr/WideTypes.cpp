@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Builds the wide form of types and attributes.
 
 #include "Transforms/ShortPtr/WideTypes.h"
 

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Builds the 64-bit computation beside a short pointer, on demand.
 
 #include "Transforms/ShortPtr/WideValues.h"
 

@@ -108,15 +108,17 @@ static LoopSet chooseLoops(Function &F, FunctionAnalysisManager &FAM) {
                                        SE) > MaxAddedInstructions)
       Obstacle = "unrolling the loops over it would add too much code";
 
-    std::string Subject =
-        "an array of " + std::to_string(Bytes) + " bytes in " + quotedName(F);
     if (Obstacle) {
       remarkMissed(TunePassName, "LocalArray", I,
-                   Subject + " stays in local memory: " + Obstacle);
+                   {"an array", variableName(*Array), " of ",
+                    named("Bytes", Bytes), " bytes in ", named("Function", F),
+                    " stays in local memory: ", named("Reason", Obstacle)});
       continue;
     }
     remark(TunePassName, "ArrayInRegisters", I,
-           Subject + " moves from local memory to registers");
+           {"an array", variableName(*Array), " of ", named("Bytes", Bytes),
+            " bytes in ", named("Function", F),
+            " moves from local memory to registers"});
     Chosen = std::move(Own);
     Promoted += Bytes;
   }

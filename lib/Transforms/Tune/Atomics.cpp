@@ -39,9 +39,9 @@ bool relaxBuiltInAtomics(Function &F, RewriteContext &Context) {
     });
   if (*Context.HasUnrepairedAtomics) {
     remarkMissed(TunePassName, "KeepsFence", *Swaps[0],
-                 "atomicCAS in " + quotedName(F) +
-                     " keeps its fence: other atomics of this file lose their "
-                     "order without ptx-repair<orderings>");
+                 {"atomicCAS in ", named("Function", F),
+                  " keeps its fence: other atomics of this file lose their "
+                  "order without ptx-repair<orderings>"});
     return false;
   }
   for (AtomicCmpXchgInst *Swap : Swaps) {
@@ -49,7 +49,8 @@ bool relaxBuiltInAtomics(Function &F, RewriteContext &Context) {
     Swap->setFailureOrdering(AtomicOrdering::Monotonic);
     Swap->setSyncScopeID(F.getContext().getOrInsertSyncScopeID("device"));
     remark(TunePassName, "Relaxed", *Swap,
-           "atomicCAS in " + quotedName(F) + " no longer waits for a fence");
+           {"atomicCAS in ", named("Function", F),
+            " no longer waits for a fence"});
   }
   return true;
 }

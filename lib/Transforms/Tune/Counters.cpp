@@ -131,8 +131,9 @@ bool narrowLoopCounters(Function &F, RewriteContext &Context) {
             : Web();
     if (Instructions.empty())
       continue;
-    remark(TunePassName, "NarrowCounter", *Instructions.back(),
-           "a 64-bit loop counter in " + quotedName(F) + " fits 32 bits");
+    remark(
+        TunePassName, "NarrowCounter", *Instructions.back(),
+        {"a 64-bit loop counter in ", named("Function", F), " fits 32 bits"});
     narrow(Instructions);
     Changed = true;
   }

@@ -39,9 +39,17 @@ static unsigned unrollFactor(Loop &L, ScalarEvolution &SE) {
       return 1;
     Loads += Load != nullptr;
   }
-  if (Loads == 0 || SE.getSmallConstantTripCount(&L) != 0 ||
-      userLimitedUnrolling(L))
+  if (Loads == 0 || SE.getSmallConstantTripCount(&L) != 0)
     return 1;
+  auto Decline = [&](const char *Reason) {
+    remarkMissed(TunePassName, "NotUnrolled", *L.getHeader()->getTerminator(),
+                 {"a loop of loads in ",
+                  named("Function", *L.getHeader()->getParent()),
+                  " is not unrolled further: ", named("Reason", Reason)});
+    return 1;
+  };
+  if (userLimitedUnrolling(L))
+    return Decline("it may have an unrolling pragma");
   // Dividing by a stride that is not constant costs more than unrolling gains.
   const SCEV *Count = SE.getBackedgeTakenCount(&L);
   if (isa<SCEVCouldNotCompute>(Count) ||
@@ -49,7 +57,7 @@ static unsigned unrollFactor(Loop &L, ScalarEvolution &SE) {
         return isa<SCEVUDivExpr>(Part) &&
                !isa<SCEVConstant>(cast<SCEVUDivExpr>(Part)->getRHS());
       }))
-    return 1;
+    return Decline("its length is not known, or takes a division");
   unsigned Factor =
       std::min({MaxFactor, MaxLoadsInFlight / Loads,
                 MaxUnrolledInstructions / unsigned(L.getHeader()->size())});
@@ -71,8 +79,8 @@ bool overlapLoads(Function &F, RewriteContext &Context) {
       continue;
     requestUnrolling(*L, Factor);
     remark(TunePassName, "Unrolled", *L->getHeader()->getTerminator(),
-           "unrolled a loop in " + quotedName(F) + " " + Twine(Factor) +
-               " times, to overlap its loads");
+           {"unrolled a loop in ", named("Function", F), " ",
+            named("Factor", Factor), " times, to overlap its loads"});
     Changed = true;
   }
   if (Changed)

@@ -32,8 +32,8 @@ bool specializeMatrixAccesses(Function &F, RewriteContext &Context) {
     unsigned Space = provenSpaceOf(Call->getArgOperand(0), Context.IsKernel);
     if (Space != SharedSpace && !(Space == GlobalSpace && IsWMMA)) {
       remarkMissed(TunePassName, "GenericMatrix", I,
-                   "a matrix load or store in " + quotedName(F) +
-                       " stays generic: its memory space is not known");
+                   {"a matrix load or store in ", named("Function", F),
+                    " stays generic: its memory space is not known"});
       continue;
     }
     IRBuilder<> B(Call);
@@ -44,9 +44,9 @@ bool specializeMatrixAccesses(Function &F, RewriteContext &Context) {
     Call->setCalledFunction(Intrinsic::getOrInsertDeclaration(
         F.getParent(), Call->getIntrinsicID(), Address->getType()));
     remark(TunePassName, "MatrixSpace", I,
-           "a matrix load or store in " + quotedName(F) + " accesses " +
-               (Space == SharedSpace ? "shared" : "global") +
-               " memory directly");
+           {"a matrix load or store in ", named("Function", F), " accesses ",
+            named("Space", Space == SharedSpace ? "shared" : "global"),
+            " memory directly"});
     Changed = true;
   }
   return Changed;

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A request is an unrolling pragma, plus a mark that we made it.
 
 #include "Transforms/Tune/Unrolling.h"
 

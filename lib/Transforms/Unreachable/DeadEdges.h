@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Removes the branches that cannot be taken.
 
 #ifndef NVPTX_PASSES_TRANSFORMS_UNREACHABLE_DEADEDGES_H
 #define NVPTX_PASSES_TRANSFORMS_UNREACHABLE_DEADEDGES_H

@@ -110,11 +110,12 @@ PreservedAnalyses LowerUnreachablePass::run(Function &F,
   if (!isDeviceModule(*F.getParent()))
     return PreservedAnalyses::all();
 
+  OneRemarkPerPlace Remarks;
   bool Changed = removeEdgesToEmptyDeadEnds(F) != 0;
   if (Changed)
     remark(PassName, "RemovedEdges", F,
-           "removed the branches to empty unreachable code in " +
-               quotedName(F));
+           {"removed the branches to empty unreachable code in ",
+            named("Function", F)});
 
   PTXTarget Target = targetOf(F, TM, {Options.SM, Options.PTX});
   Changed |= !Target.hasNoSafeUnreachable() && endPathsAtFailedAsserts(F);
@@ -130,16 +131,12 @@ PreservedAnalyses LowerUnreachablePass::run(Function &F,
                         "never returns; use CUDA 11.5 (PTX 7.5) or later");
 
     Ending How = chooseEnding(*End, Options.Mode, Target);
-    if (How == Ending::Keep) {
-      remarkMissed(PassName, "AlreadyEnded", *End,
-                   "added nothing: ptxas knows that this path in " +
-                       quotedName(F) + " ends here");
+    if (How == Ending::Keep)
       continue;
-    }
     remark(PassName, "Ended", *End,
-           "ended a path in " + quotedName(F) + " with " +
-               (How == Ending::Trap ? "trap" : "exit") + " for " +
-               Target.str());
+           {"ended a path in ", named("Function", F), " with ",
+            named("Ending", How == Ending::Trap ? "trap" : "exit"), " for ",
+            named("Target", Target.str())});
     applyEnding(*End, How);
     Changed = true;
   }

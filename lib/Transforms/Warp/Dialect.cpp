@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Builds NVVM IR's warp intrinsics from LLVM's.
 
 #include "Transforms/Warp/Dialect.h"
 

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The warp intrinsics that front ends emit and LLVM lacks.
 
 #ifndef NVPTX_PASSES_TRANSFORMS_WARP_DIALECT_H
 #define NVPTX_PASSES_TRANSFORMS_WARP_DIALECT_H

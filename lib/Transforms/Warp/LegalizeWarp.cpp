@@ -53,8 +53,9 @@ static bool downgrade(CallInst &Call, PTXTarget Target) {
   std::optional<WarpCall> Op = WarpCall::of(Call);
   if (Op && Op->IsSync)
     remark(WarpPassName, "Downgraded", Call,
-           "gave a shuffle or vote in " + quotedName(*Call.getFunction()) +
-               " its legacy form for " + Target.str());
+           {"gave a shuffle or vote in ",
+            named("Function", *Call.getFunction()), " its legacy form for ",
+            named("Target", Target.str())});
   return dropMemberMaskFromAsm(Call) || dropMemberMask(Call);
 }
 
@@ -85,6 +86,7 @@ PreservedAnalyses LegalizeWarpPass::run(Module &M, ModuleAnalysisManager &MAM) {
   if (!isDeviceModule(M))
     return PreservedAnalyses::all();
 
+  OneRemarkPerPlace Remarks;
   auto TargetOf = [&](const Function &F) {
     return GeneratesCode && TM ? targetOf(*TM) : targetOf(F, TM);
   };
@@ -100,8 +102,8 @@ PreservedAnalyses LegalizeWarpPass::run(Module &M, ModuleAnalysisManager &MAM) {
             return isa<CallInst>(I) && WarpCall::of(cast<CallInst>(I));
           }))
         remarkMissed(WarpPassName, "NoTarget", F,
-                     "the shuffles and votes in " + quotedName(F) +
-                         " stay as they are: no SM is named; give -mcpu");
+                     {"the shuffles and votes in ", named("Function", F),
+                      " stay as they are: no SM is named; give -mcpu"});
       continue;
     }
     PTXTarget Target = TargetOf(F);

@@ -112,12 +112,13 @@ void Upgrader::upgrade(Function &Original, Value *EntryMask) {
       replaceAndErase(*Call, New);
       continue;
     }
-    remark(WarpPassName, "Upgraded", *Call,
-           "gave a legacy shuffle or vote in " + quotedName(Original) +
-               " its .sync form, with " +
-               (isa<Constant>(Mask)
-                    ? "the full mask"
-                    : "the mask of the lanes that get here together"));
+    remark(
+        WarpPassName, "Upgraded", *Call,
+        {"gave a legacy shuffle or vote in ", named("Function", Original),
+         " its .sync form, with ",
+         named("Mask", isa<Constant>(Mask)
+                           ? "the full mask"
+                           : "the mask of the lanes that get here together")});
     if (asmBranches(*Call))
       reportWarning(*Call, "this assembly branches around a legacy shuffle or "
                            "vote, so only the lanes "

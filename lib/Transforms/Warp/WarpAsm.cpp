@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Rewrites the text of shuffles and votes, between their two forms.
 
 #include "Transforms/Warp/WarpAsm.h"
 
 #include "IR/FunctionUtils.h"
+#include "PTX/Splice.h"
 #include "PTX/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
@@ -37,37 +40,28 @@ struct Statement {
 
 } // namespace
 
-// An operand such as ${0} or ${:uid} is several tokens with nothing between.
-static StringRef nextWord(PTXTokens &Tokens) {
-  StringRef First = Tokens.next(), Last = First;
-  while (Last.ends_with("$") && Tokens.peek() == "{") {
-    while (!Tokens.done() && Last != "}")
-      Last = Tokens.next();
-    if (Tokens.peek().begin() == Last.end() && PTXTokens::isName(Tokens.peek()))
-      Last = Tokens.next();
-  }
-  return span(First, Last);
-}
-
+// Unlike the parser, this reads on after what it does not understand: one
+// statement may go on in the next piece of assembly.
 static SmallVector<Statement> statementsOf(const CallInst &Call) {
   SmallVector<Statement> Statements;
   auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand());
-  for (PTXTokens Tokens(Asm ? StringRef(Asm->getAsmString()) : "");
+  for (PTXTokens Tokens(Asm ? StringRef(Asm->getAsmString()) : "",
+                        PTXDialect::InlineAsm);
        !Tokens.done();) {
     Statement S;
-    StringRef First = S.Opcode = nextWord(Tokens);
+    StringRef First = S.Opcode = Tokens.next();
     if (First == "{" || First == "}" || First == ";" || First == ":" ||
         (Tokens.peek() == ":" && !First.contains('.')))
       continue;
     if (First == "@") {
-      S.Guard = nextWord(Tokens);
+      S.Guard = Tokens.next();
       if (S.Guard == "!")
-        S.Guard = span(S.Guard, nextWord(Tokens));
-      S.Opcode = nextWord(Tokens);
+        S.Guard = span(S.Guard, Tokens.next());
+      S.Opcode = Tokens.next();
     }
     StringRef Last = S.Opcode;
     for (bool StartsOperand = true; !Tokens.done() && Last != ";";) {
-      Last = nextWord(Tokens);
+      Last = Tokens.next();
       if (Last == "," || Last == ";")
         StartsOperand = true;
       else if (std::exchange(StartsOperand, false))
@@ -105,14 +99,11 @@ static std::string rewriteText(
     const CallInst &Call,
     function_ref<std::optional<std::string>(const Statement &)> Rewrite) {
   StringRef Text = cast<InlineAsm>(Call.getCalledOperand())->getAsmString();
-  std::string Result;
-  const char *Copied = Text.begin();
+  std::vector<Replacement> Edits;
   for (const Statement &S : statementsOf(Call))
-    if (std::optional<std::string> New = Rewrite(S)) {
-      Result.append(Copied, S.Whole.begin()).append(*New);
-      Copied = S.Whole.end();
-    }
-  return Result.append(Copied, Text.end());
+    if (std::optional<std::string> New = Rewrite(S))
+      Edits.push_back({S.Whole, std::move(*New)});
+  return splice(Text, std::move(Edits));
 }
 
 static std::string readActiveMask(PTXTarget Target) {

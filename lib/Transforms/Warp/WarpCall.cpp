@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Goes by name, since LLVM has no constant for every warp intrinsic.
 
 #include "Transforms/Warp/WarpCall.h"
 

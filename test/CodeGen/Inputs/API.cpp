@@ -6,6 +6,7 @@
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
 #include <atomic>
 #include <thread>
@@ -66,7 +67,29 @@ static void useOwnPassBuilder() {
   outs() << "registered: " << M->size() << " kernel left\n";
 }
 
-int main() {
+static void readCResult() {
+  std::string Text = twins("unreachable");
+  NVPTXPassesResult *Result = NVPTXPassesCompile(
+      Text.data(), Text.size(), "sm_60", nullptr, "ptx-default<fold>", 3);
+  FoldMap Map = cantFail(FoldMap::fromJSON(NVPTXPassesGetFoldMap(Result)));
+  outs() << "C: b -> " << Map.resolve("b") << ", "
+         << NVPTXPassesResolveKernel(Result, "b")
+         << "; warning: " << NVPTXPassesGetWarnings(Result) << '\n'
+         << "version " NVPTX_PASSES_VERSION "\n";
+  NVPTXPassesDispose(Result);
+}
+
+// Compiles the IR on standard input for sm_90.
+static void printPTX() {
+  std::string Text = (*MemoryBuffer::getSTDIN())->getBuffer().str();
+  outs() << cantFail(compile({"sm_90", "+ptx80"}, Text)).PTX;
+}
+
+int main(int Argc, char **) {
+  if (Argc > 1) {
+    printPTX();
+    return 0;
+  }
   std::string Reference = describe("default", "ptx-default").PTX;
   FoldMap Map = cantFail(
       FoldMap::fromJSON(describe("fold", "ptx-default<fold>").Folded.toJSON()));
@@ -97,6 +120,7 @@ int main() {
       << cantFail(compile({"sm_60", ""}, twins("unreachable"))).Warnings.size()
       << '\n';
   useOwnPassBuilder();
+  readCResult();
 
   std::atomic<int> Equal = 0;
   auto Work = [&] {

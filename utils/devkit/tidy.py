@@ -11,7 +11,7 @@ from pathlib import Path
 
 from devkit.toolchain import ROOT, Toolchain, in_parallel
 
-DEFINES = ['-DNVPTX_PASSES_VERSION=""', "-DFUZZ_READER=fuzzPTX", "-DINSTANCES=2", "-DDISTINCT=0"]
+DEFINES = ["-DFUZZ_READER=fuzzPTX", "-DINSTANCES=2", "-DDISTINCT=0"]
 
 
 def _flags(tools: Toolchain, source: Path) -> list[str]:
@@ -55,7 +55,7 @@ def _check(tools: Toolchain, batch: list[Path]) -> str:
 
 def main() -> int:
     tools = Toolchain.load()
-    folders = ("lib", "tools", "test", "examples")
+    folders = ("lib", "tools", "utils", "test", "examples")
     sources = [Path(name).resolve() for name in sys.argv[1:]] or sorted(
         file for folder in folders for file in (ROOT / folder).rglob("*") if file.suffix in (".c", ".cpp", ".cu")
     )

@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A step is one rewrite of one kernel, whether or not it changes anything. So
+// the numbers are the same in every build, and no counter has to be kept.
+
+#include "Driver/Bisect.h"
+
+#include "Driver/Build.h"
+#include "IR/DeviceModule.h"
+#include "IR/Diagnostics.h"
+
+using namespace llvm;
+
+namespace nvptx_passes {
+
+static constexpr StringLiteral Narrowing = "short-ptr";
+
+Plan withBisection(Plan P, Module &M) {
+  if (!P.BisectLimit)
+    return P;
+  // Without its tables a kernel does not build.
+  SmallVector<StringRef> Names =
+      namesOf(P.rewrites() & ~rewriteNamed("shared-tables") &
+              rewritesWhere([](const Rewrite &R) {
+                return R.At != Place::PipelineStart;
+              }));
+  if (narrowsPointers(P, M))
+    Names.push_back(Narrowing);
+  SmallVector<Function *, 0> Kernels = kernelsOf(M).takeVector();
+  sort(Kernels,
+       [](Function *A, Function *B) { return A->getName() < B->getName(); });
+
+  size_t Step = 0, Steps = Kernels.size() * Names.size();
+  for (Function *Kernel : Kernels)
+    for (StringRef Name : Names) {
+      if (++Step == std::min<size_t>(*P.BisectLimit, Steps))
+        reportWarning(*Kernel, "ptx-bisect: step " + Twine(Step) + " of " +
+                                   Twine(Steps) + " is " + Name + " in " +
+                                   quotedName(*Kernel));
+      if (Step <= *P.BisectLimit)
+        continue;
+      KernelChoice &Choice = P.Kernels[Kernel->getName().str()];
+      Choice.Off |= rewriteNamed(Name);
+      Choice.On &= ~Choice.Off;
+      Choice.Wide |= Name == Narrowing;
+    }
+  P.BisectLimit.reset();
+  return P;
+}
+
+} // namespace nvptx_passes

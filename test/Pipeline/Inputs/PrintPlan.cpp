@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Prints the plan of each argument; fails unless that parses to the same plan.
+
+#include "Pipeline/Plan.h"
+
+using namespace llvm;
+using namespace nvptx_passes;
+
+int main(int Argc, char **Argv) {
+  ExitOnError Check("error: ");
+  std::optional<Plan> Previous;
+  for (StringRef Text : ArrayRef(Argv + 1, Argv + Argc)) {
+    Plan P = Check(Plan::parse(Text, Output::PTX));
+    if (!(Check(Plan::parse(P.str(), Output::PTX)) == P))
+      Check(createStringError("'" + P.str() + "' is another plan"));
+    outs() << (Previous == P ? "same" : P.str()) << '\n';
+    Previous = P;
+  }
+}
