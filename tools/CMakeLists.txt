@@ -13,7 +13,7 @@ target_link_libraries(kernel-dups PRIVATE NVPTXPassesStatic NVPTXPassesAnalysisH
 
 # These run where there is no LLVM, and loading all of it would take longer than
 # ptxas needs for a small file.
-add_tool(ptxas-once ptxas-once/Arguments.cpp ptxas-once/Assemble.cpp ptxas-once/Main.cpp)
+add_tool(ptxas-once ptxas-once/Main.cpp)
 add_tool(gpu-ipc gpu-ipc/Chains.cpp gpu-ipc/Device.cpp gpu-ipc/Main.cpp gpu-ipc/Plot.cpp)
 foreach(tool ptxas-once gpu-ipc)
   nvptx_passes_link_without_llvm(${tool})

@@ -71,4 +71,8 @@ std::string PTXTarget::str() const {
                  StringRef(&Suffix, Suffix ? 1 : 0), PTX / 10, PTX % 10);
 }
 
+std::string withSuffix(StringRef CPU, StringRef Suffix) {
+  return Suffix.empty() ? CPU.str() : (CPU.rtrim("af") + Suffix).str();
+}
+
 } // namespace nvptx_passes

@@ -41,9 +41,17 @@ struct PTXTarget {
   bool hasNoReturnDirective() const { return meets({30, 64}); }
   bool hasSyncWarpForms() const { return meets({30, 60}); }
 
+  /// From Volta on, each machine instruction takes 16 bytes.
+  bool hasWideInstructions() const { return SM >= 70; }
+  /// Whether its cubins were seen to run with kernels that share their code.
+  bool hasVerifiedCubins() const { return SM >= 50 && SM <= 90; }
+
   /// "sm_90a with PTX 8.3".
   std::string str() const;
 };
+
+/// The name \p CPU with \p Suffix in place of its own, unless that is empty.
+std::string withSuffix(llvm::StringRef CPU, llvm::StringRef Suffix);
 
 /// The oldest targets that have these instructions.
 constexpr PTXTarget NeedsShuffle{30, 32};

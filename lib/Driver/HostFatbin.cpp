@@ -7,7 +7,7 @@
 #include "Analysis/Twins.h"
 #include "IR/Diagnostics.h"
 #include "Object/Fatbin.h"
-#include "Share/Fold.h"
+#include "Share/ShareCode.h"
 #include "llvm/IR/Constants.h"
 
 using namespace llvm;
@@ -36,9 +36,9 @@ void foldEmbeddedFatbins(Module &M, LayoutPolicy Policy) {
         !isOnlyRegistered(GV))
       continue;
 
-    Folder Work(Policy);
+    CodeSharer Work(Policy);
     size_t OldSize = Data->getNumElements();
-    Expected<std::string> Folded = Work.fold(Data->getAsString());
+    Expected<std::string> Folded = Work.share(Data->getAsString());
     bool Shrank = Folded && Folded->size() < OldSize;
     if (Shrank)
       GV.replaceInitializer(ConstantDataArray::getString(

@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
+#include <cassert>
 #include <cstring>
 
 namespace nvptx_passes {
@@ -33,6 +34,7 @@ template <class T> T readAt(llvm::StringRef Bytes, uint64_t Offset) {
 
 template <class T>
 void writeAt(std::string &Bytes, uint64_t Offset, const T &Value) {
+  assert(holdsRange(Bytes, Offset, sizeof(T)) && "write past the end");
   std::memcpy(&Bytes[Offset], &Value, sizeof(T));
 }
 

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Expands and compresses images with LZ4 and zstd.
 
 #include "Object/Compression.h"
 

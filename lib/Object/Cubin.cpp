@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Finds a cubin's target, its kernels and what belongs to each.
 
 #include "Object/Cubin.h"
 
@@ -14,6 +16,12 @@ bool CubinAttribute::describesFunction() const {
   return Bytes.size() == 12 &&
          is_contained({FrameSize, MinStackSize, MaxStackSize, RegisterCount},
                       Kind);
+}
+
+std::string CubinAttribute::withSymbol(uint32_t Symbol) const {
+  std::string Record = Bytes.str();
+  writeAt(Record, PayloadOffset, Symbol);
+  return Record;
 }
 
 Expected<std::vector<CubinAttribute>> readAttributes(StringRef Bytes) {
@@ -37,13 +45,16 @@ bool Cubin::looksLike(StringRef Bytes) {
          readAt<uint16_t>(Bytes, offsetof(Elf64_Ehdr, e_machine)) == EM_CUDA;
 }
 
+// LLVM 20 has no names for this ABI and its flags, and gives the name
+// EF_CUDA_ACCELERATORS to another bit than later majors do.
 static bool hasMovedFlags(const Elf64_Ehdr &Header) {
   constexpr unsigned FirstSuchABI = 8;
   return Header.e_ident[EI_ABIVERSION] >= FirstSuchABI;
 }
 
 unsigned Cubin::sm() const {
-  return (Elf.Header.e_flags >> (hasMovedFlags(Elf.Header) ? 8 : 0)) & 0xff;
+  return (Elf.Header.e_flags >> (hasMovedFlags(Elf.Header) ? 8 : 0)) &
+         EF_CUDA_SM;
 }
 
 StringRef Cubin::smSuffix() const {
@@ -74,37 +85,9 @@ StringRef Cubin::symbolName(uint64_t Index) const {
 }
 
 StringRef Cubin::kindOf(unsigned Section) const {
+  assert(Section < OwnerOf.size() && "not a section that was read");
   return Elf.Sections[Section].Name.drop_back(
       OwnerOf[Section] ? Kernels[*OwnerOf[Section]].Name.size() : 0);
-}
-
-static std::optional<uint32_t> attributeOf(const CubinKernel &Kernel,
-                                           uint8_t Kind) {
-  for (const CubinAttribute &Attribute : Kernel.ModuleAttributes)
-    if (Attribute.Kind == Kind && Attribute.symbol() == Kernel.Symbol)
-      return readAt<uint32_t>(Attribute.Bytes,
-                              CubinAttribute::PayloadOffset + sizeof(uint32_t));
-  return std::nullopt;
-}
-
-unsigned Cubin::registers(const CubinKernel &Kernel) const {
-  // Before sm_90, the code's section header has the count as well.
-  return attributeOf(Kernel, CubinAttribute::RegisterCount)
-      .value_or(code(Kernel).Header.sh_info >> 24);
-}
-
-uint64_t Cubin::staticSharedBytes(const CubinKernel &Kernel) const {
-  // From sm_90 on, the section begins with what the system reserves.
-  uint64_t Reserved = sm() >= 90 && !isRelocatable() ? 1024 : 0;
-  for (unsigned Section : Kernel.Sections)
-    if (kindOf(Section) == ".nv.shared.")
-      return std::max(Elf.Sections[Section].Header.sh_size, Reserved) -
-             Reserved;
-  return 0;
-}
-
-unsigned Cubin::stackFrameBytes(const CubinKernel &Kernel) const {
-  return attributeOf(Kernel, CubinAttribute::FrameSize).value_or(0);
 }
 
 // The section of each symbol, or 0.

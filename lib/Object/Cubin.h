@@ -7,6 +7,7 @@
 #ifndef NVPTX_PASSES_OBJECT_CUBIN_H
 #define NVPTX_PASSES_OBJECT_CUBIN_H
 
+#include "Arch/PTXTarget.h"
 #include "Object/ElfImage.h"
 #include "llvm/ADT/SmallVector.h"
 
@@ -25,6 +26,11 @@ struct CubinAttribute {
 
   /// The symbol that the payload begins with, for the kinds that have one.
   uint32_t symbol() const { return readAt<uint32_t>(Bytes, PayloadOffset); }
+  bool hasSymbol() const {
+    return holdsRange(Bytes, PayloadOffset, sizeof(uint32_t));
+  }
+  /// The whole record, with \p Symbol in place of symbol().
+  std::string withSymbol(uint32_t Symbol) const;
   /// In the module's .nv.info: whether the record is about the function
   /// symbol().
   bool describesFunction() const;
@@ -51,6 +57,8 @@ struct Cubin {
   static llvm::Expected<Cubin> read(llvm::StringRef Bytes);
 
   unsigned sm() const;
+  /// Without a PTX version or a suffix.
+  PTXTarget target() const { return {sm()}; }
   /// "a" for sm_90a, "f" for sm_100f, or empty.
   llvm::StringRef smSuffix() const;
   bool isRelocatable() const { return Elf.Header.e_type == llvm::ELF::ET_REL; }
@@ -60,12 +68,6 @@ struct Cubin {
   }
   /// A section's name without its kernel's: ".nv.info." or ".text.".
   llvm::StringRef kindOf(unsigned Section) const;
-
-  // What a kernel uses, as `ptxas -v` reports it. In a relocatable cubin,
-  // linking may add to each.
-  unsigned registers(const CubinKernel &Kernel) const;
-  uint64_t staticSharedBytes(const CubinKernel &Kernel) const;
-  unsigned stackFrameBytes(const CubinKernel &Kernel) const;
 
   ElfImage Elf;
   unsigned SymbolTable = 0, SymbolNames = 0;

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Splits .debug_frame by function, so that the records of one can be repeated.
 
 #include "Object/DebugFrames.h"
 

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Reads an ELF file with every range checked, and lays it out anew.
 
 #include "Object/ElfImage.h"
 
@@ -24,6 +26,7 @@ std::vector<Elf64_Rela> ElfSection::relocations() const {
 }
 
 std::string ElfSection::encode(ArrayRef<Elf64_Rela> Relocations) const {
+  assert(isRelocations() && "the section holds something else");
   std::string Bytes;
   for (Elf64_Rela Entry : Relocations)
     if (Header.sh_type == SHT_RELA)
@@ -101,6 +104,7 @@ Expected<ElfImage> ElfImage::read(StringRef Bytes) {
 }
 
 void ElfImage::setData(unsigned Index, std::string Data) {
+  assert(Index < Sections.size() && "no such section");
   Sections[Index].Data =
       *Edited.emplace_back(std::make_shared<std::string>(std::move(Data)));
   Sections[Index].SharesWith.reset();
@@ -148,6 +152,7 @@ static void moveSegment(Elf64_Phdr &Segment, ArrayRef<ElfSection> Sections,
 }
 
 Expected<std::string> ElfImage::write() const {
+  assert(Sections.size() >= SectionsRead && "a section was removed");
   if (Sections.size() != SectionsRead && Sections.size() >= SHN_LORESERVE)
     return createStringError("too many sections");
   auto Order = to_vector(seq<unsigned>(1, Sections.size()));

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The headers of a fatbin and of its images, as far as they are known.
 
 #include "Object/Fatbin.h"
 
@@ -120,6 +122,10 @@ Expected<Fatbin> Fatbin::read(StringRef Bytes) {
     Rest = Rest.drop_front(Fields.HeaderSize + Fields.PaddedSize);
   }
   return Result;
+}
+
+StringRef Fatbin::storedImages() const {
+  return Bytes.drop_front(readAt<FileHeader>(Bytes, 0).HeaderSize);
 }
 
 std::string Fatbin::withImages(StringRef EncodedImages) const {

@@ -15,6 +15,11 @@ namespace nvptx_passes {
 struct FatbinImage {
   llvm::StringRef Header, Payload;
 
+  /// Header and payload together.
+  llvm::StringRef stored() const {
+    assert(Header.end() == Payload.begin() && "the payload follows the header");
+    return {Header.begin(), Header.size() + Payload.size()};
+  }
   bool isCubin() const;
   bool isPTX() const;
   bool isLTO() const;
@@ -36,6 +41,8 @@ struct Fatbin {
   /// file or a .nv_fatbin section, zeros and more fatbins may follow.
   static llvm::Expected<Fatbin> read(llvm::StringRef Bytes);
 
+  /// All that follows this fatbin's header.
+  llvm::StringRef storedImages() const;
   /// This fatbin's header, followed by \p EncodedImages.
   std::string withImages(llvm::StringRef EncodedImages) const;
 

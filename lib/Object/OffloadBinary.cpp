@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Finds the images of an offload binary, with every range checked.
 
 #include "Object/OffloadBinary.h"
 

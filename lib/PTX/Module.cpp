@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Groups the parser's statements into the top-level items of a file.
 
 #include "PTX/Module.h"
 
 #include "PTX/Parser.h"
-#include "PTX/Splice.h"
 #include "Support/Files.h"
 
 using namespace llvm;
@@ -74,15 +75,6 @@ Expected<PTXModule> PTXModule::read(StringRef Text) {
   if (Error E = Parser.error())
     return E;
   return M;
-}
-
-std::string renameTokens(StringRef Text,
-                         function_ref<std::string(StringRef)> Rename) {
-  std::vector<Replacement> Renamed;
-  for (PTXTokens Tokens(Text); !Tokens.done(); Tokens.next())
-    if (std::string New = Rename(Tokens.peek()); !New.empty())
-      Renamed.push_back({Tokens.peek(), std::move(New)});
-  return splice(Text, std::move(Renamed));
 }
 
 } // namespace nvptx_passes

@@ -43,12 +43,6 @@ struct PTXModule {
   llvm::DenseMap<llvm::StringRef, size_t> ByName;
 };
 
-/// \p Text with every token that \p Rename gives a new text for replaced.
-/// For symbols, see renameOuterSymbols: a token does not say what it is.
-std::string
-renameTokens(llvm::StringRef Text,
-             llvm::function_ref<std::string(llvm::StringRef)> Rename);
-
 } // namespace nvptx_passes
 
 #endif

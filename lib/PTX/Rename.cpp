@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Follows the scopes of a body, to tell its own names from outer ones.
 
 #include "PTX/Rename.h"
 

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Looks names up in nested scopes, ranges such as %r<9> included.
 
 #include "PTX/Scopes.h"
 

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Copies a text once, with each replacement in its place.
 
 #include "PTX/Splice.h"
 
@@ -16,7 +18,8 @@ std::string splice(StringRef Text, std::vector<Replacement> Replacements) {
   std::string Result;
   const char *Copied = Text.begin();
   for (const Replacement &R : Replacements) {
-    assert(Copied <= R.Span.begin() && R.Span.end() <= Text.end());
+    assert(Copied <= R.Span.begin() && R.Span.end() <= Text.end() &&
+           "spans overlap or lie outside the text");
     Result.append(Copied, R.Span.begin()).append(R.Text);
     Copied = R.Span.end();
   }

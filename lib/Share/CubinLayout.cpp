@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The kinds of section that are verified, and the check of a cubin by them.
 
 #include "Share/CubinLayout.h"
 
@@ -22,10 +24,8 @@ static constexpr StringLiteral VerifiedKinds[] = {
 static constexpr StringLiteral LineInfoPrefixes[] = {
     ".debug_line", ".debug_str", ".nv_debug_line_sass", ".nv_debug_ptx_txt"};
 
-bool isVerifiedSM(unsigned SM) { return SM >= 50 && SM <= 90; }
-
 static std::string whyUnverified(const Cubin &C, bool AllowLineInfo) {
-  if (!isVerifiedSM(C.sm()))
+  if (!C.target().hasVerifiedCubins())
     return "the layout of sm_" + std::to_string(C.sm()) +
            " cubins is not verified";
   for (unsigned Index = 0; Index != C.Elf.Sections.size(); ++Index) {

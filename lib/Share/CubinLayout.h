@@ -19,9 +19,6 @@ std::string whyNotShareable(const Cubin &C, LayoutPolicy Policy);
 /// Why no kernel can be added to \p C; empty if one can.
 std::string whyNotRestorable(const Cubin &C);
 
-/// Whether cubins for \p SM can have a verified layout at all.
-bool isVerifiedSM(unsigned SM);
-
 } // namespace nvptx_passes
 
 #endif

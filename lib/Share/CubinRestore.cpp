@@ -1,10 +1,18 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// New sections and symbols are appended, so every index in the file stays
-// right.
+// Makes each twin by copying all that the cubin has for the kernel that was
+// kept:
+//
+//   its symbols     the kernel, its private callees, its sections' own symbols
+//   its sections    .text.NAME, .nv.info.NAME, .nv.constant0.NAME and so on
+//   its records     in the module's .nv.info, .nv.callgraph and .debug_frame
+//
+// Where the original names a symbol or section of its own, the copy names the
+// copy. Copies are appended, so every index in the file stays right.
 
 #include "Share/CubinRestore.h"
 
+#include "Object/CallGraph.h"
 #include "Object/DebugFrames.h"
 #include "Share/CubinLayout.h"
 #include "Share/CubinTwins.h"
@@ -17,38 +25,43 @@ using namespace llvm::ELF;
 namespace nvptx_passes {
 namespace {
 
+/// One twin in the making.
+struct TwinCopy {
+  const CubinKernel &Model;
+  const CutEntry &Entry;
+  /// The index of the copy of each of the model's sections and symbols.
+  DenseMap<unsigned, unsigned> Sections, Symbols;
+
+  /// The model's own symbols have copies, and all others are common to both.
+  unsigned symbolFor(unsigned Old) const {
+    return binary_search(Model.Symbols, Old) ? Symbols.lookup(Old) : Old;
+  }
+};
+
+/// A cubin that grows by one twin at a time.
 class Restorer {
 public:
   explicit Restorer(const Cubin &C)
       : C(C), Out(C.Elf), Symbols(C.Symbols),
         SectionNames(C.Elf.Sections[C.Elf.SectionNames].Data),
         SymbolNames(C.Elf.Sections[C.SymbolNames].Data) {}
-  Expected<std::string> restore(ArrayRef<CutEntry> Cut);
+
+  Error readModuleRecords();
+  Error addTwin(const CubinKernel &Model, const CutEntry &Entry);
+  Expected<std::string> write();
 
 private:
-  using Edge = std::array<int32_t, 2>;
-
-  Error checkModuleSections();
-  Error clone(const CubinKernel &Kernel, const CutEntry &Entry);
-  Error cloneSection(const CubinKernel &Kernel, unsigned Index, StringRef Name);
-  unsigned symbolFor(unsigned Old) const {
-    return Old < Symbols.size() && NewSymbols.contains(Old)
-               ? NewSymbols.lookup(Old)
-               : Old;
-  }
+  Error copySymbol(TwinCopy &Twin, unsigned Index);
+  Error copySection(const TwinCopy &Twin, unsigned Index);
+  void copyModuleRecords(const TwinCopy &Twin);
 
   const Cubin &C;
   ElfImage Out;
+  // The tables that grow; write() puts them into Out.
   std::vector<Elf64_Sym> Symbols;
   std::string SectionNames, SymbolNames, ModuleInfo;
+  CubinCallGraph Calls;
   DebugFrames Frames;
-  /// The edges of .nv.callgraph that start at each symbol, and the new edges to
-  /// put after each old one.
-  std::vector<Edge> Edges;
-  DenseMap<int64_t, SmallVector<unsigned>> EdgesFrom;
-  DenseMap<unsigned, std::vector<Edge>> AddedEdges;
-  /// For the kernel being cloned.
-  DenseMap<unsigned, unsigned> NewSections, NewSymbols;
 };
 
 } // namespace
@@ -59,9 +72,10 @@ static uint32_t appendName(std::string &Table, const Twine &Name) {
   return Offset;
 }
 
-// Callees are private copies named "$kernel$callee".
-static std::string cloneName(StringRef Name, const CutEntry &Entry,
-                             unsigned Serial) {
+// Callees are private copies named "$kernel$callee". Any other name need only
+// be unique.
+static std::string nameInTwin(StringRef Name, const CutEntry &Entry,
+                              unsigned Serial) {
   if (Name == Entry.Kept)
     return Entry.Name.str();
   if (StringRef Callee = Name; Callee.consume_front("$") &&
@@ -71,145 +85,134 @@ static std::string cloneName(StringRef Name, const CutEntry &Entry,
   return Name.empty() ? "" : (Name + "$" + Twine(Serial)).str();
 }
 
-Error Restorer::cloneSection(const CubinKernel &Kernel, unsigned Index,
-                             StringRef Name) {
-  constexpr uint32_t SymbolBits = 0xffffff;
-  ElfSection Section = C.Elf.Sections[Index];
-  Elf64_Shdr &Header = Section.Header;
-  Header.sh_name = appendName(SectionNames, C.kindOf(Index) + Name);
-  if (Index == Kernel.Sections[0])
-    Header.sh_info =
-        (Header.sh_info & ~SymbolBits) | symbolFor(Header.sh_info & SymbolBits);
-  else if (is_contained(Kernel.Sections, Header.sh_info))
-    Header.sh_info = NewSections.lookup(Header.sh_info);
-  else
-    return createStringError("section '" + Section.Name +
-                             "' links outside its kernel");
-  if (canShareSection(C, Kernel, Index))
-    Section.SharesWith = Index;
-  Out.Sections.push_back(Section);
+static std::string relocationsInTwin(const TwinCopy &Twin,
+                                     const ElfSection &Section) {
+  std::vector<Elf64_Rela> Entries = Section.relocations();
+  for (Elf64_Rela &Entry : Entries)
+    Entry.setSymbol(Twin.symbolFor(Entry.getSymbol()));
+  return Section.encode(Entries);
+}
 
-  if (Section.isRelocations()) {
-    std::vector<Elf64_Rela> Entries = Section.relocations();
-    for (Elf64_Rela &Entry : Entries)
-      Entry.setSymbol(symbolFor(Entry.getSymbol()));
-    Out.setData(Out.Sections.size() - 1, Section.encode(Entries));
+// Of a kernel's attributes, only the bank of its parameters is its own symbol.
+static Expected<std::string> attributesInTwin(const TwinCopy &Twin,
+                                              StringRef Bytes) {
+  auto Attributes = readAttributes(Bytes);
+  if (!Attributes)
+    return Attributes.takeError();
+  std::string Result;
+  for (const CubinAttribute &Attribute : *Attributes)
+    Result +=
+        Attribute.Kind == CubinAttribute::ParamBank && Attribute.hasSymbol()
+            ? Attribute.withSymbol(Twin.symbolFor(Attribute.symbol()))
+            : Attribute.Bytes.str();
+  return Result;
+}
+
+// An unknown record might mention a kernel, and so have to mention its twin.
+static Error checkModuleAttributes(StringRef Bytes) {
+  auto Attributes = readAttributes(Bytes);
+  if (!Attributes)
+    return Attributes.takeError();
+  for (const CubinAttribute &Attribute : *Attributes)
+    if (!Attribute.describesFunction() &&
+        Attribute.Bytes.size() > CubinAttribute::PayloadOffset)
+      return createStringError("unknown attribute " +
+                               Twine(unsigned(Attribute.Kind)) +
+                               " in .nv.info");
+  return Error::success();
+}
+
+Error Restorer::readModuleRecords() {
+  if (std::optional<unsigned> Info = C.Elf.find(".nv.info"))
+    ModuleInfo = C.Elf.Sections[*Info].Data;
+  if (Error E = checkModuleAttributes(ModuleInfo))
+    return E;
+  if (std::optional<unsigned> Prototypes = C.Elf.find(".nv.prototype");
+      Prototypes && !C.Elf.Sections[*Prototypes].Data.empty())
+    return createStringError("the cubin has indirect calls");
+  if (Error E = Calls.read(C))
+    return E;
+  return Frames.read(C);
+}
+
+Error Restorer::copySymbol(TwinCopy &Twin, unsigned Index) {
+  Elf64_Sym Symbol = C.Symbols[Index];
+  // Then its section's index is in a table of its own.
+  if (!Twin.Sections.contains(Symbol.st_shndx))
+    return createStringError("too many sections");
+  std::string Name =
+      Symbol.getType() == STT_SECTION
+          ? (C.kindOf(Symbol.st_shndx) + Twin.Entry.Name).str()
+          : nameInTwin(C.symbolName(Index), Twin.Entry, Symbols.size());
+  Symbol.st_name = appendName(SymbolNames, Name);
+  Symbol.st_shndx = Twin.Sections.lookup(Symbol.st_shndx);
+  Twin.Symbols[Index] = Symbols.size();
+  Symbols.push_back(Symbol);
+  return Error::success();
+}
+
+Error Restorer::copySection(const TwinCopy &Twin, unsigned Index) {
+  unsigned NewIndex = Out.Sections.size();
+  assert(NewIndex == Twin.Sections.lookup(Index) && "copied out of order");
+  const ElfSection &Old = C.Elf.Sections[Index];
+  ElfSection &New = Out.Sections.emplace_back(Old);
+  New.Header.sh_name =
+      appendName(SectionNames, C.kindOf(Index) + Twin.Entry.Name);
+
+  // The code links to the kernel's symbol, with the register count above it.
+  // Each other section links to the one that it is about.
+  constexpr uint32_t SymbolBits = 0xffffff;
+  uint32_t Link = Old.Header.sh_info;
+  if (Index == Twin.Model.Sections[0])
+    New.Header.sh_info =
+        (Link & ~SymbolBits) | Twin.symbolFor(Link & SymbolBits);
+  else if (is_contained(Twin.Model.Sections, Link))
+    New.Header.sh_info = Twin.Sections.lookup(Link);
+  else
+    return createStringError("section '" + Old.Name +
+                             "' links outside its kernel");
+
+  if (Old.isRelocations()) {
+    Out.setData(NewIndex, relocationsInTwin(Twin, Old));
   } else if (C.kindOf(Index) == ".nv.info.") {
-    auto Attributes = readAttributes(Section.Data);
+    Expected<std::string> Attributes = attributesInTwin(Twin, Old.Data);
     if (!Attributes)
       return Attributes.takeError();
-    std::string Data = Section.Data.str();
-    for (const CubinAttribute &Attribute : *Attributes)
-      if (Attribute.Kind == CubinAttribute::ParamBank &&
-          Attribute.Bytes.size() >= 8)
-        writeAt<uint32_t>(Data,
-                          Attribute.Bytes.data() - Section.Data.data() +
-                              CubinAttribute::PayloadOffset,
-                          symbolFor(Attribute.symbol()));
-    Out.setData(Out.Sections.size() - 1, std::move(Data));
+    Out.setData(NewIndex, std::move(*Attributes));
+  } else if (canShareSection(C, Twin.Model, Index)) {
+    New.SharesWith = Index;
   }
   return Error::success();
 }
 
-Error Restorer::clone(const CubinKernel &Kernel, const CutEntry &Entry) {
-  NewSections.clear();
-  NewSymbols.clear();
-  for (auto [Position, Index] : enumerate(Kernel.Sections))
-    NewSections[Index] = Out.Sections.size() + Position;
+void Restorer::copyModuleRecords(const TwinCopy &Twin) {
+  for (const CubinAttribute &Attribute : Twin.Model.ModuleAttributes)
+    ModuleInfo += Attribute.withSymbol(Twin.symbolFor(Attribute.symbol()));
+  Calls.clone(Twin.Model.Symbols, Twin.Symbols);
+  Frames.clone(Twin.Model.Symbols, Twin.Symbols);
+}
 
-  for (unsigned Index : Kernel.Symbols) {
-    Elf64_Sym Symbol = C.Symbols[Index];
-    if (!NewSections.contains(Symbol.st_shndx))
-      return createStringError("too many sections");
-    Symbol.st_name =
-        appendName(SymbolNames,
-                   Symbol.getType() == STT_SECTION
-                       ? (C.kindOf(Symbol.st_shndx) + Entry.Name).str()
-                       : cloneName(C.symbolName(Index), Entry, Symbols.size()));
-    Symbol.st_shndx = NewSections.lookup(Symbol.st_shndx);
-    NewSymbols[Index] = Symbols.size();
-    Symbols.push_back(Symbol);
-  }
-  for (unsigned Index : Kernel.Sections)
-    if (Error E = cloneSection(Kernel, Index, Entry.Name))
+Error Restorer::addTwin(const CubinKernel &Model, const CutEntry &Entry) {
+  assert(is_sorted(Model.Symbols) && "symbolFor searches them");
+  // Symbols and sections name each other, so the sections get their indices
+  // before either is copied.
+  TwinCopy Twin{Model, Entry, {}, {}};
+  for (auto [Position, Index] : enumerate(Model.Sections))
+    Twin.Sections[Index] = Out.Sections.size() + Position;
+  for (unsigned Index : Model.Symbols)
+    if (Error E = copySymbol(Twin, Index))
       return E;
-
-  for (const CubinAttribute &Attribute : Kernel.ModuleAttributes) {
-    size_t At = ModuleInfo.size() + CubinAttribute::PayloadOffset;
-    ModuleInfo += Attribute.Bytes;
-    writeAt<uint32_t>(ModuleInfo, At, symbolFor(Attribute.symbol()));
-  }
-  for (unsigned Index : Kernel.Symbols)
-    for (unsigned Position : EdgesFrom.lookup(Index)) {
-      auto [From, To] = Edges[Position];
-      AddedEdges[Position].push_back(
-          {int32_t(symbolFor(From)), To > 0 ? int32_t(symbolFor(To)) : To});
-    }
-  Frames.clone(Kernel.Symbols, NewSymbols);
-  return Error::success();
-}
-
-// Whatever else mentions a kernel would have to mention its twin too.
-Error Restorer::checkModuleSections() {
-  for (auto [Index, Section] : enumerate(C.Elf.Sections)) {
-    if (C.OwnerOf[Index])
-      continue;
-    if (Section.Name == ".nv.info") {
-      ModuleInfo = Section.Data;
-      auto Attributes = readAttributes(Section.Data);
-      if (!Attributes)
-        return Attributes.takeError();
-      for (const CubinAttribute &Attribute : *Attributes)
-        if (!Attribute.describesFunction() &&
-            Attribute.Bytes.size() > CubinAttribute::PayloadOffset)
-          return createStringError("unknown attribute " +
-                                   Twine(unsigned(Attribute.Kind)) +
-                                   " in .nv.info");
-    } else if (Section.Name == ".nv.callgraph") {
-      Edges = readArray<Edge>(Section.Data);
-      // Lists of other records, about indirect calls, follow the second marker.
-      bool InCalls = true;
-      for (auto [Position, Call] : enumerate(Edges)) {
-        InCalls &= Call[0] != 0 || Call[1] == -1;
-        if (Call[0] != 0 && !InCalls)
-          return createStringError("the cubin has indirect calls");
-        EdgesFrom[Call[0]].push_back(Position);
-      }
-    } else if (Section.Name == ".nv.prototype" && !Section.Data.empty()) {
-      return createStringError("the cubin has indirect calls");
-    }
-  }
-  return Error::success();
-}
-
-Expected<std::string> Restorer::restore(ArrayRef<CutEntry> Cut) {
-  if (std::string Why = whyNotRestorable(C); !Why.empty())
-    return createStringError(Why);
-  if (C.SymbolNames == C.Elf.SectionNames)
-    return createStringError("the cubin has one table for all names");
-  if (Error E = joinErrors(checkModuleSections(), Frames.read(C)))
-    return E;
-
-  DenseMap<StringRef, const CubinKernel *> ByName;
-  for (const CubinKernel &Kernel : C.Kernels)
-    ByName[Kernel.Name] = &Kernel;
-  for (const CutEntry &Entry : Cut) {
-    if (!ByName.contains(Entry.Kept))
-      return createStringError("the cubin lacks kernel '" + Entry.Kept + "'");
-    if (Error E = clone(*ByName[Entry.Kept], Entry))
+  for (unsigned Index : Model.Sections)
+    if (Error E = copySection(Twin, Index))
       return E;
-  }
+  copyModuleRecords(Twin);
+  return Error::success();
+}
 
+Expected<std::string> Restorer::write() {
   if (std::optional<unsigned> Info = C.Elf.find(".nv.info"))
     Out.setData(*Info, ModuleInfo);
-  if (std::optional<unsigned> Graph = C.Elf.find(".nv.callgraph")) {
-    std::string Data;
-    for (auto [Position, Call] : enumerate(Edges)) {
-      appendBytes(Data, Call);
-      Data += bytesOf(AddedEdges.lookup(Position));
-    }
-    Out.setData(*Graph, std::move(Data));
-  }
+  Calls.write(Out);
   Frames.write(Out);
   Out.setData(C.SymbolTable, bytesOf(Symbols));
   Out.setData(C.SymbolNames, SymbolNames);
@@ -226,7 +229,25 @@ Expected<std::string> restoreTwins(StringRef CubinBytes,
   Expected<Cubin> C = Cubin::read(CubinBytes);
   if (!C)
     return C.takeError();
-  return Restorer(*C).restore(Cut);
+  if (std::string Why = whyNotRestorable(*C); !Why.empty())
+    return createStringError(Why);
+  if (C->SymbolNames == C->Elf.SectionNames)
+    return createStringError("the cubin has one table for all names");
+  Restorer Growing(*C);
+  if (Error E = Growing.readModuleRecords())
+    return E;
+
+  DenseMap<StringRef, const CubinKernel *> ByName;
+  for (const CubinKernel &Kernel : C->Kernels)
+    ByName[Kernel.Name] = &Kernel;
+  for (const CutEntry &Entry : Cut) {
+    const CubinKernel *Model = ByName.lookup(Entry.Kept);
+    if (!Model)
+      return createStringError("the cubin lacks kernel '" + Entry.Kept + "'");
+    if (Error E = Growing.addTwin(*Model, Entry))
+      return E;
+  }
+  return Growing.write();
 }
 
 } // namespace nvptx_passes

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Describes each kernel without its name; equal ones then share their sections.
 
 #include "Share/CubinTwins.h"
 
@@ -127,7 +129,8 @@ bool canShareSection(const Cubin &C, const CubinKernel &Kernel,
          });
 }
 
-Expected<uint64_t> shareTwins(Cubin &C) {
+// Returns the bytes saved.
+static Expected<uint64_t> pointAtTwins(Cubin &C) {
   BumpPtrAllocator Storage;
   DenseMap<std::pair<StringRef, StringRef>, const CubinKernel *> FirstWith;
   uint64_t Saved = 0;
@@ -157,6 +160,25 @@ Expected<uint64_t> shareTwins(Cubin &C) {
     }
   }
   return Saved;
+}
+
+Expected<SharedCubin> shareTwins(StringRef CubinBytes, LayoutPolicy Policy) {
+  Expected<Cubin> C = Cubin::read(CubinBytes);
+  if (!C)
+    return C.takeError();
+  Expected<uint64_t> Saved = pointAtTwins(*C);
+  if (!Saved)
+    return Saved.takeError();
+  if (*Saved == 0)
+    return SharedCubin();
+  if (std::string Why = whyNotShareable(*C, Policy); !Why.empty())
+    return SharedCubin{std::nullopt, "the twins in an sm_" +
+                                         std::to_string(C->sm()) +
+                                         " cubin keep their own code: " + Why};
+  Expected<std::string> Written = C->Elf.write();
+  if (!Written)
+    return Written.takeError();
+  return SharedCubin{std::move(*Written), ""};
 }
 
 } // namespace nvptx_passes

@@ -5,7 +5,7 @@
 #ifndef NVPTX_PASSES_SHARE_CUBINTWINS_H
 #define NVPTX_PASSES_SHARE_CUBINTWINS_H
 
-#include "Object/Cubin.h"
+#include "Share/CubinLayout.h"
 
 namespace nvptx_passes {
 
@@ -15,10 +15,17 @@ namespace nvptx_passes {
 llvm::Expected<std::string> describeKernel(const Cubin &C,
                                            const CubinKernel &Kernel);
 
+struct SharedCubin {
+  /// Nothing if the cubin stays as it is.
+  std::optional<std::string> Bytes;
+  /// Why it does, although it has twins.
+  std::string WhyDeclined;
+};
+
 /// Points the code and constant banks of each kernel at those of its first
-/// twin. Sections that the driver relocates stay apart. Returns the bytes
-/// saved.
-llvm::Expected<uint64_t> shareTwins(Cubin &C);
+/// twin. Sections that the driver relocates stay apart.
+llvm::Expected<SharedCubin> shareTwins(llvm::StringRef CubinBytes,
+                                       LayoutPolicy Policy);
 
 /// Whether section \p Index of \p Kernel may use the bytes of a twin's.
 bool canShareSection(const Cubin &C, const CubinKernel &Kernel, unsigned Index);

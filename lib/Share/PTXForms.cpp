@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Writes each item of a PTX file in a form that does not depend on names.
 
 #include "Share/PTXForms.h"
 

@@ -165,6 +165,7 @@ std::vector<PTXEntry> describeEntries(const PTXModule &M, bool OnlyCandidates) {
 }
 
 StringRef CutEntry::rename(StringRef NameInKept) const {
+  assert(Reached->size() == ReachedByKept->size() && "twins reach alike");
   if (NameInKept == Kept)
     return Name;
   for (auto [Theirs, Mine] : zip(*ReachedByKept, *Reached))
@@ -179,7 +180,12 @@ static std::string blanked(StringRef Text) {
   auto LineBreaks = [](StringRef Part) {
     return " " + std::string(Part.count('\n'), '\n');
   };
-  return Text.contains('#') ? renameTokens(Text, LineBreaks) : LineBreaks(Text);
+  if (!Text.contains('#'))
+    return LineBreaks(Text);
+  std::vector<Replacement> Blanks;
+  for (PTXTokens Tokens(Text); !Tokens.done(); Tokens.next())
+    Blanks.push_back({Tokens.peek(), LineBreaks(Tokens.peek())});
+  return splice(Text, std::move(Blanks));
 }
 
 ReducedPTX cutTwins(const PTXModule &M) {

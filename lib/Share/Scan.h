@@ -5,9 +5,7 @@
 #ifndef NVPTX_PASSES_SHARE_SCAN_H
 #define NVPTX_PASSES_SHARE_SCAN_H
 
-#include "llvm/ADT/STLFunctionalExtras.h"
-#include "llvm/Support/Error.h"
-#include "llvm/Support/MemoryBufferRef.h"
+#include "Object/Walk.h"
 
 namespace nvptx_passes {
 
@@ -28,26 +26,9 @@ struct ScannedImage {
   std::vector<ScannedKernel> Kernels;
 };
 
-enum class SkippedImage {
-  LTO,    ///< NVIDIA's IR, from `nvcc -dlto`.
-  GCCLTO, ///< An object of `gcc -flto` whose fatbin is not yet assembled.
-  Unknown,
-};
-
-struct ScanListener {
-  virtual ~ScanListener() = default;
+struct ScanListener : WalkListener {
   virtual void onImage(const ScannedImage &Image) = 0;
-  /// An image may hold kernels, but is in a form that cannot be read.
-  virtual void onSkipped(SkippedImage /*Kind*/) {}
-  /// \p Bytes are in no binary format known here, and may be LLVM IR.
-  virtual llvm::Error onOther(llvm::StringRef Bytes,
-                              llvm::StringRef Member) = 0;
-  /// All of the file before \p Position has been read.
-  virtual void onProgress(const char * /*Position*/) {}
 };
-
-/// Whether host code keeps device code in the section \p Name.
-bool holdsDeviceCode(llvm::StringRef Name);
 
 /// Holds one expanded image at a time. \p Member names the archive member that
 /// \p File was taken from, if any.

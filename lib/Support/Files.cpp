@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Writes to a file beside the output, and renames it once it is whole.
 
 #include "Support/Files.h"
 

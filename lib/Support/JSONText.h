@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Writes JSON text from names that may be any bytes.
 
 #ifndef NVPTX_PASSES_SUPPORT_JSONTEXT_H
 #define NVPTX_PASSES_SUPPORT_JSONTEXT_H

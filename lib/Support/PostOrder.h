@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Computes a value for each node of a graph from those of its children.
 
 #ifndef NVPTX_PASSES_SUPPORT_POSTORDER_H
 #define NVPTX_PASSES_SUPPORT_POSTORDER_H

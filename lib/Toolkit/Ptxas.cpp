@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Searches the usual folders for ptxas, and runs it on files in memory.
 
 #include "Toolkit/Ptxas.h"
 

@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // libFuzzer targets for the readers; FUZZ_READER picks one. Besides not
-// crashing, whatever is written from an accepted input must be readable again.
+// crashing, whatever is written from an accepted input must be readable again,
+// and a restored kernel must equal its twin.
 
 #include "Object/Fatbin.h"
 #include "PTX/Parser.h"
 #include "PTX/Rename.h"
 #include "Share/CubinRestore.h"
-#include "Share/Fold.h"
+#include "Share/CubinTwins.h"
 #include "Share/Scan.h"
+#include "Share/ShareCode.h"
 
 using namespace llvm;
 using namespace nvptx_passes;
@@ -16,7 +18,6 @@ using namespace nvptx_passes;
 namespace {
 struct Ignore : ScanListener {
   void onImage(const ScannedImage &) override {}
-  Error onOther(StringRef, StringRef) override { return Error::success(); }
 };
 } // namespace
 
@@ -40,19 +41,44 @@ static bool scans(StringRef Bytes) {
       abort();
 }
 
+// Nothing if the kernel is missing or cannot be described.
+static std::optional<std::string> contentsOf(const Cubin &C, StringRef Name) {
+  for (const CubinKernel &Kernel : C.Kernels)
+    if (Kernel.Name == Name)
+      if (auto Description = expectedToOptional(describeKernel(C, Kernel)))
+        return *Description + C.code(Kernel).Data.str();
+  return std::nullopt;
+}
+
+static void checkRestoredTwin(StringRef Bytes, const Cubin &C) {
+  constexpr StringLiteral Twin = "addedTwin";
+  // In PTX, each entry has a name, and one of its own.
+  StringRef Kept = C.Kernels.back().Name;
+  if (Kept.empty() || Bytes.contains(Twin))
+    return;
+  auto Nothing = std::make_shared<std::vector<const PTXItem *>>();
+  std::optional<std::string> Restored = expectedToOptional(
+      restoreTwins(Bytes, CutEntry{Twin, Kept, Nothing, Nothing}));
+  if (!Restored)
+    return;
+  std::optional<Cubin> Read = expectedToOptional(Cubin::read(*Restored));
+  if (!Read || Read->Kernels.size() != C.Kernels.size() + 1 ||
+      Read->Kernels.back().Name != Twin ||
+      contentsOf(*Read, Twin) != contentsOf(*Read, Kept))
+    abort();
+}
+
 [[maybe_unused]] static void fuzzCubin(StringRef Bytes) {
   std::optional<Cubin> C = expectedToOptional(Cubin::read(Bytes));
   if (!C)
     return;
   scans(Bytes);
-  if (auto Folded = expectedToOptional(Folder(LayoutPolicy::Any).fold(Bytes)))
-    if (errorToBool(ElfImage::read(*Folded).takeError()))
+  if (auto Shared =
+          expectedToOptional(CodeSharer(LayoutPolicy::Any).share(Bytes)))
+    if (errorToBool(ElfImage::read(*Shared).takeError()))
       abort();
-  auto Nothing = std::make_shared<std::vector<const PTXItem *>>();
   if (!C->Kernels.empty())
-    consumeError(restoreTwins(Bytes, CutEntry{"twin", C->Kernels.back().Name,
-                                              Nothing, Nothing})
-                     .takeError());
+    checkRestoredTwin(Bytes, *C);
 }
 
 // Also what holds fatbins: objects and archives.
@@ -61,9 +87,9 @@ static bool scans(StringRef Bytes) {
   if (Bytes.contains("!<thin>"))
     return;
   scans(Bytes);
-  auto Folded = expectedToOptional(Folder(LayoutPolicy::Any).fold(Bytes));
-  if (Folded && Fatbin::looksLike(Bytes) &&
-      errorToBool(Fatbin::read(*Folded).takeError()))
+  auto Shared = expectedToOptional(CodeSharer(LayoutPolicy::Any).share(Bytes));
+  if (Shared && Fatbin::looksLike(Bytes) &&
+      errorToBool(Fatbin::read(*Shared).takeError()))
     abort();
 }
 

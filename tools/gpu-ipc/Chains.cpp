@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Writes the PTX of the timed kernel.
 
 #include "Chains.h"
 

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Loads the CUDA driver, and launches kernels through it.
 
 #include "Device.h"
 

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Lays out the plot of the measurements.
 
 #include "Plot.h"
 

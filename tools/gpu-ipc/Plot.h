@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Plots gpu-ipc's measurements.
 
 #ifndef NVPTX_PASSES_TOOLS_GPU_IPC_PLOT_H
 #define NVPTX_PASSES_TOOLS_GPU_IPC_PLOT_H

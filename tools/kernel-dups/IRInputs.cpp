@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Links the device modules, and passes on the fatbins that host modules embed.
 
 #include "IRInputs.h"
 

@@ -3,7 +3,7 @@
 // kernel-dups: finds identical kernels, and makes them share their code.
 
 #include "IRInputs.h"
-#include "Share/Fold.h"
+#include "Share/ShareCode.h"
 #include "Support/Files.h"
 #include "common/Tool.h"
 #include "llvm/BinaryFormat/Magic.h"
@@ -33,10 +33,10 @@ static cl::opt<unsigned> Top(
     "top", cl::init(20), cl::value_desc("N"),
     cl::desc("List the N costliest groups (default 20); 0 lists all, in full"),
     cl::cat(Options));
-static cl::opt<bool> Fold("fold",
-                          cl::desc("Write a cubin, fatbin or object file with "
-                                   "each kernel's code stored once"),
-                          cl::cat(Options));
+static cl::opt<bool> Share("fold",
+                           cl::desc("Write a cubin, fatbin or object file with "
+                                    "each kernel's code stored once"),
+                           cl::cat(Options));
 static cl::opt<bool> AnyLayout(
     "any-layout",
     cl::desc(
@@ -103,6 +103,17 @@ private:
   bool InHostIR = false;
 };
 
+struct ProgressListener : WalkListener {
+  ProgressListener(StringRef Path, StringRef Bytes)
+      : Path(Path), Bytes(Bytes) {}
+  void onProgress(const char *Position) override {
+    Line.update(Path, Position - Bytes.begin(), Bytes.size());
+  }
+
+  StringRef Path, Bytes;
+  Progress Line;
+};
+
 } // namespace
 
 static Error report() {
@@ -121,25 +132,22 @@ static Error report() {
                         JSON ? Out.json() : Out.text(Top));
 }
 
-static Error fold() {
+static Error share() {
   auto File = readFile(Files[0]);
   if (!File)
     return File.takeError();
-  Folder Work(AnyLayout ? LayoutPolicy::Any : LayoutPolicy::VerifiedOnly);
-  Progress Line;
-  Work.OnProgress = [&](uint64_t Done, uint64_t Total) {
-    Line.update(Files[0], Done, Total);
-  };
-  Expected<std::string> Folded = Work.fold((*File)->getBuffer());
-  Line.clear();
-  if (!Folded)
-    return createFileError(Files[0], Folded.takeError());
-  if (Error E = writeFileWhole(Output, *Folded))
+  CodeSharer Work(AnyLayout ? LayoutPolicy::Any : LayoutPolicy::VerifiedOnly);
+  ProgressListener Listener(Files[0], (*File)->getBuffer());
+  Expected<std::string> Shared = Work.share((*File)->getBuffer(), Listener);
+  Listener.Line.clear();
+  if (!Shared)
+    return createFileError(Files[0], Shared.takeError());
+  if (Error E = writeFileWhole(Output, *Shared))
     return E;
   for (const std::string &Why : Work.Declined)
     WithColor::note(errs(), This.Name) << Why << '\n';
   errs() << Files[0] << ": " << (*File)->getBufferSize() << " -> "
-         << Folded->size() << " bytes\n";
+         << Shared->size() << " bytes\n";
   return Error::success();
 }
 
@@ -148,14 +156,14 @@ int main(int Argc, char **Argv) {
     return ExitUsage;
   if (Files.empty())
     return This.misuse("no input file");
-  if (Fold && (Files.size() != 1 || Output.empty() || JSON))
+  if (Share && (Files.size() != 1 || Output.empty() || JSON))
     return This.misuse("--fold takes one input file and -o, and no --json");
-  if (AnyLayout && !Fold)
+  if (AnyLayout && !Share)
     return This.misuse("--any-layout goes with --fold");
   if (any_of(Files, [](const std::string &Path) {
         return sys::fs::equivalent(Path, Output);
       }))
     return This.misuse("'" + Output +
                        "' is an input, and inputs are never changed");
-  return This.exitCode(Fold ? fold() : report());
+  return This.exitCode(Share ? share() : report());
 }

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Adds up the bytes that repeats waste, and prints them as text or JSON.
 
 #include "Report.h"
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Sorts the arguments into input, output, safe flags and all the rest.
 
-#include "Arguments.h"
+#include "Toolkit/PtxasCommand.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Twine.h"
@@ -59,15 +61,7 @@ static constexpr StringLiteral FlagsWithValue[] = {
     "register-usage-level",
     "allow-expensive-optimizations"};
 
-Arguments::Arguments(ArrayRef<char *> All) {
-  for (StringRef Arg : All)
-    if (Arg.consume_front("--real-ptxas="))
-      RealPtxas = Arg;
-    else if (Arg == "--explain")
-      Explain = true;
-    else
-      Unchanged.push_back(Arg);
-
+PtxasCommand::PtxasCommand(ArrayRef<StringRef> All) : Unchanged(All) {
   for (size_t I = 0; I != Unchanged.size(); ++I) {
     StringRef Arg = Unchanged[I];
     if (Arg == "-" || !Arg.starts_with("-")) {

@@ -2,11 +2,11 @@
 //
 // Assembles the distinct entries of a PTX file, and adds their twins.
 
-#ifndef NVPTX_PASSES_TOOLS_PTXAS_ONCE_ASSEMBLE_H
-#define NVPTX_PASSES_TOOLS_PTXAS_ONCE_ASSEMBLE_H
+#ifndef NVPTX_PASSES_TOOLKIT_ASSEMBLEONCE_H
+#define NVPTX_PASSES_TOOLKIT_ASSEMBLEONCE_H
 
-#include "Arguments.h"
 #include "Toolkit/Ptxas.h"
+#include "Toolkit/PtxasCommand.h"
 
 namespace nvptx_passes {
 
@@ -18,8 +18,9 @@ struct AssembledOnce {
 
 /// Assembles each distinct entry of \p PTX once. Writes and prints nothing; an
 /// error says why ptxas has to do the whole job.
-llvm::Expected<AssembledOnce>
-assembleOnce(llvm::StringRef Ptxas, const Arguments &Args, llvm::StringRef PTX);
+llvm::Expected<AssembledOnce> assembleOnce(llvm::StringRef Ptxas,
+                                           const PtxasCommand &Args,
+                                           llvm::StringRef PTX);
 
 } // namespace nvptx_passes
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// What ptxas-once makes of a ptxas command line.
+// A ptxas command line, taken apart.
 
-#ifndef NVPTX_PASSES_TOOLS_PTXAS_ONCE_ARGUMENTS_H
-#define NVPTX_PASSES_TOOLS_PTXAS_ONCE_ARGUMENTS_H
+#ifndef NVPTX_PASSES_TOOLKIT_PTXASCOMMAND_H
+#define NVPTX_PASSES_TOOLKIT_PTXASCOMMAND_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
@@ -12,10 +12,11 @@
 
 namespace nvptx_passes {
 
-struct Arguments {
-  explicit Arguments(llvm::ArrayRef<char *> All);
+struct PtxasCommand {
+  /// \p All lacks the program's name. The result points into its strings.
+  explicit PtxasCommand(llvm::ArrayRef<llvm::StringRef> All);
 
-  /// All but this tool's own options, for a run of ptxas as it was asked for.
+  /// Every argument, for a run of ptxas as it was asked for.
   std::vector<llvm::StringRef> Unchanged;
   /// The same without the input and output.
   std::vector<llvm::StringRef> Flags;
@@ -25,8 +26,7 @@ struct Arguments {
   /// Why the work cannot be split; empty if all is understood.
   std::string NotUnderstood;
 
-  llvm::StringRef RealPtxas;
-  bool Explain = false, Help = false, Version = false;
+  bool Help = false, Version = false;
 };
 
 } // namespace nvptx_passes
