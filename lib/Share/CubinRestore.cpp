@@ -27,6 +27,9 @@ namespace {
 
 /// One twin in the making.
 struct TwinCopy {
+  TwinCopy(const CubinKernel &Model, const CutEntry &Entry)
+      : Model(Model), Entry(Entry) {}
+
   const CubinKernel &Model;
   const CutEntry &Entry;
   /// The index of the copy of each of the model's sections and symbols.
@@ -196,7 +199,7 @@ Error Restorer::addTwin(const CubinKernel &Model, const CutEntry &Entry) {
   assert(is_sorted(Model.Symbols) && "symbolFor searches them");
   // Symbols and sections name each other, so the sections get their indices
   // before either is copied.
-  TwinCopy Twin{Model, Entry, {}, {}};
+  TwinCopy Twin(Model, Entry);
   for (auto [Position, Index] : enumerate(Model.Sections))
     Twin.Sections[Index] = Out.Sections.size() + Position;
   for (unsigned Index : Model.Symbols)

@@ -1,5 +1,6 @@
 ; Once the array is gone, a row must still be read before the store that may overwrite it.
 ; RUN: %opt -S -mcpu=sm_80 -passes='ptx-tune<arrays>' %s | FileCheck %s --implicit-check-not='store <32'
+; RUN: %opt -mcpu=sm_80 -passes='ptx-tune<arrays>' %s | llc -mcpu=sm_80 | %ptxas-verify
 ; CHECK: @llvm.memcpy{{.*}}, ptr align 4 %in,
 ; CHECK: memmove_bwd_loop
 target triple = "nvptx64-nvidia-cuda"

@@ -1,5 +1,6 @@
 ; A 64-bit counter narrows if its values fit, unless it indexes global memory.
 ; RUN: %opt -S -passes='ptx-tune<counters>' %s | FileCheck %s
+; RUN: %opt -passes='ptx-tune<counters>' %s | llc -mcpu=sm_80 | %ptxas-verify
 ; RUN: sed 's/zext i32/sext i32/' %s | %opt -S -passes='ptx-tune<counters>' | grep 'phi i64'
 ; RUN: sed 's/addrspace(3)/addrspace(1)/' %s | %opt -S -passes='ptx-tune<counters>' | grep 'phi i64'
 ; CHECK: [[HALF:%.*]] = phi i32

@@ -1,7 +1,9 @@
 ; A loop that only reads shared memory is unrolled, once; one that reads global memory is not.
 ; RUN: %opt -S -passes='ptx-tune<loops>,ptx-tune<loops>' %s | grep ' = load' | count 9
+; RUN: %opt -passes='ptx-tune<loops>' %s | llc -mcpu=sm_80 | %ptxas-verify
 ; RUN: sed 's/addrspace(3)/addrspace(1)/' %s | %opt -S -passes='ptx-tune<loops>' | grep ' = load' | count 1
 ; RUN: sed 's/ ; loop metadata/, !llvm.loop !0/' %s | %opt -S -passes='ptx-tune<loops>' | grep ' = load' | count 1
+; RUN: sed 's/eq i32 %next, %n/eq float %more, 1.0/; s/icmp eq/fcmp oeq/' %s | %opt -disable-output -passes='ptx-tune<loops>' -pass-remarks-missed=ptx- 2>&1 | grep 'its length is not known'
 target triple = "nvptx64-nvidia-cuda"
 
 define float @f(ptr addrspace(3) %tile, i32 %n) {
