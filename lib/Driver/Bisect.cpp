@@ -15,15 +15,13 @@ namespace nvptx_passes {
 
 static constexpr StringLiteral Narrowing = "short-ptr";
 
-Plan withBisection(Plan P, Module &M) {
+Plan withBisection(Plan P, Module &M, bool Announce) {
   if (!P.BisectLimit)
     return P;
   // Without its tables a kernel does not build.
   SmallVector<StringRef> Names =
       namesOf(P.rewrites() & ~rewriteNamed("shared-tables") &
-              rewritesWhere([](const Rewrite &R) {
-                return R.At != Place::PipelineStart;
-              }));
+              ~(repairRewrites() & rewritesAt(Place::PipelineStart)));
   if (narrowsPointers(P, M))
     Names.push_back(Narrowing);
   SmallVector<Function *, 0> Kernels = kernelsOf(M).takeVector();
@@ -33,7 +31,7 @@ Plan withBisection(Plan P, Module &M) {
   size_t Step = 0, Steps = Kernels.size() * Names.size();
   for (Function *Kernel : Kernels)
     for (StringRef Name : Names) {
-      if (++Step == std::min<size_t>(*P.BisectLimit, Steps))
+      if (++Step == std::min<size_t>(*P.BisectLimit, Steps) && Announce)
         reportWarning(*Kernel, "ptx-bisect: step " + Twine(Step) + " of " +
                                    Twine(Steps) + " is " + Name + " in " +
                                    quotedName(*Kernel));

@@ -11,7 +11,7 @@ namespace nvptx_passes {
 
 /// \p P, with all after its bisection limit turned off. Says in a warning which
 /// step is the last that runs.
-Plan withBisection(Plan P, llvm::Module &M);
+Plan withBisection(Plan P, llvm::Module &M, bool Announce = true);
 
 } // namespace nvptx_passes
 

@@ -4,8 +4,10 @@
 
 #include "Driver/Hook.h"
 
+#include "Driver/Bisect.h"
 #include "Driver/HostFatbin.h"
 #include "Driver/LaunchCheck.h"
+#include "IR/Compat.h"
 #include "IR/DeviceModule.h"
 #include "Pipeline/Passes.h"
 #include "Toolkit/ClangDriver.h"
@@ -13,6 +15,14 @@
 using namespace llvm;
 
 namespace nvptx_passes {
+
+Host thisHost() {
+  static const ClangJob Job = jobOfClang();
+  return {compat::HasPreCodeGenHook && Job.WritesPTX, Job.IsWholeProgram,
+          [](Plan P, Module &M) {
+            return withBisection(std::move(P), M, /*Announce=*/false);
+          }};
+}
 
 static Expected<bool> compileDevice(const Plan &P, Module &M, TargetMachine &TM,
                                     CodeGenFileType FileType,

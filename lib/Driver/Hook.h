@@ -5,6 +5,7 @@
 #ifndef NVPTX_PASSES_DRIVER_HOOK_H
 #define NVPTX_PASSES_DRIVER_HOOK_H
 
+#include "Pipeline/Passes.h"
 #include "llvm/Target/TargetMachine.h"
 
 namespace nvptx_passes {
@@ -14,6 +15,9 @@ namespace nvptx_passes {
 bool runBeforeCodeGen(llvm::StringRef Pipeline, llvm::Module &M,
                       llvm::TargetMachine &TM, llvm::CodeGenFileType FileType,
                       llvm::raw_pwrite_stream &OS);
+
+/// What the program that has loaded the plugin does with device code.
+Host thisHost();
 
 } // namespace nvptx_passes
 

@@ -18,6 +18,7 @@
 #include "IR/TargetOf.h"
 #include "PTX/Entries.h"
 #include "Toolkit/Ptxas.h"
+#include "Transforms/Origin.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 
 using namespace llvm;
@@ -297,6 +298,7 @@ static Expected<std::string> textOf(Expected<Built> Code) {
 Expected<std::string> generateCheckedPTX(const Plan &Given, Module &M,
                                          TargetMachine &TM,
                                          function_ref<Assembler()> OfHost) {
+  takeOrigin(M);
   Plan P = withBisection(Given, M);
   PTXTarget Target = targetOf(TM);
   auto ToWatch = [&](bool IsRelocatable) {

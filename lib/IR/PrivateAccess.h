@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Two members that LLVM does not export. If either is renamed or retyped, this
+// Three members that LLVM does not export. If one is renamed or retyped, this
 // stops compiling; it cannot go wrong silently.
 
 #ifndef NVPTX_PASSES_IR_PRIVATEACCESS_H
@@ -9,6 +9,7 @@
 namespace llvm {
 class DataLayout;
 class PassBuilder;
+class PipelineTuningOptions;
 class TargetMachine;
 } // namespace llvm
 
@@ -16,6 +17,8 @@ namespace nvptx_passes {
 
 /// The target machine that \p PB was made with, or null.
 llvm::TargetMachine *targetMachineOf(llvm::PassBuilder &PB);
+
+const llvm::PipelineTuningOptions &tuningOptionsOf(llvm::PassBuilder &PB);
 
 /// Assumes that the back end asks \p TM for pointer sizes on every use. Returns
 /// whether \p TM now answers from \p Layout.

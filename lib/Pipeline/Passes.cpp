@@ -7,6 +7,7 @@
 
 #include "IR/PrivateAccess.h"
 #include "Transforms/KernelChoices.h"
+#include "Transforms/Origin.h"
 #include "Transforms/SourceNotes.h"
 #include "nvptx-passes/LegalizeWarp.h"
 #include "nvptx-passes/Registration.h"
@@ -34,6 +35,32 @@ struct RecordChoicesPass : PassInfoMixin<RecordChoicesPass> {
   static bool isRequired() { return true; }
 
   Plan Choices;
+};
+
+/// The rewrites of ptx-tune that belong at one place inside LLVM's pipeline.
+struct EarlyTunePass : PassInfoMixin<EarlyTunePass> {
+  EarlyTunePass(Place At, Plan P, Host In, OptimizationLevel Level,
+                PassBuilder &PB)
+      : At(At), P(std::move(P)), In(std::move(In)), Level(Level),
+        Options(tuningOptionsOf(PB)), TM(targetMachineOf(PB)) {}
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM) {
+    if (At == Place::PipelineStart) {
+      recordOrigin(M, Level, Options);
+      RecordChoicesPass(In.Refine ? In.Refine(P, M) : P).run(M, MAM);
+    }
+    return RewriteRunner{
+        tuneRewrites() & rewritesAt(At), P.rewrites(), TM,
+        /*GeneratesCode=*/true,          At,           In.IsWholeProgram}
+        .run(M, MAM);
+  }
+
+  Place At;
+  Plan P;
+  Host In;
+  OptimizationLevel Level;
+  PipelineTuningOptions Options;
+  const TargetMachine *TM;
 };
 
 struct StepAdder {
@@ -84,24 +111,40 @@ Error addSteps(ModulePassManager &Passes, PassBuilder &PB, const Plan &P,
   return Error::success();
 }
 
-void registerExtensionPoints(PassBuilder &PB, std::function<Plan()> Current) {
+static bool tunesEarly(const Plan &P, const Host &In, OptimizationLevel Level) {
+  RewriteSet Wanted = P.rewrites();
+  for (const auto &[Name, Choice] : P.Kernels)
+    Wanted |= Choice.On;
+  return In.ChecksLaunches && (Wanted & earlyRewrites()).any() &&
+         Level.getSpeedupLevel() >= 2 && !Level.isOptimizingForSize();
+}
+
+void registerExtensionPoints(PassBuilder &PB,
+                             const std::function<Plan()> &Current,
+                             const Host &In) {
   const TargetMachine *TM = targetMachineOf(PB);
   if (!TM || !TM->getTargetTriple().isNVPTX())
     return;
-  PB.registerPipelineStartEPCallback([=](ModulePassManager &Passes,
-                                         OptimizationLevel) {
+  PB.registerPipelineStartEPCallback([=, &PB](ModulePassManager &Passes,
+                                              OptimizationLevel Level) {
     Plan P = Current();
     if (!P.find<RewriteStep>())
       return;
-    RewriteSet Early = rewritesWhere(
-        [](const Rewrite &R) { return R.At == Place::PipelineStart; });
     Passes.addPass(TakeNotesPass());
     Passes.addPass(
-        RewritePass<true>({Early, P.rewrites(), TM, /*GeneratesCode=*/false}));
+        RewritePass<true>({rewritesAt(Place::PipelineStart), P.rewrites(), TM,
+                           /*GeneratesCode=*/false, Place::PipelineStart}));
+    if (tunesEarly(P, In, Level))
+      Passes.addPass(EarlyTunePass(Place::PipelineStart, P, In, Level, PB));
+  });
+  PB.registerOptimizerEarlyEPCallback([=, &PB](ModulePassManager &Passes,
+                                               OptimizationLevel Level,
+                                               ThinOrFullLTOPhase) {
+    if (Plan P = Current(); tunesEarly(P, In, Level))
+      Passes.addPass(EarlyTunePass(Place::AfterInlining, P, In, Level, PB));
   });
   PB.registerOptimizerLastEPCallback(
-      [Current = std::move(Current)](ModulePassManager &Passes,
-                                     OptimizationLevel, ThinOrFullLTOPhase) {
+      [=](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
         if (Current().find<RewriteStep>())
           Passes.addPass(SettleNotesPass());
       });
@@ -149,7 +192,10 @@ void registerPasses(PassBuilder &PB,
       Callbacks->addClassToPassName(Class, Name);
 }
 
-Error runSteps(const Plan &P, Module &M, TargetMachine &TM) {
+static Error run(const Plan &P, const Host &In,
+                 const PipelineTuningOptions &Options, Module &M,
+                 TargetMachine &TM,
+                 function_ref<Error(ModulePassManager &, PassBuilder &)> Fill) {
   LoopAnalysisManager LAM;
   FunctionAnalysisManager FAM;
   CGSCCAnalysisManager CGAM;
@@ -159,20 +205,41 @@ Error runSteps(const Plan &P, Module &M, TargetMachine &TM) {
                                             /*DebugLogging=*/false);
   Instrumentations.registerCallbacks(Callbacks, &MAM);
 
-  PassBuilder PB(&TM, PipelineTuningOptions(), std::nullopt, &Callbacks);
+  PassBuilder PB(&TM, Options, std::nullopt, &Callbacks);
   PB.registerModuleAnalyses(MAM);
   PB.registerCGSCCAnalyses(CGAM);
   PB.registerFunctionAnalyses(FAM);
   PB.registerLoopAnalyses(LAM);
   PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
   registerPasses(PB);
-  registerExtensionPoints(PB, [&] { return P; });
+  registerExtensionPoints(
+      PB, [&] { return P; }, In);
 
   ModulePassManager Passes;
-  if (Error E = addSteps(Passes, PB, P, Output::PTX))
+  if (Error E = Fill(Passes, PB))
     return E;
   Passes.run(M, MAM);
   return Error::success();
+}
+
+Error runOptimizer(const Plan &P, const Host &In, StringRef Text,
+                   const PipelineTuningOptions &Options, Module &M,
+                   TargetMachine &TM) {
+  return run(P, In, Options, M, TM,
+             [&](ModulePassManager &Passes, PassBuilder &PB) -> Error {
+               if (Error E = PB.parsePassPipeline(Passes, Text))
+                 return E;
+               if (P.find<WarpStep>())
+                 Passes.addPass(LegalizeWarpPass(&TM));
+               return Error::success();
+             });
+}
+
+Error runSteps(const Plan &P, Module &M, TargetMachine &TM) {
+  return run(P, Host(), PipelineTuningOptions(), M, TM,
+             [&](ModulePassManager &Passes, PassBuilder &PB) {
+               return addSteps(Passes, PB, P, Output::PTX);
+             });
 }
 
 } // namespace nvptx_passes

@@ -56,14 +56,14 @@ static Plan chosenPlan() {
 
 static void registerCallbacks(PassBuilder &PB) {
   registerPasses(PB, exitWith);
-  registerExtensionPoints(PB, chosenPlan);
-  if (const TargetMachine *TM = targetMachineOf(PB);
-      TM && TM->getTargetTriple().isNVPTX())
-    PB.registerOptimizerLastEPCallback([&PB](ModulePassManager &Passes,
-                                             OptimizationLevel,
-                                             ThinOrFullLTOPhase) {
-      exitOnBadPipeline(addAfterOptimization(Passes, PB, chosenPlan()));
-    });
+  const TargetMachine *TM = targetMachineOf(PB);
+  if (!TM || !TM->getTargetTriple().isNVPTX())
+    return;
+  registerExtensionPoints(PB, chosenPlan, thisHost());
+  PB.registerOptimizerLastEPCallback(
+      [&PB](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
+        exitOnBadPipeline(addAfterOptimization(Passes, PB, chosenPlan()));
+      });
 }
 
 extern "C" [[gnu::visibility("default")]] PassPluginLibraryInfo

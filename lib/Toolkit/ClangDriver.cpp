@@ -30,12 +30,18 @@ static SmallVector<StringRef> commandLineOf(const std::string &Process,
   return Words;
 }
 
+static bool isClang(SmallVectorImpl<char> &Program) {
+  if (sys::fs::real_path("/proc/self/exe", Program))
+    return false;
+  StringRef Name = sys::path::filename({Program.data(), Program.size()});
+  return Name.starts_with("clang") && !Name.contains("wrapper") &&
+         !Name.contains("repl");
+}
+
 static SmallVector<StringRef> driverCommand(StringSaver &Strings) {
   std::string Self = "/proc/self", Parent = "/proc/" + utostr(getppid());
   SmallString<128> Program;
-  if (sys::fs::real_path(Self + "/exe", Program) ||
-      !sys::path::filename(Program).starts_with("clang") ||
-      sys::path::filename(Program).contains("wrapper"))
+  if (!isClang(Program))
     return {};
   SmallVector<StringRef> Words = commandLineOf(
       sys::fs::equivalent(Parent + "/exe", Program) ? Parent : Self, Strings);
@@ -78,27 +84,57 @@ static Assembler ofToolkit(ArrayRef<StringRef> CompileJob) {
   return Result;
 }
 
-Assembler assemblerOfClang(StringRef GPU) {
-  BumpPtrAllocator Storage;
-  StringSaver Strings(Storage);
-  SmallVector<StringRef> Command = driverCommand(Strings);
+using Job = SmallVector<StringRef>;
+
+static std::vector<Job> jobsOfDriver(StringSaver &Strings) {
+  Job Command = driverCommand(Strings);
   if (!is_contained(Command, "-###"))
-    return ofToolkit(Command);
+    return {Command};
   std::optional<FinishedProcess> Printed =
       expectedToOptional(runProcess(Command));
-
-  Assembler Result;
+  std::vector<Job> Jobs;
   for (StringRef Line :
        split(Printed ? StringRef(Printed->Output) : "", '\n')) {
     SmallVector<const char *> Words;
     cl::TokenizeGNUCommandLine(Line, Strings, Words);
-    SmallVector<StringRef> Job(Words.begin(), Words.end());
-    if (std::optional<Assembler> Ptxas = asPtxasJob(Job, GPU))
+    Jobs.emplace_back(Words.begin(), Words.end());
+  }
+  return Jobs;
+}
+
+Assembler assemblerOfClang(StringRef GPU) {
+  BumpPtrAllocator Storage;
+  StringSaver Strings(Storage);
+  Assembler Result;
+  for (const Job &One : jobsOfDriver(Strings)) {
+    if (std::optional<Assembler> Ptxas = asPtxasJob(One, GPU))
       return *Ptxas;
-    if (is_contained(Job, "-cc1") && is_contained(Job, GPU))
-      Result = ofToolkit(Job);
+    if (is_contained(One, "-cc1") && is_contained(One, GPU))
+      Result = ofToolkit(One);
   }
   return Result;
+}
+
+ClangJob jobOfClang() {
+  BumpPtrAllocator Storage;
+  StringSaver Strings(Storage);
+  if (SmallString<128> Program; !isClang(Program))
+    return {};
+  Job Own = commandLineOf("/proc/self", Strings);
+  // The driver runs a job in its own process only if it has no other.
+  if (!is_contained(Own, "-cc1"))
+    for (const Job &One : jobsOfDriver(Strings))
+      if (is_contained(One, "-cc1"))
+        Own = One;
+  auto Has = [&](StringRef Prefix) {
+    return any_of(Own,
+                  [&](StringRef Word) { return Word.starts_with(Prefix); });
+  };
+  bool WritesPTX = is_contained(Own, "-cc1") && is_contained(Own, "-S") &&
+                   !Has("-emit-llvm") && !Has("-flto") && !Has("@");
+  return {WritesPTX, WritesPTX && Has("-fcuda-is-device") &&
+                         !Has("-fgpu-rdc") &&
+                         !Has("-fopenmp-is-target-device")};
 }
 
 } // namespace nvptx_passes

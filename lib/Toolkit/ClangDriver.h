@@ -14,6 +14,16 @@ namespace nvptx_passes {
 /// Outside clang the result is empty.
 Assembler assemblerOfClang(llvm::StringRef GPU);
 
+struct ClangJob {
+  /// It is not stopped at IR, as by -emit-llvm or LTO.
+  bool WritesPTX = false;
+  /// It is CUDA without relocatable device code.
+  bool IsWholeProgram = false;
+};
+
+/// What this process does with device code. All is false unless it is clang.
+ClangJob jobOfClang();
+
 } // namespace nvptx_passes
 
 #endif

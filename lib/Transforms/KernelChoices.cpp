@@ -32,7 +32,7 @@ static StringRef textAt(const MDNode &Choice, unsigned Index) {
   return Text ? Text->getString() : "";
 }
 
-static RewriteSet rewritesAt(const MDNode &Choice, unsigned Index) {
+static RewriteSet rewritesIn(const MDNode &Choice, unsigned Index) {
   RewriteSet Set;
   for (StringRef Name : split(textAt(Choice, Index), ';'))
     Set |= rewriteNamed(Name);
@@ -53,7 +53,7 @@ DenseMap<Function *, RewriteSet> rewritesByFunction(Module &M,
     Wishes[Kernel] = Default;
   for (MDNode *Choice : Record->operands())
     if (Function *F = M.getFunction(textAt(*Choice, 0)))
-      Wishes[F] = (Default | rewritesAt(*Choice, 1)) & ~rewritesAt(*Choice, 2);
+      Wishes[F] = (Default | rewritesIn(*Choice, 1)) & ~rewritesIn(*Choice, 2);
 
   MapVector<uint64_t, SmallVector<Function *>> ByWish;
   for (auto [F, Wish] : Wishes)

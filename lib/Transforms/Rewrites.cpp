@@ -8,6 +8,7 @@
 #include "IR/Diagnostics.h"
 #include "IR/TargetOf.h"
 #include "Transforms/KernelChoices.h"
+#include "Transforms/Origin.h"
 #include "Transforms/SourceNotes.h"
 #include "nvptx-passes/Tune.h"
 #include "llvm/ADT/StringExtras.h"
@@ -53,6 +54,14 @@ RewriteSet tuneRewrites() {
       [](const Rewrite &R) { return R.Kind != RewriteKind::Repair; });
 }
 
+RewriteSet rewritesAt(Place At) {
+  return rewritesWhere([&](const Rewrite &R) { return R.At == At; });
+}
+
+RewriteSet earlyRewrites() {
+  return tuneRewrites() & ~rewritesAt(Place::BeforeCodeGen);
+}
+
 SmallVector<StringRef> namesOf(RewriteSet Set) {
   SmallVector<StringRef> Names;
   for (auto [Row, R] : enumerate(Table))
@@ -76,10 +85,13 @@ PreservedAnalyses RewriteRunner::run(Module &M,
   OneRemarkPerPlace Remarks;
   BackEndProbe Probe;
   std::optional<bool> HasUnrepairedAtomics;
-  bool Changed = noteBuiltInAtomics(M);
+  bool Changed = Now == Place::BeforeCodeGen && noteBuiltInAtomics(M);
+  RewriteSet Due = Offered;
+  if (Now == Place::BeforeCodeGen && isTunedInPipeline(M))
+    Due &= ~earlyRewrites();
   for (auto [Row, R] : enumerate(Table))
     for (Function &F : M) {
-      if (!Offered[Row] || F.isDeclaration() || !Wanted.lookup(&F)[Row] ||
+      if (!Due[Row] || F.isDeclaration() || !Wanted.lookup(&F)[Row] ||
           (F.hasOptNone() && R.Kind != RewriteKind::Repair))
         continue;
       RewriteContext Context{FAM,
@@ -87,6 +99,8 @@ PreservedAnalyses RewriteRunner::run(Module &M,
                              targetOf(F, TM),
                              GeneratesCode || namesTarget(F, TM),
                              Kernels.contains(&F),
+                             Now,
+                             IsWholeProgram,
                              HasUnrepairedAtomics};
       if (!R.Run(F, Context))
         continue;

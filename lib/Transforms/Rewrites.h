@@ -14,6 +14,17 @@ namespace nvptx_passes {
 constexpr const char *RepairPassName = "ptx-repair";
 constexpr const char *TunePassName = "ptx-tune";
 
+/// Where in LLVM's pipeline a rewrite belongs. Without that pipeline, as under
+/// llc, all run where their pass is named.
+enum class Place {
+  /// Nothing is inlined yet, so CUDA's built-ins are still calls.
+  PipelineStart,
+  /// Functions are inlined and simplified; loops are not yet unrolled in part.
+  AfterInlining,
+  /// Only the back end follows.
+  BeforeCodeGen,
+};
+
 /// What a rewrite may know besides its function.
 struct RewriteContext {
   llvm::FunctionAnalysisManager &FAM;
@@ -22,6 +33,10 @@ struct RewriteContext {
   /// False under opt when nothing names an SM, and a later llc may.
   bool TargetIsKnown;
   bool IsKernel;
+  /// Where it does run.
+  Place Now;
+  /// Whether nothing outside the module can call its device functions.
+  bool IsWholeProgram;
   /// A fact about the whole module, for whoever finds it out first.
   std::optional<bool> &HasUnrepairedAtomics;
 };
@@ -43,10 +58,6 @@ enum class RewriteKind {
   CostsRegisters,
 };
 
-/// Where in LLVM's pipeline a rewrite belongs. Without that pipeline, as under
-/// llc, all run where their pass is named.
-enum class Place { PipelineStart, BeforeCodeGen };
-
 struct Rewrite {
   bool (*Run)(llvm::Function &, RewriteContext &);
   llvm::StringLiteral Name;
@@ -67,6 +78,9 @@ RewriteSet rewriteNamed(llvm::StringRef Name);
 RewriteSet defaultRewrites();
 RewriteSet repairRewrites();
 RewriteSet tuneRewrites();
+RewriteSet rewritesAt(Place At);
+/// Those of ptx-tune that belong inside LLVM's pipeline.
+RewriteSet earlyRewrites();
 llvm::SmallVector<llvm::StringRef> namesOf(RewriteSet Set);
 
 /// Runs rewrites on each function, but for those that its kernels opt out of.
@@ -76,6 +90,8 @@ struct RewriteRunner {
   RewriteSet Offered, Chosen;
   const llvm::TargetMachine *TM;
   bool GeneratesCode;
+  Place Now = Place::BeforeCodeGen;
+  bool IsWholeProgram = false;
 
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &MAM) const;

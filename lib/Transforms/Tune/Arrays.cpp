@@ -7,13 +7,13 @@
 #include "IR/Diagnostics.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/SourceNotes.h"
+#include "Transforms/Tidy.h"
 #include "Transforms/Tune/Unrolling.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Scalar/LoopPassManager.h"
 #include "llvm/Transforms/Scalar/LoopUnrollPass.h"
-#include "llvm/Transforms/Scalar/SROA.h"
 
 using namespace llvm;
 
@@ -136,10 +136,8 @@ bool keepArraysInRegisters(Function &F, RewriteContext &Context) {
   FunctionPassManager Passes;
   Passes.addPass(createFunctionToLoopPassAdaptor(
       LoopFullUnrollPass(/*OptLevel=*/2, /*OnlyWhenForced=*/true)));
-  Passes.addPass(SROAPass(SROAOptions::PreserveCFG));
   Passes.run(F, FAM);
-  // A value that went through the array may now be copied in one step.
-  repairOverlappingCopies(F, Context);
+  tidy(F, Context);
   return true;
 }
 

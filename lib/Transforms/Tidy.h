@@ -1,0 +1,18 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// LLVM's own clean-up, for rewrites that leave work for it.
+
+#ifndef NVPTX_PASSES_TRANSFORMS_TIDY_H
+#define NVPTX_PASSES_TRANSFORMS_TIDY_H
+
+#include "Transforms/Rewrites.h"
+
+namespace nvptx_passes {
+
+/// Moves variables to registers, and folds and deletes what it can. Invalidates
+/// the analyses of \p F.
+void tidy(llvm::Function &F, RewriteContext &Context);
+
+} // namespace nvptx_passes
+
+#endif
