@@ -4,6 +4,9 @@
 // bits, the module is built at both widths and their text is taken from the
 // wide build; that works because narrowing changes no signature and no
 // variable.
+//
+// For a kernel to do without a rewrite that ran inside LLVM's pipeline, that
+// pipeline runs again, on the module as it was before.
 
 #include "Driver/Build.h"
 
@@ -24,14 +27,52 @@ bool narrowsPointers(const Plan &P, const Module &M) {
   return P.find<ShortPtrOptions>() || ShortPtrPass::ranOn(M);
 }
 
-Builder::Builder(Module &M, TargetMachine &TM)
+// Equal for plans that do the same inside LLVM's pipeline.
+static std::string earlyChoiceOf(const Plan &P) {
+  RewriteSet Default = P.rewrites() & earlyRewrites();
+  std::string Text = Default.to_string();
+  for (const auto &[Name, Choice] : P.Kernels)
+    if (RewriteSet Own = (Default | Choice.On) & ~Choice.Off & earlyRewrites(); Own != Default)
+      Text += Name + '\0' + Own.to_string();
+  return Text;
+}
+
+// The order of uses steers the back end, so a clone would not do.
+static std::string bitcodeOf(const Module &M) {
+  std::string Bitcode;
+  raw_string_ostream OS(Bitcode);
+  WriteBitcodeToFile(M, OS, /*ShouldPreserveUseListOrder=*/true);
+  return Bitcode;
+}
+
+static Expected<std::unique_ptr<Module>> readSilently(StringRef Bitcode, LLVMContext &Ctx, bool DiscardNames) {
+  Ctx.setDiscardValueNames(DiscardNames);
+  Ctx.setDiagnosticHandlerCallBack([](const DiagnosticInfo *, void *) {});
+  return parseBitcodeFile(MemoryBufferRef(Bitcode, ""), Ctx);
+}
+
+Builder::Builder(Module &M, TargetMachine &TM, const Plan &Early)
     : Unused(&M), TM(TM), WasNarrowed(ShortPtrPass::ranOn(M)),
-      DiscardsNames(M.getContext().shouldDiscardValueNames()) {
+      DiscardsNames(M.getContext().shouldDiscardValueNames()),
+      Source(takeOrigin(M)), FirstChoice(earlyChoiceOf(Early)) {
   for (Function *Kernel : kernelsOf(M))
     Kernels.emplace_back(Kernel->getName());
-  // The order of uses steers the back end, so a clone would not do.
-  raw_svector_ostream OS(Bitcode);
-  WriteBitcodeToFile(M, OS, /*ShouldPreserveUseListOrder=*/true);
+  Optimized[FirstChoice] = bitcodeOf(M);
+}
+
+Expected<StringRef> Builder::optimizedFor(const Plan &P) {
+  std::string &Bitcode = Optimized[Source ? earlyChoiceOf(P) : FirstChoice];
+  if (!Source || !Bitcode.empty())
+    return Bitcode;
+  LLVMContext Ctx;
+  auto M = readSilently(Source->Bitcode, Ctx, DiscardsNames);
+  if (!M)
+    return M.takeError();
+  if (Error E = runOptimizer(P, {/*ChecksLaunches=*/true, Source->IsWholeProgram, nullptr},
+                             Source->Pipeline, Source->Options, **M, TM))
+    return E;
+  takeOrigin(**M);
+  return Bitcode = bitcodeOf(**M);
 }
 
 static bool hasErrors(const Module &M) {
@@ -75,6 +116,9 @@ Expected<Built> Builder::buildAtOneWidth(Plan P, bool Narrow) {
   Module *First = std::exchange(Unused, nullptr);
   Expected<Built> Result = First ? generate(P, *First, TM, P.sharesTwins())
                                  : buildCopy(P, P.sharesTwins());
+  // The module itself has given its diagnostics, but was tuned in another way.
+  if (First && Result && !hasErrors(*First) && Source && earlyChoiceOf(P) != FirstChoice)
+    Result = buildCopy(P, P.sharesTwins());
   if (Result || !P.sharesTwins())
     return Result;
   // A twin's text cannot be made if we cannot read its inline assembly.
@@ -86,10 +130,11 @@ Expected<Built> Builder::buildCopy(Plan P, bool ShareTwins) {
   for (Step &S : P.Steps)
     if (auto *Dedup = std::get_if<DedupStep>(&S))
       Dedup->Options.MapFile.clear();
+  Expected<StringRef> Bitcode = optimizedFor(P);
+  if (!Bitcode)
+    return Bitcode.takeError();
   LLVMContext Ctx;
-  Ctx.setDiscardValueNames(DiscardsNames);
-  Ctx.setDiagnosticHandlerCallBack([](const DiagnosticInfo *, void *) {});
-  auto Copy = parseBitcodeFile(MemoryBufferRef(Bitcode, ""), Ctx);
+  auto Copy = readSilently(*Bitcode, Ctx, DiscardsNames);
   if (!Copy)
     return Copy.takeError();
   Expected<Built> Result = generate(P, **Copy, TM, ShareTwins);

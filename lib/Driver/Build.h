@@ -7,6 +7,7 @@
 #define NVPTX_PASSES_DRIVER_BUILD_H
 
 #include "Pipeline/Plan.h"
+#include "Transforms/Origin.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace nvptx_passes {
@@ -22,8 +23,8 @@ bool narrowsPointers(const Plan &P, const llvm::Module &M);
 
 class Builder {
 public:
-  /// Keeps a copy of \p M.
-  Builder(llvm::Module &M, llvm::TargetMachine &TM);
+  /// Keeps a copy of \p M. If that was tuned in LLVM's pipeline, it was by \p Early.
+  Builder(llvm::Module &M, llvm::TargetMachine &TM, const Plan &Early);
 
   /// The first build uses the module up, and gives it remarks and errors.
   /// Later ones are silent, and write no fold map.
@@ -38,11 +39,16 @@ private:
   llvm::Expected<Built> buildAtOneWidth(Plan P, bool Narrow);
   llvm::Expected<Built> buildCopy(Plan P, bool ShareTwins);
 
+  llvm::Expected<llvm::StringRef> optimizedFor(const Plan &P);
+
   llvm::Module *Unused;
   llvm::TargetMachine &TM;
   bool WasNarrowed, DiscardsNames;
   std::vector<std::string> Kernels;
-  llvm::SmallString<0> Bitcode;
+  std::optional<Origin> Source;
+  /// Bitcode as it leaves LLVM's pipeline, for each choice of early rewrites.
+  llvm::StringMap<std::string> Optimized;
+  std::string FirstChoice;
 };
 
 } // namespace nvptx_passes

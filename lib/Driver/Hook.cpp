@@ -18,7 +18,7 @@ namespace nvptx_passes {
 
 Host thisHost() {
   static const ClangJob Job = jobOfClang();
-  return {compat::HasPreCodeGenHook && Job.WritesPTX, Job.IsWholeProgram,
+  return {compat::HasPreCodeGenHook && Job.WritesPTX && Job.HasPlainPipeline, Job.IsWholeProgram,
           [](Plan P, Module &M) {
             return withBisection(std::move(P), M, /*Announce=*/false);
           }};

@@ -18,7 +18,6 @@
 #include "IR/TargetOf.h"
 #include "PTX/Entries.h"
 #include "Toolkit/Ptxas.h"
-#include "Transforms/Origin.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 
 using namespace llvm;
@@ -298,7 +297,6 @@ static Expected<std::string> textOf(Expected<Built> Code) {
 Expected<std::string> generateCheckedPTX(const Plan &Given, Module &M,
                                          TargetMachine &TM,
                                          function_ref<Assembler()> OfHost) {
-  takeOrigin(M);
   Plan P = withBisection(Given, M);
   PTXTarget Target = targetOf(TM);
   auto ToWatch = [&](bool IsRelocatable) {
@@ -308,7 +306,7 @@ Expected<std::string> generateCheckedPTX(const Plan &Given, Module &M,
                      P.find<LowerUnreachableOptions>();
   if (!ChangesCode || TargetPassConfig::hasLimitedCodeGenPipeline() ||
       ToWatch(/*IsRelocatable=*/true).empty())
-    return textOf(Builder(M, TM).build(P));
+    return textOf(Builder(M, TM, P).build(P));
 
   Expected<Assembler> Ptxas =
       chooseAssembler(P.Launch, OfHost ? OfHost() : Assembler(), M);
@@ -320,7 +318,7 @@ Expected<std::string> generateCheckedPTX(const Plan &Given, Module &M,
     if (!F.hasName() && !F.hasLocalLinkage())
       F.setName("__unnamed_" + Twine(++Unnamed));
   std::vector<Watched> Functions = ToWatch(Ptxas->isRelocatable());
-  Builder Builds(M, TM);
+  Builder Builds(M, TM, P);
   if (Ptxas->Program.empty() || Functions.empty())
     return textOf(
         Builds.build(withStockCodeFor(P, Functions, M, "no ptxas was found")));

@@ -46,7 +46,7 @@ struct EarlyTunePass : PassInfoMixin<EarlyTunePass> {
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM) {
     if (At == Place::PipelineStart) {
-      recordOrigin(M, Level, Options);
+      recordOrigin(M, Level, Options, In.IsWholeProgram);
       RecordChoicesPass(In.Refine ? In.Refine(P, M) : P).run(M, MAM);
     }
     return RewriteRunner{

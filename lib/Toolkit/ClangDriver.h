@@ -17,6 +17,9 @@ Assembler assemblerOfClang(llvm::StringRef GPU);
 struct ClangJob {
   /// It is not stopped at IR, as by -emit-llvm or LTO.
   bool WritesPTX = false;
+  /// No other plugin, sanitizer or profiler adds passes, so LLVM's pipeline can
+  /// be run again without clang.
+  bool HasPlainPipeline = false;
   /// It is CUDA without relocatable device code.
   bool IsWholeProgram = false;
 };

@@ -23,8 +23,8 @@ static constexpr std::pair<char, bool PipelineTuningOptions::*> Switches[] = {
     {'p', &PipelineTuningOptions::CallGraphProfile}};
 
 void recordOrigin(Module &M, OptimizationLevel Level,
-                  const PipelineTuningOptions &Options) {
-  std::string Bitcode, Letters;
+                  const PipelineTuningOptions &Options, bool IsWholeProgram) {
+  std::string Bitcode, Letters = IsWholeProgram ? "w" : "";
   raw_string_ostream OS(Bitcode);
   WriteBitcodeToFile(M, OS, /*ShouldPreserveUseListOrder=*/true);
   for (auto [Letter, Switch] : Switches)
@@ -54,7 +54,7 @@ std::optional<Origin> takeOrigin(Module &M) {
   Record->clearOperands();
   if (Fields.size() != 3)
     return std::nullopt;
-  Origin Result{Fields[0].str(), Fields[1].str(), PipelineTuningOptions()};
+  Origin Result{Fields[0].str(), Fields[1].str(), PipelineTuningOptions(), Fields[2].contains('w')};
   for (auto [Letter, Switch] : Switches)
     Result.Options.*Switch = Fields[2].contains(Letter);
   return Result;

@@ -16,11 +16,12 @@ struct Origin {
   /// The pipeline that it was about to enter, such as "default<O3>".
   std::string Pipeline;
   llvm::PipelineTuningOptions Options;
+  bool IsWholeProgram;
 };
 
 /// Keeps the module's present state inside it.
 void recordOrigin(llvm::Module &M, llvm::OptimizationLevel Level,
-                  const llvm::PipelineTuningOptions &Options);
+                  const llvm::PipelineTuningOptions &Options, bool IsWholeProgram);
 
 /// Whether the early rewrites have their turn, or had it, inside the pipeline.
 bool isTunedInPipeline(const llvm::Module &M);

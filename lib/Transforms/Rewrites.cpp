@@ -85,6 +85,10 @@ PreservedAnalyses RewriteRunner::run(Module &M,
   OneRemarkPerPlace Remarks;
   BackEndProbe Probe;
   std::optional<bool> HasUnrepairedAtomics;
+  std::optional<AssemblyNames> Names;
+  auto NamedInAssembly = [&]() -> const AssemblyNames & {
+    return Names ? *Names : Names.emplace(M);
+  };
   bool Changed = Now == Place::BeforeCodeGen && noteBuiltInAtomics(M);
   RewriteSet Due = Offered;
   if (Now == Place::BeforeCodeGen && isTunedInPipeline(M))
@@ -100,7 +104,8 @@ PreservedAnalyses RewriteRunner::run(Module &M,
                              GeneratesCode || namesTarget(F, TM),
                              Kernels.contains(&F),
                              Now,
-                             IsWholeProgram,
+                             IsWholeProgram && !Kernels.empty(),
+NamedInAssembly,
                              HasUnrepairedAtomics};
       if (!R.Run(F, Context))
         continue;

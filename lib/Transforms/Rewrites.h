@@ -5,6 +5,7 @@
 #ifndef NVPTX_PASSES_TRANSFORMS_REWRITES_H
 #define NVPTX_PASSES_TRANSFORMS_REWRITES_H
 
+#include "Analysis/AssemblyNames.h"
 #include "IR/StockBackEnd.h"
 #include "llvm/IR/PassManager.h"
 #include <bitset>
@@ -37,6 +38,7 @@ struct RewriteContext {
   Place Now;
   /// Whether nothing outside the module can call its device functions.
   bool IsWholeProgram;
+  llvm::function_ref<const AssemblyNames &()> NamedInAssembly;
   /// A fact about the whole module, for whoever finds it out first.
   std::optional<bool> &HasUnrepairedAtomics;
 };

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// A short pipeline that makes no lookup table and merges no branches' tails.
+// Neither pipeline makes a lookup table, which might hold shared addresses.
 
 #include "Transforms/Tidy.h"
 
+#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/SROA.h"
@@ -13,13 +14,8 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-void tidy(Function &F, RewriteContext &Context) {
+static void run(FunctionPassManager Passes, Function &F, RewriteContext &Context) {
   Context.FAM.invalidate(F, PreservedAnalyses::none());
-  FunctionPassManager Passes;
-  Passes.addPass(SROAPass(SROAOptions::ModifyCFG));
-  Passes.addPass(EarlyCSEPass(/*UseMemorySSA=*/true));
-  Passes.addPass(InstCombinePass());
-  Passes.addPass(SimplifyCFGPass());
   Passes.run(F, Context.FAM);
   // The repairs have run, and a value may now be copied in one step.
   if (Context.Now == Place::BeforeCodeGen) {
@@ -27,6 +23,19 @@ void tidy(Function &F, RewriteContext &Context) {
     repairMoves(F, Context);
     Context.FAM.invalidate(F, PreservedAnalyses::none());
   }
+}
+
+void tidy(Function &F, RewriteContext &Context) {
+  FunctionPassManager Passes;
+  Passes.addPass(SROAPass(SROAOptions::ModifyCFG));
+  Passes.addPass(EarlyCSEPass(/*UseMemorySSA=*/true));
+  Passes.addPass(InstCombinePass());
+  Passes.addPass(SimplifyCFGPass());
+  run(std::move(Passes), F, Context);
+}
+
+void simplifyAgain(Function &F, RewriteContext &Context) {
+  run(PassBuilder().buildFunctionSimplificationPipeline(OptimizationLevel::O3, ThinOrFullLTOPhase::None), F, Context);
 }
 
 } // namespace nvptx_passes

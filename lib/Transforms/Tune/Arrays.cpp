@@ -4,6 +4,8 @@
 // LLVM to unroll. Every access then goes through the L1 cache. Unrolling all
 // such loops makes each index a constant, and the array registers.
 
+#include "Analysis/Costs.h"
+#include "Transforms/Knob.h"
 #include "IR/Diagnostics.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/SourceNotes.h"
@@ -12,16 +14,14 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Transforms/Scalar/LoopPassManager.h"
-#include "llvm/Transforms/Scalar/LoopUnrollPass.h"
 
 using namespace llvm;
 
 namespace nvptx_passes {
 
-// A quarter of the registers that a thread can have.
-static constexpr uint64_t MaxPromotedBytes = 256;
-static constexpr uint64_t MaxAddedInstructions = 2000;
+// What a kernel needs besides its arrays.
+static const unsigned OtherRegisters = knob("OTHER", 32);
+static const uint64_t MaxAddedCost = knob("ACOST", 4000);
 
 using LoopSet = SmallSetVector<Loop *, 4>;
 
@@ -44,6 +44,13 @@ static std::optional<SmallVector<Value *>> accessesOf(AllocaInst &Array) {
   return Addresses;
 }
 
+// A loop that may end early keeps a test in each round, so it must be short.
+static bool hasFewRounds(Loop &L, ScalarEvolution &SE) {
+  constexpr unsigned MaxUncertainRounds = 32;
+  unsigned Longest = SE.getSmallConstantMaxTripCount(&L);
+  return SE.getSmallConstantTripCount(&L) || (Longest && Longest <= knob("AMAX", MaxUncertainRounds));
+}
+
 // Adds the loops that must go; returns why that would not be enough, or null.
 static const char *findLoops(AllocaInst &Array, ScalarEvolution &SE,
                              LoopSet &Loops) {
@@ -58,7 +65,7 @@ static const char *findLoops(AllocaInst &Array, ScalarEvolution &SE,
         Obstacle = "an index is known only at run time";
       if (auto *Counter = dyn_cast<SCEVAddRecExpr>(Part)) {
         auto *L = const_cast<Loop *>(Counter->getLoop());
-        if (SE.getSmallConstantTripCount(L) == 0)
+        if (!hasFewRounds(*L, SE))
           Obstacle = "a loop over it has no fixed length";
         else if (userLimitedUnrolling(*L))
           Obstacle = "a loop over it must not be unrolled";
@@ -69,7 +76,7 @@ static const char *findLoops(AllocaInst &Array, ScalarEvolution &SE,
   return Obstacle;
 }
 
-static uint64_t addedInstructions(const LoopSet &Loops, LoopInfo &Info,
+static uint64_t addedCost(const LoopSet &Loops, LoopInfo &Info,
                                   ScalarEvolution &SE) {
   SmallPtrSet<BasicBlock *, 16> Blocks;
   for (Loop *L : Loops)
@@ -80,8 +87,8 @@ static uint64_t addedInstructions(const LoopSet &Loops, LoopInfo &Info,
     for (Loop *L = Info.getLoopFor(BB); L; L = L->getParentLoop())
       if (Loops.contains(L))
         Copies = SaturatingMultiply<uint64_t>(Copies,
-                                              SE.getSmallConstantTripCount(L));
-    Added = SaturatingMultiplyAdd<uint64_t>(Copies - 1, BB->size(), Added);
+                                              SE.getSmallConstantMaxTripCount(L));
+    Added = SaturatingMultiplyAdd<uint64_t>(Copies - 1, costOf(*BB), Added);
   }
   return Added;
 }
@@ -89,6 +96,8 @@ static uint64_t addedInstructions(const LoopSet &Loops, LoopInfo &Info,
 static LoopSet chooseLoops(Function &F, FunctionAnalysisManager &FAM) {
   LoopSet Chosen;
   uint64_t Promoted = 0;
+  unsigned Budget = std::min(registerBudgetOf(F), knob("ABUD", 255));
+  uint64_t MaxPromotedBytes = 4 * (Budget - std::min(Budget / 2, OtherRegisters));
   for (Instruction &I : F.getEntryBlock()) {
     auto *Array = dyn_cast<AllocaInst>(&I);
     if (!Array || !Array->isStaticAlloca() ||
@@ -104,8 +113,8 @@ static LoopSet chooseLoops(Function &F, FunctionAnalysisManager &FAM) {
     if (!Obstacle && Own.empty())
       continue;
     Own.set_union(Chosen);
-    if (!Obstacle && addedInstructions(Own, FAM.getResult<LoopAnalysis>(F),
-                                       SE) > MaxAddedInstructions)
+    if (!Obstacle && addedCost(Own, FAM.getResult<LoopAnalysis>(F),
+                                       SE) > MaxAddedCost)
       Obstacle = "unrolling the loops over it would add too much code";
 
     if (Obstacle) {
@@ -130,13 +139,7 @@ bool keepArraysInRegisters(Function &F, RewriteContext &Context) {
   LoopSet Loops = F.hasOptSize() ? LoopSet() : chooseLoops(F, FAM);
   if (Loops.empty())
     return false;
-  for (Loop *L : Loops)
-    requestUnrolling(*L, 0);
-
-  FunctionPassManager Passes;
-  Passes.addPass(createFunctionToLoopPassAdaptor(
-      LoopFullUnrollPass(/*OptLevel=*/2, /*OnlyWhenForced=*/true)));
-  Passes.run(F, FAM);
+  unrollWhole(F, Loops.getArrayRef(), Context);
   tidy(F, Context);
   return true;
 }

@@ -4,7 +4,14 @@
 
 #include "Transforms/Tune/Unrolling.h"
 
+#include "Transforms/SourceNotes.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+#include "llvm/Transforms/Utils/UnrollLoop.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
@@ -28,6 +35,66 @@ void requestUnrolling(Loop &L, unsigned Factor) {
 
 bool wasUnrolledHere(const Loop &L) {
   return findOptionMDForLoop(&L, DoneMark) != nullptr;
+}
+
+bool mayChooseUnrolling(const Loop &L) {
+  return hasUnrollTransformation(&L) == TM_Unspecified && !wasUnrolledHere(L) &&
+         !findOptionMDForLoop(&L, "llvm.loop.unroll.runtime.disable");
+}
+
+static void markUnrolled(Loop &L, ArrayRef<StringRef> Options) {
+  LLVMContext &Ctx = L.getHeader()->getContext();
+  SmallVector<MDNode *> Nodes;
+  for (StringRef Name : Options)
+    Nodes.push_back(MDNode::get(Ctx, MDString::get(Ctx, Name)));
+  L.setLoopID(makePostTransformationMetadata(Ctx, L.getLoopID(), {}, Nodes));
+}
+
+void forbidUnrolling(Loop &L) {
+  markUnrolled(L, {"llvm.loop.unroll.disable", DoneMark});
+}
+
+void canonicalize(Loop &L, FunctionAnalysisManager &FAM) {
+  Function &F = *L.getHeader()->getParent();
+  auto &Tree = FAM.getResult<DominatorTreeAnalysis>(F);
+  auto &Loops = FAM.getResult<LoopAnalysis>(F);
+  auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+  formLCSSARecursively(*L.getOutermostLoop(), Tree, &Loops, &SE);
+  simplifyLoop(&L, &Tree, &Loops, &SE, nullptr, nullptr, /*PreserveLCSSA=*/true);
+}
+
+BasicBlock *preheaderFor(Loop &L, FunctionAnalysisManager &FAM) {
+  Function &F = *L.getHeader()->getParent();
+  if (BasicBlock *Present = L.getLoopPreheader())
+    return Present;
+  return InsertPreheaderForLoop(&L, &FAM.getResult<DominatorTreeAnalysis>(F),
+                                &FAM.getResult<LoopAnalysis>(F), nullptr, /*PreserveLCSSA=*/false);
+}
+
+static bool canDuplicate(const Loop &L) {
+  return L.isSafeToClone() && all_of(L.blocks(), [](BasicBlock *BB) {
+    return none_of(*BB, [](Instruction &I) { return I.getType()->isTokenTy(); });
+  });
+}
+
+void unrollWhole(Function &F, ArrayRef<Loop *> Loops, RewriteContext &Context) {
+  FunctionAnalysisManager &FAM = Context.FAM;
+  auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+  auto &Info = FAM.getResult<LoopAnalysis>(F);
+  for (Loop *L : Loops)
+    canonicalize(*L, FAM);
+  SmallVector<Loop *> Order(Loops);
+  sort(Order, [](Loop *A, Loop *B) { return A->getLoopDepth() > B->getLoopDepth(); });
+  for (Loop *L : Order) {
+    UnrollLoopOptions Options{};
+    Options.Count = SE.getSmallConstantMaxTripCount(L);
+    // So that nobody asks again if it stays.
+    markUnrolled(*L, {DoneMark});
+    if (Options.Count && canDuplicate(*L) && L->isLoopSimplifyForm())
+      UnrollLoop(L, Options, &Info, &SE, &FAM.getResult<DominatorTreeAnalysis>(F),
+                 &FAM.getResult<AssumptionAnalysis>(F), &FAM.getResult<TargetIRAnalysis>(F),
+                 /*ORE=*/nullptr, /*PreserveLCSSA=*/true);
+  }
 }
 
 } // namespace nvptx_passes

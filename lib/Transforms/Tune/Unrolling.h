@@ -5,6 +5,7 @@
 #ifndef NVPTX_PASSES_TRANSFORMS_TUNE_UNROLLING_H
 #define NVPTX_PASSES_TRANSFORMS_TUNE_UNROLLING_H
 
+#include "Transforms/Rewrites.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 
@@ -16,6 +17,22 @@ void requestUnrolling(llvm::Loop &L, unsigned Factor);
 
 /// Whether this pass has unrolled \p L before.
 bool wasUnrolledHere(const llvm::Loop &L);
+
+/// Whether \p L has no unrolling pragma, and has not been unrolled here.
+bool mayChooseUnrolling(const llvm::Loop &L);
+
+/// Keeps LLVM and ptxas from unrolling \p L.
+void forbidUnrolling(llvm::Loop &L);
+
+/// Unrolls all rounds of \p Loops, inner ones first. A loop whose rounds LLVM
+/// cannot bound by then stays.
+void unrollWhole(llvm::Function &F, llvm::ArrayRef<llvm::Loop *> Loops, RewriteContext &Context);
+
+/// Gives \p L a preheader, exits of its own and phis there, if it can.
+void canonicalize(llvm::Loop &L, llvm::FunctionAnalysisManager &FAM);
+
+/// Makes one if need be; null if that is not possible.
+llvm::BasicBlock *preheaderFor(llvm::Loop &L, llvm::FunctionAnalysisManager &FAM);
 
 } // namespace nvptx_passes
 

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Which loads give the same value in every round of a loop.
+
+#ifndef NVPTX_PASSES_TRANSFORMS_TUNE_LOOPMEMORY_H
+#define NVPTX_PASSES_TRANSFORMS_TUNE_LOOPMEMORY_H
+
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+
+namespace nvptx_passes {
+
+/// Whether \p I computes a value from its operands alone, whichever threads run
+/// it. It may still be undefined for some operands, as a division is.
+bool isPureArithmetic(const llvm::Instruction &I);
+
+class LoopMemory {
+public:
+  LoopMemory(const llvm::Loop &L, llvm::AAResults &AA);
+
+  /// Also counts \p I among what may write.
+  void add(const llvm::Instruction &I);
+
+  /// Whether nothing in the loop writes what \p Load reads, or lets this thread
+  /// see that another has. Its address must be invariant.
+  bool isUnchanged(const llvm::LoadInst &Load) const;
+
+private:
+  llvm::AAResults &AA;
+  llvm::SmallVector<const llvm::StoreInst *> Stores;
+  bool MayChangeAnything = false;
+};
+
+} // namespace nvptx_passes
+
+#endif

@@ -1,0 +1,247 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// LLVM unrolls a loop only if it can count its rounds cheaply, so one whose step
+// is known only at run time has a single load in flight. Counting is not needed:
+// the counter can be run ahead, in the very arithmetic of the loop.
+//
+//   do B(i); while ((i += s) < n);
+//
+//   while (i + s < n && i + 2s < n && i + 3s < n) {
+//     B(i); B(i + s); B(i + 2s); B(i + 3s);
+//     if (!((i += 4s) < n)) goto done;
+//   }
+//   do B(i); while ((i += s) < n);
+
+#include "Analysis/AddressSpaces.h"
+#include "Analysis/Costs.h"
+#include "IR/DeviceModule.h"
+#include "IR/Diagnostics.h"
+#include "Transforms/Knob.h"
+#include "Transforms/Rewrites.h"
+#include "Transforms/Tidy.h"
+#include "Transforms/Tune/Unrolling.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/LoopIterator.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace nvptx_passes {
+
+static const unsigned ShortFactor = knob("SF", 4), LongFactor = 16, MaxLongCost = knob("SLONG", 8), MaxBodyCost = knob("SCOST", 40), MaxCounterSteps = 8;
+
+namespace {
+/// What decides whether the loop goes on, apart from its invariants.
+struct Counter {
+  SmallSetVector<PHINode *, 2> Phis;
+  /// Each after its operands.
+  SmallSetVector<Instruction *, 8> Steps;
+};
+} // namespace
+
+static bool collect(Value *V, Loop &L, Counter &Found, unsigned Depth = 0) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || !L.contains(I) || Found.Steps.contains(I))
+    return true;
+  if (auto *Phi = dyn_cast<PHINode>(I)) {
+    Found.Phis.insert(Phi);
+    return Phi->getParent() == L.getHeader();
+  }
+  if (Depth == MaxCounterSteps || I->isIntDivRem() ||
+      !isa<BinaryOperator, CastInst, ICmpInst, GetElementPtrInst>(I) ||
+      I->getType()->isFPOrFPVectorTy() ||
+      !all_of(I->operands(), [&](Value *Operand) { return collect(Operand, L, Found, Depth + 1); }))
+    return false;
+  Found.Steps.insert(I);
+  return Found.Steps.size() <= MaxCounterSteps;
+}
+
+static std::optional<Counter> counterOf(Loop &L) {
+  BasicBlock *Latch = L.getLoopLatch();
+  auto *Back = dyn_cast<BranchInst>(Latch->getTerminator());
+  Counter Found;
+  if (L.getExitingBlock() != Latch || !Back || !collect(Back->getCondition(), L, Found))
+    return std::nullopt;
+  for (size_t Next = 0; Next != Found.Phis.size(); ++Next)
+    if (!collect(Found.Phis[Next]->getIncomingValueForBlock(Latch), L, Found))
+      return std::nullopt;
+  return Found;
+}
+
+// Unrolling pays if a load of global memory can start before the round before it
+// has ended.
+static bool hasIndependentLoad(Loop &L, AAResults &AA) {
+  SmallVector<Instruction *> Loads, Writes;
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &I : *BB)
+      if (auto *Call = dyn_cast<CallBase>(&I); Call && (Call->isConvergent() || Call->cannotDuplicate()))
+        return false;
+      else if (I.mayWriteToMemory())
+        Writes.push_back(&I);
+      else if (isa<LoadInst>(I))
+        Loads.push_back(&I);
+  return any_of(Loads, [&](Instruction *Load) {
+    Value *Address = getLoadStorePointerOperand(Load);
+    unsigned Space = provenSpaceOf(Address, /*InKernel=*/false);
+    auto Anywhere = MemoryLocation::getBeforeOrAfter(Address, Load->getAAMetadata());
+    return (Space == GenericSpace || Space == GlobalSpace) &&
+           !L.isLoopInvariant(Address) &&
+           (knob("SANY", 0) || none_of(Writes, [&](Instruction *Write) {
+             auto *Store = dyn_cast<StoreInst>(Write);
+             return !Store || !AA.isNoAlias(MemoryLocation::getBeforeOrAfter(Store->getPointerOperand()), Anywhere);
+           }));
+  });
+}
+
+// LLVM and ptxas unroll those that can be counted without a division.
+static bool isCheapToCount(Loop &L, ScalarEvolution &SE) {
+  const SCEV *Count = SE.getBackedgeTakenCount(&L);
+  return !isa<SCEVCouldNotCompute>(Count) &&
+         !SCEVExprContains(Count, [](const SCEV *Part) {
+           auto *Division = dyn_cast<SCEVUDivExpr>(Part);
+           return Division && !isa<SCEVConstant>(Division->getRHS());
+         });
+}
+
+using Values = DenseMap<Value *, Value *>;
+
+// Whether the round that starts from Current, and Factor - 2 more, all go on.
+static Value *lookAhead(Loop &L, const Counter &Count, Values Current, unsigned Factor, IRBuilder<> &B) {
+  auto *Back = cast<BranchInst>(L.getLoopLatch()->getTerminator());
+  auto Now = [&](Value *V) { return Current.contains(V) ? Current[V] : V; };
+  Value *All = nullptr;
+  for (unsigned Round = 1; Round != Factor; ++Round) {
+    for (Instruction *Step : Count.Steps) {
+      Instruction *Copy = B.Insert(Step->clone());
+      // It may be computed for a round that never comes.
+      Copy->dropPoisonGeneratingFlags();
+      for (Use &Operand : Copy->operands())
+        Operand = Now(Operand);
+      Current[Step] = Copy;
+    }
+    Value *GoesOn = Now(Back->getCondition());
+    if (Back->getSuccessor(0) != L.getHeader())
+      GoesOn = B.CreateNot(GoesOn);
+    All = All ? B.CreateAnd(All, GoesOn) : GoesOn;
+    Values Next;
+    for (PHINode *Phi : Count.Phis)
+      Next[Phi] = Now(Phi->getIncomingValueForBlock(L.getLoopLatch()));
+    Current = std::move(Next);
+  }
+  return B.CreateFreeze(All);
+}
+
+// Puts the unrolled loop between Before and L; returns its block that leads to L.
+static BasicBlock *unrollAhead(Loop &L, const Counter &Count, unsigned Factor, BasicBlock *Before) {
+  BasicBlock *Header = L.getHeader(), *Latch = L.getLoopLatch(),
+*Exit = L.getExitBlock();
+  Function *F = Header->getParent();
+  auto *Test = BasicBlock::Create(F->getContext(), "ahead", F, Header);
+  SmallVector<MDNode *> Scopes;
+  identifyNoAliasScopesToClone(L.getBlocks(), Scopes);
+
+  IRBuilder<> B(Test);
+  B.SetCurrentDebugLocation(Latch->getTerminator()->getDebugLoc());
+  Values First;
+  for (PHINode &Phi : Header->phis()) {
+    PHINode *New = B.CreatePHI(Phi.getType(), 2);
+    int Entry = Phi.getBasicBlockIndex(Before);
+    New->addIncoming(Phi.getIncomingValue(Entry), Before);
+    Phi.setIncomingBlock(Entry, Test);
+    Phi.setIncomingValue(Entry, First[&Phi] = New);
+  }
+  Before->getTerminator()->replaceSuccessorWith(Header, Test);
+  Instruction *Onward = B.CreateCondBr(lookAhead(L, Count, First, Factor, B), Header, Header);
+
+  Values Carried = First;
+  for (unsigned Round = 1; Round <= Factor; ++Round) {
+    ValueToValueMapTy Map;
+    SmallVector<BasicBlock *> Copies;
+    for (BasicBlock *BB : L.blocks()) {
+      Map[BB] = Copies.emplace_back(CloneBasicBlock(BB, Map, "", F));
+      Copies.back()->moveBefore(Header);
+    }
+    for (PHINode &Phi : Header->phis()) {
+      auto *Copy = cast<PHINode>(Map[&Phi]);
+      Map[&Phi] = Carried[&Phi];
+      Copy->eraseFromParent();
+    }
+    remapInstructionsInBlocks(Copies, Map);
+    cloneAndAdaptNoAliasScopes(Scopes, Copies, F->getContext(), "round");
+    auto AtLatch = [&](PHINode &Phi) -> Value * {
+      Value *V = Phi.getIncomingValueForBlock(Latch);
+      return Map.count(V) ? &*Map[V] : V;
+    };
+    for (PHINode &Phi : Header->phis())
+      Carried[&Phi] = AtLatch(Phi);
+
+    auto *Top = cast<BasicBlock>(Map[Header]), *Bottom = cast<BasicBlock>(Map[Latch]);
+    Onward->setSuccessor(0, Top);
+    Instruction *Back = Bottom->getTerminator();
+    if (Round != Factor) {
+      Onward = IRBuilder<>(Back).CreateBr(Top);
+      Back->eraseFromParent();
+      continue;
+    }
+    Back->replaceSuccessorWith(Top, Test);
+    Back->setMetadata(LLVMContext::MD_loop, nullptr);
+    for (PHINode &Phi : Exit->phis())
+      Phi.addIncoming(AtLatch(Phi), Bottom);
+    for (PHINode &Phi : Header->phis())
+      cast<PHINode>(First[&Phi])->addIncoming(Carried[&Phi], Bottom);
+  }
+  return Test;
+}
+
+static void unrollTwice(Loop &L, const Counter &Count) {
+  BasicBlock *Header = L.getHeader(), *Before = L.getLoopPreheader();
+  Values Start;
+  for (PHINode &Phi : Header->phis())
+    Start[&Phi] = Phi.getIncomingValueForBlock(Before);
+  unrollAhead(L, Count, ShortFactor, unrollAhead(L, Count, LongFactor, Before));
+  // A thread with few rounds is spared the long look ahead.
+  Instruction *Old = Before->getTerminator();
+  IRBuilder<> B(Old);
+  B.CreateCondBr(lookAhead(L, Count, Start, ShortFactor, B), Old->getSuccessor(0), Header);
+  Old->eraseFromParent();
+  for (PHINode &Phi : Header->phis())
+    Phi.addIncoming(Start[&Phi], Before);
+}
+
+bool unrollStridedLoops(Function &F, RewriteContext &Context) {
+  FunctionAnalysisManager &FAM = Context.FAM;
+  if (F.hasOptSize() || FAM.getResult<LoopAnalysis>(F).empty())
+    return false;
+  auto IsWanted = [&](Loop *L) {
+    auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+    unsigned Longest = SE.getSmallConstantMaxTripCount(L);
+    return L->isInnermost() && L->getLoopLatch() && mayChooseUnrolling(*L) &&
+           (Longest == 0 || Longest > ShortFactor) && costOf(*L) <= MaxBodyCost &&
+           (knob("SALL", 0) || !isCheapToCount(*L, SE)) && counterOf(*L) &&
+           hasIndependentLoad(*L, FAM.getResult<AAManager>(F));
+  };
+  SmallVector<Loop *> Chosen;
+  copy_if(FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder(), std::back_inserter(Chosen), IsWanted);
+  if (Chosen.empty())
+    return false;
+  for (Loop *L : Chosen)
+    canonicalize(*L, FAM);
+  for (Loop *L : Chosen)
+    if (std::optional<Counter> Count = L->isLoopSimplifyForm() ? counterOf(*L) : std::nullopt) {
+      forbidUnrolling(*L);
+      bool IsTiny = costOf(*L) <= MaxLongCost;
+      remark(TunePassName, "UnrolledAhead", *L->getHeader()->getTerminator(),
+             {"unrolled a loop of unknown step in ", named("Function", F), " ",
+              named("Factor", IsTiny ? LongFactor : ShortFactor), " times, to overlap its loads"});
+      if (IsTiny)
+ unrollTwice(*L, *Count);
+ else
+ unrollAhead(*L, *Count, ShortFactor, L->getLoopPreheader());
+    }
+  tidy(F, Context);
+  return true;
+}
+
+} // namespace nvptx_passes
