@@ -43,7 +43,7 @@ static Group invariantsOf(BasicBlock &BB, Loop &L, const LoopMemory &Memory) {
       Members.insert(&I);
   }
   // What is as cheap to load again is not worth a register.
-  for (Instruction *I : reverse(SmallVector<Instruction *>(Members.begin(), Members.end())))
+  for (Instruction *I : to_vector(reverse(Members)))
     if (costOf(*I) <= 1 && none_of(I->operands(), [&](Value *V) {
           return Members.contains(dyn_cast<Instruction>(V)) && !isa<GetElementPtrInst>(V);
         }) && none_of(I->users(), [&](User *U) { return Members.contains(cast<Instruction>(U)); }))
