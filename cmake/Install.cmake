@@ -3,8 +3,9 @@
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/NVPTXPasses)
 
-install(TARGETS NVPTXPasses kernel-dups ptxas-once gpu-ipc EXPORT NVPTXPassesTargets
+install(TARGETS NVPTXPasses kernel-dups ptxas-once gpu-ipc kernel-time EXPORT NVPTXPassesTargets
         LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(TARGETS kernel-time-recorder LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(TARGETS NVPTXPassesStatic EXPORT NVPTXPassesLibrary)
 install(EXPORT NVPTXPassesTargets NAMESPACE NVPTXPasses:: DESTINATION ${package_dir})
 install(EXPORT NVPTXPassesLibrary NAMESPACE NVPTXPasses:: DESTINATION ${package_dir})

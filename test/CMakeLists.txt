@@ -47,6 +47,24 @@ add_executable(test-api EXCLUDE_FROM_ALL CodeGen/Inputs/API.cpp)
 nvptx_passes_build_settings(test-api)
 target_link_libraries(test-api PRIVATE NVPTXPassesStatic pthread)
 
+# A driver, a CUPTI and a CUDA program that need no GPU, for kernel-time.
+add_library(mock-cuda SHARED EXCLUDE_FROM_ALL Time/Inputs/MockDriver.cpp)
+add_library(mock-cupti MODULE EXCLUDE_FROM_ALL Time/Inputs/MockCupti.cpp)
+add_executable(mock-program EXCLUDE_FROM_ALL Time/Inputs/MockProgram.cpp)
+set_target_properties(mock-cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY mock/driver)
+set_target_properties(mock-cupti PROPERTIES OUTPUT_NAME cupti SUFFIX .so.13 LIBRARY_OUTPUT_DIRECTORY mock/lib64)
+foreach(target mock-cuda mock-cupti mock-program)
+  nvptx_passes_build_settings(${target})
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/tools/kernel-time")
+  # The tests crash them on purpose.
+  target_compile_options(${target} PRIVATE -fno-sanitize=all)
+  target_link_options(${target} PRIVATE -fno-sanitize=all)
+  target_link_libraries(${target} PRIVATE pthread ${CMAKE_DL_LIBS})
+endforeach()
+target_link_libraries(mock-cupti PRIVATE mock-cuda)
+target_link_libraries(mock-program PRIVATE mock-cuda)
+add_dependencies(mock-program mock-cupti)
+
 if(NVPTX_PASSES_SANITIZE)
   # opt, llc and clang are not instrumented, so they must load the runtime first.
   execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-runtime-dir
@@ -61,7 +79,7 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 if(NVPTX_PASSES_LIT AND Python3_FOUND)
   add_custom_target(check USES_TERMINAL
     COMMAND ${Python3_EXECUTABLE} "${CMAKE_CURRENT_SOURCE_DIR}/run_lit.py" "${NVPTX_PASSES_LIT}" "${CMAKE_CURRENT_BINARY_DIR}")
-  add_dependencies(check NVPTXPasses kernel-dups ptxas-once gpu-ipc test-api test-plan)
+  add_dependencies(check NVPTXPasses kernel-dups ptxas-once gpu-ipc kernel-time mock-program test-api test-plan)
 else()
   add_custom_target(check
     COMMAND ${CMAKE_COMMAND} -E echo "error: the tests need Python 3.9 and lit"

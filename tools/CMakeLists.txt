@@ -20,3 +20,19 @@ foreach(tool ptxas-once gpu-ipc)
   target_link_libraries(${tool} PRIVATE LLVMSupport)
   target_link_options(${tool} PRIVATE LINKER:--as-needed)
 endforeach()
+
+# The recorder is loaded into other people's programs, so it brings no LLVM and no sanitizer.
+add_library(kernel-time-recorder MODULE kernel-time/recorder/Calls.cpp kernel-time/recorder/FindCupti.cpp
+  kernel-time/recorder/Recorder.cpp kernel-time/recorder/Turn.cpp kernel-time/recorder/Writer.cpp)
+nvptx_passes_build_settings(kernel-time-recorder)
+set_target_properties(kernel-time-recorder PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
+target_compile_options(kernel-time-recorder PRIVATE -fno-sanitize=all)
+target_link_options(kernel-time-recorder PRIVATE -fno-sanitize=all LINKER:--no-undefined LINKER:-z,nodelete)
+target_link_libraries(kernel-time-recorder PRIVATE NVPTXPassesProfileHeaders pthread ${CMAKE_DL_LIBS})
+
+add_tool(kernel-time kernel-time/Main.cpp kernel-time/Tables.cpp)
+add_dependencies(kernel-time kernel-time-recorder)
+target_compile_definitions(kernel-time PRIVATE "LIB_FROM_BIN=\"${lib_from_bin}\"")
+target_link_libraries(kernel-time PRIVATE NVPTXPassesProfile NVPTXPassesSupport NVPTXPassesProfileHeaders
+  LLVMSupport LLVMDemangle ${CMAKE_DL_LIBS})
+target_link_options(kernel-time PRIVATE LINKER:--as-needed)

@@ -6,6 +6,7 @@
 #include "Support/Process.h"
 
 #include "Support/Files.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Errno.h"
 #include <csignal>
 #include <fcntl.h>
@@ -59,17 +60,43 @@ namespace {
 /// system calls and nothing else, so all that it needs is prepared here.
 struct Child {
   std::vector<char *> Arguments;
-  Streams Mode;
-  int Input, Output;
+  std::vector<char *> Environment;
+  const ProcessSetup &Setup;
   ArrayRef<const ScratchFile *> Inherited;
   pid_t Parent = getpid();
   /// Set by the child if it could not start.
   volatile int Failure = 0;
 
+  Child(ArrayRef<std::string> Command, const ProcessSetup &Setup,
+        ArrayRef<const ScratchFile *> Inherited = {});
   [[noreturn]] void execute();
   pid_t start();
 };
 } // namespace
+
+Child::Child(ArrayRef<std::string> Command, const ProcessSetup &Setup,
+             ArrayRef<const ScratchFile *> Inherited)
+    : Setup(Setup), Inherited(Inherited) {
+  for (const std::string &Argument : Command)
+    Arguments.push_back(const_cast<char *>(Argument.c_str()));
+  Arguments.push_back(nullptr);
+  for (char **Old = environ; Old && *Old; ++Old)
+    if (none_of(Setup.Environment, [&](StringRef New) {
+          return New.split('=').first == StringRef(*Old).split('=').first;
+        }))
+      Environment.push_back(*Old);
+  for (const std::string &New : Setup.Environment)
+    Environment.push_back(const_cast<char *>(New.c_str()));
+  Environment.push_back(nullptr);
+}
+
+static bool redirect(int From, int To) {
+  return From == To || dup2(From, To) >= 0;
+}
+
+static int shellStatus(int Status) {
+  return WIFEXITED(Status) ? WEXITSTATUS(Status) : 128 + WTERMSIG(Status);
+}
 
 void Child::execute() {
   // The host's handlers must not run here.
@@ -85,11 +112,11 @@ void Child::execute() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   for (const ScratchFile *File : Inherited)
     fcntl(File->descriptor(), F_SETFD, 0);
-  if (getppid() == Parent &&
-      (Mode == Streams::Shared ||
-       (dup2(Input, STDIN_FILENO) >= 0 && dup2(Output, STDOUT_FILENO) >= 0 &&
-        dup2(Output, STDERR_FILENO) >= 0)))
-    execv(Arguments[0], Arguments.data());
+  if (getppid() == Parent && (!Setup.OwnGroup || setpgid(0, 0) == 0) &&
+      redirect(Setup.Input, STDIN_FILENO) &&
+      redirect(Setup.Output, STDOUT_FILENO) &&
+      redirect(Setup.Errors, STDERR_FILENO))
+    execve(Arguments[0], Arguments.data(), Environment.data());
   Failure = errno;
   _exit(127);
 }
@@ -118,10 +145,12 @@ Expected<FinishedProcess> runProcess(ArrayRef<StringRef> Command,
   if (!Output)
     return Output.takeError();
   std::vector<std::string> Terminated(Command.begin(), Command.end());
-  Child C{{}, Mode, Input->descriptor(), Output->descriptor(), Inherited};
-  for (std::string &Argument : Terminated)
-    C.Arguments.push_back(Argument.data());
-  C.Arguments.push_back(nullptr);
+  ProcessSetup Setup;
+  if (Mode == Streams::Captured) {
+    Setup.Input = Input->descriptor();
+    Setup.Output = Setup.Errors = Output->descriptor();
+  }
+  Child C(Terminated, Setup, Inherited);
 
   int Status = 0;
   pid_t Id = C.start();
@@ -132,9 +161,46 @@ Expected<FinishedProcess> runProcess(ArrayRef<StringRef> Command,
   Expected<std::string> Text = Output->read();
   if (!Text)
     return Text.takeError();
-  return FinishedProcess{WIFEXITED(Status) ? WEXITSTATUS(Status)
-                                           : 128 + WTERMSIG(Status),
-                         std::move(*Text)};
+  return FinishedProcess{shellStatus(Status), std::move(*Text)};
+}
+
+Expected<RunningProcess> RunningProcess::start(ArrayRef<std::string> Command,
+                                               const ProcessSetup &Setup) {
+  Child C(Command, Setup);
+  RunningProcess Process(C.start(), Setup.OwnGroup);
+  if (C.Failure)
+    return systemError("cannot run '" + Command[0] + "'", C.Failure);
+  return Process;
+}
+
+void RunningProcess::reap(int Flags) {
+  if (Status)
+    return;
+  int Raw = 0;
+  // Where SIGCHLD is ignored this fails, and the status is lost.
+  if (pid_t Ended = sys::RetryAfterSignal(-1, waitpid, Id, &Raw, Flags))
+    Status = Ended < 0 ? 127 : shellStatus(Raw);
+}
+
+std::optional<int> RunningProcess::status() {
+  reap(WNOHANG);
+  return Status;
+}
+
+bool RunningProcess::anyLeft() {
+  return Id > 0 && (!status() || (OwnGroup && ::kill(-Id, 0) == 0));
+}
+
+void RunningProcess::kill() {
+  if (!anyLeft())
+    return;
+  if (OwnGroup)
+    ::kill(-Id, SIGKILL);
+  // The child may have left its group.
+  if (!Status)
+    ::kill(Id, SIGKILL);
+  reap(0);
+  Id = 0;
 }
 
 } // namespace nvptx_passes

@@ -9,6 +9,8 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
+#include <optional>
+#include <unistd.h>
 #include <utility>
 
 namespace nvptx_passes {
@@ -48,6 +50,43 @@ llvm::Expected<FinishedProcess>
 runProcess(llvm::ArrayRef<llvm::StringRef> Command,
            llvm::ArrayRef<const ScratchFile *> Inherited = {},
            Streams Mode = Streams::Captured);
+
+struct ProcessSetup {
+  /// What becomes the child's standard input, output and error.
+  int Input = STDIN_FILENO, Output = STDOUT_FILENO, Errors = STDERR_FILENO;
+  /// NAME=VALUE, on top of this process's environment.
+  std::vector<std::string> Environment;
+  /// Lets the child be killed with all that it starts. It then cannot read
+  /// from the terminal.
+  bool OwnGroup = false;
+};
+
+/// A child that runs beside this thread, and is killed when this is destroyed.
+class RunningProcess {
+public:
+  /// \p Command begins with the program's path.
+  static llvm::Expected<RunningProcess>
+  start(llvm::ArrayRef<std::string> Command, const ProcessSetup &Setup);
+  RunningProcess(RunningProcess &&Other) noexcept
+      : Id(std::exchange(Other.Id, 0)), OwnGroup(Other.OwnGroup),
+        Status(Other.Status) {}
+  ~RunningProcess() { kill(); }
+
+  /// As a shell gives it, once the child has ended. Does not wait.
+  std::optional<int> status();
+  /// Whether the child, or any process of its own group, is left.
+  bool anyLeft();
+  /// Kills those, and waits for the child.
+  void kill();
+
+private:
+  RunningProcess(pid_t Id, bool OwnGroup) : Id(Id), OwnGroup(OwnGroup) {}
+  void reap(int Flags);
+
+  pid_t Id;
+  bool OwnGroup;
+  std::optional<int> Status;
+};
 
 } // namespace nvptx_passes
 

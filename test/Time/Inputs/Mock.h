@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// What the mock driver offers to the mock CUPTI and the mock program.
+
+#ifndef NVPTX_PASSES_TEST_TIME_INPUTS_MOCK_H
+#define NVPTX_PASSES_TEST_TIME_INPUTS_MOCK_H
+
+#include "recorder/Cupti.h"
+#include <deque>
+#include <functional>
+#include <mutex>
+
+namespace mock {
+namespace cupti = nvptx_passes::cupti;
+
+struct Kernel {
+  std::string Name;
+  /// Negative if it never ends.
+  int64_t Microseconds = 0;
+  uint32_t Blocks = 8, Threads = 128;
+  int StackBytes = 0;
+  bool Faults = false;
+  uint64_t Start = 0, End = 0;
+};
+
+struct GPU {
+  std::mutex Mutex;
+  /// Launches that CUPTI has not handed over.
+  std::deque<Kernel> Launches;
+  cupti::Callback *Subscriber = nullptr;
+  void *SubscriberData = nullptr;
+  bool Capturing = false;
+  int Fault = 0;
+};
+GPU &gpu();
+
+/// Runs \p Body as the API function \p Name, between CUPTI's two callbacks.
+int call(const char *Name, const Kernel *Launched,
+         const std::function<int()> &Body);
+/// What the driver does with a launch.
+int submit(const Kernel &K);
+
+} // namespace mock
+
+extern "C" int cuInit(unsigned);
+extern "C" int cuCtxSynchronize();
+
+#endif

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Calls are told apart by name, which covers their _ptsz and _v2 forms too.
+
+#include "Calls.h"
+
+#include <dlfcn.h>
+
+namespace nvptx_passes {
+
+namespace {
+struct ThreadState {
+  bool InCallback = false;
+  /// Whether the runtime's current launch has been reported as refused.
+  bool Reported = false;
+};
+} // namespace
+static thread_local ThreadState Thread;
+
+static bool startsWith(std::string_view Text, std::string_view Start) {
+  return Text.substr(0, Start.size()) == Start;
+}
+
+static bool launchesGraph(std::string_view Name) {
+  return startsWith(Name, "GraphLaunch");
+}
+
+static bool isLaunch(std::string_view Name) {
+  return launchesGraph(Name) || startsWith(Name, "LaunchKernel") ||
+         startsWith(Name, "LaunchCooperativeKernel");
+}
+
+static const char *symbolOf(std::string_view Name, const cupti::Call &Call) {
+  return launchesGraph(Name) ? "(graph)" : Call.Symbol;
+}
+
+Calls::Calls(Writer &Log, Turn *Turns, void (*AfterWait)())
+    : Log(Log), Turns(Turns), AfterWait(AfterWait),
+      Driver(dlopen("libcuda.so.1", RTLD_LAZY)) {}
+
+template <class... Args>
+int Calls::driver(const char *Function, Args... Values) {
+  auto *Entry = reinterpret_cast<int (*)(Args...)>(dlsym(Driver, Function));
+  return Entry ? Entry(Values...) : -1;
+}
+
+// After one of these, the driver and the runtime fail every call with it.
+bool Calls::noteFault(int Status) {
+  bool IsFault = Status == 700 || Status == 702 || Status == 710 ||
+                 (Status >= 714 && Status <= 719);
+  if (IsFault && !Faulted.exchange(true))
+    Log.append(Writer::line(LogLine::Fault, {uint64_t(Status)}));
+  return IsFault;
+}
+
+void Calls::refuse(const char *Symbol, int Status) {
+  Thread.Reported = true;
+  if (!noteFault(Status))
+    Log.append(Writer::line(LogLine::Refused,
+                            {Log.numberOf(Symbol), uint32_t(Status)}));
+}
+
+// CUPTI's figure for local memory need not include the stack frame.
+void Calls::describe(std::string_view Name, const cupti::Call &Call) {
+  uint64_t Number = Log.numberOf(Call.Symbol);
+  std::lock_guard Guard(DescribedMutex);
+  if (!Described.insert(Number).second)
+    return;
+  int Device = 0, Bytes = 0;
+  driver("cuCtxGetDevice", &Device);
+  if (char Text[256] = "";
+      Described.size() == 1 &&
+      !driver("cuDeviceGetName", Text, int(sizeof(Text)), Device))
+    Log.append(Writer::line(LogLine::Device, {}, Text));
+  if (Name.find("MultiDevice") != std::string_view::npos)
+    return;
+  // The handle is a CUfunction or a CUkernel.
+  void *Kernel = Call.Parameters[startsWith(Name, "LaunchKernelEx")];
+  if (!driver("cuFuncGetAttribute", &Bytes, cupti::LocalSizeAttribute,
+              Kernel) ||
+      !driver("cuKernelGetAttribute", &Bytes, cupti::LocalSizeAttribute, Kernel,
+              Device))
+    Log.append(Writer::line(LogLine::Local, {Number, uint32_t(Bytes)}));
+}
+
+void Calls::afterLaunch(std::string_view Name, const cupti::Call &Call) {
+  ++Launches;
+  if (*Call.Result)
+    return refuse(symbolOf(Name, Call), *Call.Result);
+  if (!launchesGraph(Name)) {
+    Log.Shared.Launched += Captures == 0;
+    describe(Name, Call);
+  }
+  if (!Turns)
+    return;
+  std::shared_lock Guard(CaptureMutex);
+  if (Captures == 0)
+    noteFault(driver("cuCtxSynchronize"));
+}
+
+void Calls::onDriverCall(std::string_view Name, const cupti::Call &Call) {
+  bool Begins = startsWith(Name, "StreamBeginCapture");
+  if (Call.Site == cupti::CallEnters) {
+    if (Turns && isLaunch(Name))
+      Turns->begin();
+    if (Begins) {
+      std::lock_guard Guard(CaptureMutex);
+      ++Captures;
+    }
+    return;
+  }
+  if (isLaunch(Name)) {
+    afterLaunch(Name, Call);
+    if (Turns)
+      Turns->end();
+    return;
+  }
+  int Status = Call.Result ? *Call.Result : 0;
+  noteFault(Status);
+  // A capture that was spoilt (901), or left unjoined (904), ends too.
+  if (Begins ? Status != 0
+             : startsWith(Name, "StreamEndCapture") &&
+                   (Status == 0 || Status == 901 || Status == 904))
+    --Captures;
+  if (Name.find("Synchronize") != std::string_view::npos ||
+      startsWith(Name, "MemcpyDtoH_"))
+    AfterWait();
+}
+
+// The runtime refuses some launches without asking the driver.
+void Calls::onRuntimeCall(std::string_view Name, const cupti::Call &Call) {
+  if (!isLaunch(Name))
+    return;
+  if (Call.Site == cupti::CallEnters)
+    Thread.Reported = false;
+  else if (*Call.Result && !Thread.Reported)
+    refuse(symbolOf(Name, Call), *Call.Result);
+}
+
+void Calls::onCall(void *Self, uint32_t Domain, uint32_t,
+                   const cupti::Call *Call) {
+  if (Thread.InCallback || !Call->Function)
+    return;
+  Thread.InCallback = true;
+  // Drops cu, cuda or __cuda.
+  std::string_view Name = Call->Function;
+  Name.remove_prefix(std::min(Name.find_first_not_of("_cuda"), Name.size()));
+  if (Domain == cupti::DriverDomain)
+    static_cast<Calls *>(Self)->onDriverCall(Name, *Call);
+  else
+    static_cast<Calls *>(Self)->onRuntimeCall(Name, *Call);
+  Thread.InCallback = false;
+}
+
+} // namespace nvptx_passes
