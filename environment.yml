@@ -21,6 +21,7 @@ dependencies:
   - cuda-nvdisasm
   - cuda-cudart-dev
   - cuda-cudart-static
+  - cuda-cupti-dev
   - cuda-driver-dev
   - cuda-crt-dev_linux-64
   - libcurand-dev

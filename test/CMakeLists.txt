@@ -55,7 +55,7 @@ set_target_properties(mock-cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY
 set_target_properties(mock-cupti PROPERTIES OUTPUT_NAME cupti SUFFIX .so.13 LIBRARY_OUTPUT_DIRECTORY mock/lib64)
 foreach(target mock-cuda mock-cupti mock-program)
   nvptx_passes_build_settings(${target})
-  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/tools/kernel-time")
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/tools")
   # The tests crash them on purpose.
   target_compile_options(${target} PRIVATE -fno-sanitize=all)
   target_link_options(${target} PRIVATE -fno-sanitize=all)

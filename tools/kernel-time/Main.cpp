@@ -12,6 +12,11 @@
 using namespace llvm;
 using namespace nvptx_passes;
 
+// The build says where libraries are installed.
+#ifndef LIB_FROM_BIN
+#define LIB_FROM_BIN "../lib"
+#endif
+
 static constexpr Tool This{"kernel-time"};
 static constexpr const char *Overview =
     R"(time the kernels of a CUDA program, and compare builds

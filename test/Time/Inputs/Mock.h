@@ -5,7 +5,7 @@
 #ifndef NVPTX_PASSES_TEST_TIME_INPUTS_MOCK_H
 #define NVPTX_PASSES_TEST_TIME_INPUTS_MOCK_H
 
-#include "recorder/Cupti.h"
+#include "kernel-time/recorder/Cupti.h"
 #include <deque>
 #include <functional>
 #include <mutex>
