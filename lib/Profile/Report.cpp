@@ -110,7 +110,7 @@ std::string TimeReport::toJSON() const {
 }
 
 namespace {
-/// LLVM 20 reads no 32-bit unsigned numbers.
+/// A number that must fit in 32 bits.
 struct Small {
   uint32_t Value = 0;
 };

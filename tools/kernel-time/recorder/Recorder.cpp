@@ -178,8 +178,8 @@ static std::string start(Channel &Shared) {
   return "";
 }
 
-// NOLINTNEXTLINE(readability-identifier-naming): the driver looks for this
-// name.
+// The driver looks for this name.
+// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" __attribute__((visibility("default"))) int InitializeInjection() {
   if (Log)
     return 1;

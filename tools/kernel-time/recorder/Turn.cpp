@@ -24,9 +24,13 @@ void Turn::count() {
 
 void Turn::begin() {
   // Not checked at the end of a launch: after its last, a program may finish.
-  if (Shared.GPULimit && Shared.GPUTime >= Shared.GPULimit)
-    for (Shared.LimitReached = true;;)
+  if (Shared.GPULimit && Shared.GPUTime >= Shared.GPULimit) {
+    Shared.LimitReached = true;
+    // This ends the process even if kernel-time has been killed.
+    Shared.Stop = true;
+    for (;;)
       pause();
+  }
   std::lock_guard Guard(Mutex);
   ++Running;
   if (Held)
