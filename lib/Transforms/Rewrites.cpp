@@ -91,6 +91,9 @@ PreservedAnalyses RewriteRunner::run(Module &M,
     Due &= ~earlyRewrites();
   for (auto [Row, R] : enumerate(Table))
     for (Function &F : M) {
+      // A rewrite has added this one.
+      if (!F.isDeclaration() && !Wanted.contains(&F))
+        Wanted = rewritesByFunction(M, Chosen);
       if (!Due[Row] || F.isDeclaration() || !Wanted.lookup(&F)[Row] ||
           (F.hasOptNone() && R.Kind != RewriteKind::Repair))
         continue;

@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// LLVM takes every ptrtoint as an escape. No pointer can be made again from the
+// outcome of a comparison or from a few low bits, so here those are tests.
+
+#include "Analysis/AddressUses.h"
+
+#include "IR/Compat.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace nvptx_passes {
+
+static constexpr StringLiteral NeverWrittenMark = "nvptx-passes.never-written";
+static constexpr unsigned DeepestCall = 3;
+
+static bool keepsOnlyLowBits(User *U) {
+  constexpr unsigned LowBits = 12;
+  const APInt *Mask = nullptr;
+  return U->getType()->isIntegerTy() &&
+         (U->getType()->getIntegerBitWidth() <= LowBits ||
+          ((match(U, m_And(m_Value(), m_APInt(Mask))) ||
+            match(U, m_IRem(m_Value(), m_APInt(Mask)))) &&
+           Mask->getActiveBits() <= LowBits));
+}
+
+static bool isOnlyTested(User *Integer) {
+  SmallSetVector<User *, 8> Holders;
+  Holders.insert(Integer);
+  for (size_t I = 0; I != Holders.size(); ++I) {
+    User *U = Holders[I];
+    if (!U->getType()->isIntegerTy() ||
+        (I && !isa<BinaryOperator, CastInst, ICmpInst, PHINode, SelectInst,
+                   FreezeInst>(U)))
+      return false;
+    // Shifts could bring all the bits out, a few at a time.
+    if (auto *Step = dyn_cast<Instruction>(U);
+        Step && (Step->isShift() || Step->getOpcode() == Instruction::UDiv ||
+                 Step->getOpcode() == Instruction::SDiv))
+      return false;
+    if (!keepsOnlyLowBits(U))
+      Holders.insert(U->user_begin(), U->user_end());
+  }
+  return true;
+}
+
+static bool isInListOfUsed(const User *U) {
+  return isa<ConstantArray>(U) && all_of(U->users(), [](const User *List) {
+           return isa<GlobalVariable>(List) &&
+                  List->getName().starts_with("llvm.");
+         });
+}
+
+static AddressUses walk(Value &Address, unsigned Depth);
+
+static void noteCall(CallBase &Call, Use &U, AddressUses &Uses,
+                     unsigned Depth) {
+  if (Call.isLifetimeStartOrEnd() || isa<AssumeInst>(Call)) {
+    Uses.Markers.push_back(&Call);
+    return;
+  }
+  if (!Call.isArgOperand(&U)) {
+    Uses.Escapes = true;
+    return;
+  }
+  unsigned Index = Call.getArgOperandNo(&U);
+  Function *Callee = Call.getCalledFunction();
+  bool OnlyReads = Call.onlyReadsMemory(Index);
+  if (Call.isByValArgument(Index)) {
+    OnlyReads = true;
+  } else if (Call.doesNotCapture(Index) ||
+             (Callee && Callee->getName() == "vprintf")) {
+    // The attributes say it all.
+  } else if (Callee && Callee->hasExactDefinition() &&
+             Index < Callee->arg_size() && Depth != DeepestCall) {
+    AddressUses Inside = walk(*Callee->getArg(Index), Depth + 1);
+    Uses.Escapes |= Inside.Escapes;
+    Uses.IsTested |= Inside.IsTested;
+    OnlyReads = Inside.Writes.empty();
+  } else {
+    Uses.Escapes = true;
+  }
+  (OnlyReads ? Uses.Reads : Uses.Writes).push_back(&U);
+}
+
+static AddressUses walk(Value &Address, unsigned Depth) {
+  AddressUses Uses;
+  SmallSetVector<Value *, 16> Pointers;
+  Pointers.insert(&Address);
+  for (size_t I = 0; I != Pointers.size(); ++I)
+    for (Use &U : Pointers[I]->uses()) {
+      User *By = U.getUser();
+      if (isa<GEPOperator, AddrSpaceCastOperator, PHINode, SelectInst>(By)) {
+        if (Pointers.insert(By) && isa<Instruction>(By))
+          Uses.Derived.push_back(cast<Instruction>(By));
+      } else if (isa<LoadInst>(By)) {
+        Uses.Reads.push_back(&U);
+      } else if (isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(By) &&
+                 U.getOperandNo() == unsigned(isa<StoreInst>(By))) {
+        Uses.Writes.push_back(&U);
+      } else if (auto *Call = dyn_cast<CallBase>(By)) {
+        noteCall(*Call, U, Uses, Depth);
+      } else if (isa<ICmpInst>(By) ||
+                 (compat::isPointerToInteger(Operator::getOpcode(By)) &&
+                  isOnlyTested(By))) {
+        Uses.IsTested = true;
+      } else if (!isInListOfUsed(By)) {
+        Uses.Escapes = true;
+      }
+    }
+  return Uses;
+}
+
+AddressUses usesOfAddress(Value &Address) { return walk(Address, 0); }
+
+bool isNeverWritten(Argument &Param, bool InKernel) {
+  if (Param.getParent()->getAttributes().hasParamAttr(Param.getArgNo(),
+                                                      NeverWrittenMark))
+    return true;
+  return InKernel && Param.hasNoAliasAttr() && !Param.hasByValAttr() &&
+         (Param.onlyReadsMemory() || usesOfAddress(Param).onlyReads());
+}
+
+void recordNeverWritten(Argument &Param) {
+  Param.addAttr(Attribute::get(Param.getContext(), NeverWrittenMark));
+}
+
+} // namespace nvptx_passes

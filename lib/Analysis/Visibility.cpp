@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Programs signal with volatile and relaxed accesses too, so those count. An
+// intrinsic that touches memory is harmless only if it is listed here.
+
+#include "Analysis/Visibility.h"
+
+#include "Analysis/AddressSpaces.h"
+#include "IR/DeviceModule.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/IntrinsicInst.h"
+using namespace llvm;
+
+namespace nvptx_passes {
+
+static Reveals revealedByIntrinsic(StringRef Name) {
+  static constexpr StringLiteral Harmless[] = {
+      "activemask", "ldmatrix.", "ldu.", "match.", "read.ptx.sreg.", "redux.",
+      "shfl.",      "stmatrix.", "tex.", "tld4.",  "vote.",          "wmma."};
+  if (Name.starts_with("bar"))
+    return Reveals::OwnKernel;
+  return any_of(Harmless,
+                [&](StringRef Kind) { return Name.starts_with(Kind); })
+             ? Reveals::Nothing
+             : Reveals::Anything;
+}
+
+static Reveals revealedByCall(const CallBase &Call) {
+  // Assembly often accesses memory without saying so.
+  if (auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand()))
+    return Asm->hasSideEffects() || !Call.doesNotAccessMemory() ||
+                   StringRef(Asm->getAsmString()).contains('[')
+               ? Reveals::Anything
+               : Reveals::Nothing;
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee || Call.isVolatile())
+    return Reveals::Anything;
+  StringRef Name = Callee->getName();
+  if (Call.doesNotAccessMemory() || Name == "vprintf" || Name == "__assertfail")
+    return Reveals::Nothing;
+  if (Name.consume_front("llvm.nvvm."))
+    return revealedByIntrinsic(Name);
+  bool WritesOnlyThroughOperands =
+      Call.getMemoryEffects()
+          .getWithoutLoc(IRMemLocation::ArgMem)
+          .getWithoutLoc(IRMemLocation::InaccessibleMem)
+          .onlyReadsMemory();
+  return WritesOnlyThroughOperands &&
+                 (Callee->isIntrinsic() || Call.hasFnAttr(Attribute::NoSync))
+             ? Reveals::Nothing
+             : Reveals::Anything;
+}
+
+Reveals whatIsRevealedBy(const Instruction &I, bool InKernel) {
+  if (auto *Call = dyn_cast<CallBase>(&I))
+    return revealedByCall(*Call);
+  if (!I.isAtomic() && !I.isVolatile())
+    return Reveals::Nothing;
+  if (isa<FenceInst>(I))
+    return Reveals::Anything;
+  return provenSpaceOf(I.getOperand(isa<StoreInst>(I)), InKernel) == SharedSpace
+             ? Reveals::OwnKernel
+             : Reveals::Anything;
+}
+
+} // namespace nvptx_passes
