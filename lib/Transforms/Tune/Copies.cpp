@@ -13,6 +13,7 @@
 #include "IR/DeviceModule.h"
 #include "IR/Diagnostics.h"
 #include "Transforms/Rewrites.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -45,6 +46,15 @@ static Align alignmentOf(const Value *Pointer, const DataLayout &DL) {
     Pointer = cast<User>(Pointer)->getOperand(0);
   }
   return std::max(Known, std::min(Steps, multipleOf(Pointer, DL)));
+}
+
+static void forbidUnrolling(Instruction &Latch) {
+  LLVMContext &Ctx = Latch.getContext();
+  Latch.setMetadata(
+      LLVMContext::MD_loop,
+      makePostTransformationMetadata(
+          Ctx, nullptr, {},
+          MDNode::get(Ctx, MDString::get(Ctx, "llvm.loop.unroll.disable"))));
 }
 
 namespace {
@@ -177,7 +187,11 @@ private:
                             : B.CreateNUWAdd(At, constant(Step));
     At->addIncoming(Next, Body);
     emitBatch(Downwards ? Next : At, 0, Step);
-    B.CreateCondBr(B.CreateICmpNE(Next, End), Body, After->getParent());
+    Instruction *Latch =
+        B.CreateCondBr(B.CreateICmpNE(Next, End), Body, After->getParent());
+    // ptxas would unroll it up to 16 times, and most copies are short.
+    if (!isa<Constant>(Length))
+      forbidUnrolling(*Latch);
     Back->eraseFromParent();
     B.SetInsertPoint(After);
   }

@@ -11,6 +11,7 @@
 #include "IR/FunctionUtils.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/Tidy.h"
+#include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
@@ -46,8 +47,8 @@ static bool isPlainAccess(Use *U) {
 static SmallVector<Instruction *> choicesOf(AllocaInst &Variable,
                                             DominatorTree &DT) {
   AddressUses Uses = usesOfAddress(Variable);
-  if (Uses.Escapes || Uses.IsTested || !all_of(Uses.Reads, isPlainAccess) ||
-      !all_of(Uses.Writes, isPlainAccess))
+  if (Variable.getAddressSpace() != 0 || Uses.Escapes || Uses.IsTested ||
+      !all_of(Uses.Reads, isPlainAccess) || !all_of(Uses.Writes, isPlainAccess))
     return {};
   SmallVector<Instruction *> Choices;
   for (Instruction *I : Uses.Derived) {
@@ -120,8 +121,27 @@ static void peelVariables(PHINode &Phi, SmallVectorImpl<Instruction *> &Work) {
   }
 }
 
+static Instruction *loadFrom(IRBuilderBase &B, Value *Base, int64_t Offset,
+                             LoadInst &Like) {
+  Value *Address = advance(B, Base, Offset);
+  Instruction *Load = B.Insert(Like.clone());
+  Load->setOperand(0, Address);
+  Load->dropUnknownNonDebugMetadata(LLVMContext::MD_tbaa);
+  return Load;
+}
+
+// Between variables no branch is needed, and LLVM would sink loads into one.
+static bool canReadBoth(SelectInst &Select, LoadInst &Load, int64_t Offset) {
+  const DataLayout &DL = Select.getDataLayout();
+  uint64_t End =
+      Offset + DL.getTypeStoreSize(Load.getType()).getKnownMinValue();
+  return Offset >= 0 && isAligned(Load.getAlign(), Offset) &&
+         isDereferenceableAndAlignedPointer(&Select, Load.getAlign(),
+                                            APInt(64, End), DL);
+}
+
 // One branch serves First and the loads that follow it before any write.
-static void loadInBranches(SelectInst &Select, LoadInst &First) {
+static void loadEachSide(SelectInst &Select, LoadInst &First) {
   const DataLayout &DL = Select.getDataLayout();
   SmallVector<std::pair<LoadInst *, int64_t>> Loads;
   for (Instruction *I = &First; I && !I->mayHaveSideEffects();
@@ -130,8 +150,18 @@ static void loadInBranches(SelectInst &Select, LoadInst &First) {
       if (auto [Base, Offset] = baseAndOffset(Load->getPointerOperand(), DL);
           Base == &Select)
         Loads.emplace_back(Load, Offset);
-  if (Loads.empty())
+  if (all_of(Loads, [&](auto &Entry) {
+        return canReadBoth(Select, *Entry.first, Entry.second);
+      })) {
+    for (auto [Load, Offset] : Loads) {
+      IRBuilder<> B(Load);
+      Value *IfTrue = loadFrom(B, Select.getTrueValue(), Offset, *Load);
+      Value *IfFalse = loadFrom(B, Select.getFalseValue(), Offset, *Load);
+      replaceAndErase(*Load,
+                      B.CreateSelect(Select.getCondition(), IfTrue, IfFalse));
+    }
     return;
+  }
   Instruction *Arms[2] = {};
   SplitBlockAndInsertIfThenElse(
       IRBuilder<>(&First).CreateFreeze(Select.getCondition()),
@@ -141,11 +171,9 @@ static void loadInBranches(SelectInst &Select, LoadInst &First) {
     PHINode *Chosen = PHINode::Create(Load->getType(), 2, "", Join->begin());
     for (unsigned Side : {0, 1}) {
       IRBuilder<> B(Arms[Side]);
-      Value *Address = advance(B, Select.getOperand(1 + Side), Offset);
-      Instruction *InArm = B.Insert(Load->clone());
-      InArm->setOperand(0, Address);
-      InArm->dropUnknownNonDebugMetadata(LLVMContext::MD_tbaa);
-      Chosen->addIncoming(InArm, Arms[Side]->getParent());
+      Chosen->addIncoming(
+          loadFrom(B, Select.getOperand(1 + Side), Offset, *Load),
+          Arms[Side]->getParent());
     }
     replaceAndErase(*Load, Chosen);
   }
@@ -160,7 +188,7 @@ static bool splitNextLoads(SelectInst &Select) {
                             Load->comesBefore(First))))
       First = Load;
   if (First)
-    loadInBranches(Select, *First);
+    loadEachSide(Select, *First);
   return First;
 }
 

@@ -75,13 +75,25 @@ static bool changesMemory(Instruction &I) {
          whatIsRevealedBy(I, /*InKernel=*/false) != Reveals::Nothing;
 }
 
-// The piece may be read early if it lies between two that are read anyway.
+// The size of the struct that Base was indexed as, if any.
+static int64_t structBytesAt(Value *Base, const DataLayout &DL) {
+  auto *GEP = dyn_cast<GEPOperator>(Base);
+  return GEP && GEP->isInBounds() && GEP->getResultElementType()->isStructTy()
+             ? DL.getTypeAllocSize(GEP->getResultElementType())
+                   .getKnownMinValue()
+             : 0;
+}
+
+// Reading the piece early cannot fault, as it shares an aligned unit with one
+// that is read anyway. To stay within the object too, it must lie before
+// another such piece, or in the same struct.
 static bool hoistInto(Group &Above, const Piece &Sunk, Value *Base) {
   auto *Load = cast<LoadInst>(Sunk.Access);
+  int64_t StructEnd = structBytesAt(Base, Load->getDataLayout());
   Piece *First = find_if(Above, [&](const Piece &P) {
-    return P.End <= Sunk.Begin && any_of(Above, [&](const Piece &Last) {
-             return Sunk.End <= Last.Begin && Last.End <= alignedEnd(P);
-           });
+    return P.End <= Sunk.Begin && Sunk.End <= alignedEnd(P) &&
+           ((P.Begin >= 0 && Sunk.End <= StructEnd) ||
+            Sunk.End <= Above.back().End);
   });
   if (First == Above.end() || Base->getType() != Load->getPointerOperandType())
     return false;

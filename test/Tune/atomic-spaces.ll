@@ -1,0 +1,24 @@
+; An atomic with a scope gets its space, and keeps its scope and order.
+; RUN: %opt -S -passes='ptx-tune<atomic-spaces>' %s | llc -mcpu=sm_80 | tee %t | FileCheck %s
+; RUN: %ptxas-verify < %t
+target triple = "nvptx64-nvidia-cuda"
+
+@tile = internal addrspace(3) global [64 x i32] undef, align 8
+
+; CHECK: atom.cta.global.add.f32
+; CHECK: atom.sys.shared.cas.b64
+; CHECK: atom.cta.shared.max.s32
+; CHECK: atom.release.gpu.global.add.noftz.f16x2
+; CHECK: atom.cta.inc.u32
+; CHECK: red.add.u32 {{.*}}; red.add.u32
+define ptx_kernel void @k(ptr %p, i1 %which) {
+  %tile = addrspacecast ptr addrspace(3) @tile to ptr
+  %either = select i1 %which, ptr %tile, ptr %p
+  call float @llvm.nvvm.atomic.add.gen.f.cta.f32.p0(ptr %p, float 1.0)
+  call i64 @llvm.nvvm.atomic.cas.gen.i.sys.i64.p0(ptr %tile, i64 0, i64 1)
+  call i32 @llvm.nvvm.atomic.max.gen.i.cta.i32.p0(ptr %tile, i32 -1)
+  call i32 asm sideeffect "{ atom.release.gpu.add.noftz.f16x2 $0,[$1],$2; }\0A", "=r,l,r,~{memory}"(ptr %p, i32 0)
+  call i32 @llvm.nvvm.atomic.inc.gen.i.cta.i32.p0(ptr %either, i32 9)
+  call void asm sideeffect "red.add.u32 [$0], 1; red.add.u32 [$0+4], 1;", "l,~{memory}"(ptr %tile)
+  ret void
+}
