@@ -40,6 +40,12 @@ struct PTXTarget {
   bool hasClusters() const { return meets({90, 78}); }
   bool hasNoReturnDirective() const { return meets({30, 64}); }
   bool hasSyncWarpForms() const { return meets({30, 60}); }
+  bool hasApproximateTanh() const { return meets({75, 70}); }
+  /// Kepler had all SIMD video instructions in hardware; from Volta on, ptxas
+  /// takes their operands apart.
+  bool emulatesVideoInstructions() const { return SM >= 70; }
+  /// Whether add, min and max take two 16-bit integers at once.
+  bool hasPackedHalfWords() const { return meets({90, 80}); }
 
   /// From Volta on, each machine instruction takes 16 bytes.
   bool hasWideInstructions() const { return SM >= 70; }

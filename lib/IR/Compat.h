@@ -72,6 +72,24 @@ inline bool mayBeCaptured(const llvm::Value *Pointer) {
 #endif
 }
 
+/// The intrinsic for ex2.approx.f32, or for its .ftz form.
+constexpr const char *ApproximateExp2 = LLVM_VERSION_MAJOR >= 22
+                                            ? "llvm.nvvm.ex2.approx.f32"
+                                            : "llvm.nvvm.ex2.approx.f";
+constexpr const char *FlushingExp2 = LLVM_VERSION_MAJOR >= 22
+                                         ? "llvm.nvvm.ex2.approx.ftz.f32"
+                                         : "llvm.nvvm.ex2.approx.ftz.f";
+
+/// A SCEVExpander; a template, so that only its users include its header.
+template <class Expander, class ScalarEvolution>
+Expander expanderFor(ScalarEvolution &SE) {
+#if LLVM_VERSION_MAJOR >= 22
+  return Expander(SE, "expanded");
+#else
+  return Expander(SE, SE.getDataLayout(), "expanded");
+#endif
+}
+
 /// True for ptrtoint and ptrtoaddr.
 inline bool isPointerToInteger(unsigned Opcode) {
 #if LLVM_VERSION_MAJOR >= 22

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Single-precision functions as the hardware approximates them, which is what
+// the flag `afn` allows and nvcc's --use_fast_math does. clang's headers do so
+// only for sinf, cosf, sincosf, logf and log2f.
+//
+//   expf(x)   ->   ex2.approx(x * log2(e))
+
+#include "IR/Compat.h"
+#include "Transforms/Tune/MathCall.h"
+#include "Transforms/Tune/PureAsm.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/IR/PatternMatch.h"
+#include <cmath>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace nvptx_passes {
+
+Value *approximateExp2(const MathCall &C, IRBuilderBase &B, Value *X) {
+  Intrinsic::ID ID = Intrinsic::lookupIntrinsicID(
+      C.flushesDenormals() ? compat::FlushingExp2 : compat::ApproximateExp2);
+  return B.CreateIntrinsic(B.getFloatTy(), ID, {X});
+}
+
+static Value *approximateLog2(const MathCall &C, IRBuilderBase &B, Value *X) {
+  return B.CreateIntrinsic(B.getFloatTy(),
+                           C.flushesDenormals()
+                               ? Intrinsic::nvvm_lg2_approx_ftz_f
+                               : Intrinsic::nvvm_lg2_approx_f,
+                           {X});
+}
+
+// Whether the code itself shows that a negative base is meant to work.
+static bool showsNegativeBase(Value *Base, Value *Exponent) {
+  const APFloat *Number = nullptr;
+  if (match(Base, m_APFloat(Number)))
+    return Number->isNegative() || Number->isZero();
+  return isa<SIToFPInst, UIToFPInst>(Exponent) ||
+         (match(Exponent, m_APFloat(Number)) && Number->isInteger());
+}
+
+// Like __powf, this gives NaN for a negative base, and for 0 to the power of 0.
+static Value *approximatePower(const MathCall &C, IRBuilderBase &B) {
+  Value *Base = C.operand(0), *Exponent = C.operand(1);
+  if (!C.Call->hasNoNaNs() || !C.Call->hasNoInfs() ||
+      showsNegativeBase(Base, Exponent))
+    return nullptr;
+  const APFloat *Number = nullptr;
+  Value *Log =
+      match(Base, m_APFloat(Number))
+          ? ConstantFP::get(C.type(), std::log2(Number->convertToDouble()))
+          : approximateLog2(C, B, Base);
+  return approximateExp2(C, B, B.CreateFMul(Exponent, Log));
+}
+
+Value *approximate(const MathCall &C, IRBuilderBase &B, PTXTarget Target) {
+  if (!C.type()->isFloatTy() || !C.Call->hasApproxFunc())
+    return nullptr;
+  StringRef Name = C.Callee->Name;
+  if (Name == "pow")
+    return approximatePower(C, B);
+
+  // A step may be infinite where the result is not.
+  FastMathFlags Flags = C.Call->getFastMathFlags();
+  Flags.setNoInfs(false);
+  IRBuilderBase::FastMathFlagGuard Guard(B);
+  B.setFastMathFlags(Flags);
+  Value *X = C.operand(0);
+  auto Scaled = [&](Value *V, double Factor) {
+    return B.CreateFMul(V, ConstantFP::get(C.type(), Factor));
+  };
+  auto Of = [&](Intrinsic::ID Plain, Intrinsic::ID Flushing) {
+    return B.CreateIntrinsic(C.type(), C.flushesDenormals() ? Flushing : Plain,
+                             {X});
+  };
+  auto Sine = [&] {
+    return Of(Intrinsic::nvvm_sin_approx_f, Intrinsic::nvvm_sin_approx_ftz_f);
+  };
+  auto Cosine = [&] {
+    return Of(Intrinsic::nvvm_cos_approx_f, Intrinsic::nvvm_cos_approx_ftz_f);
+  };
+
+  if (Name == "exp")
+    return approximateExp2(C, B, Scaled(X, numbers::log2e));
+  if (Name == "exp10")
+    return approximateExp2(C, B, Scaled(X, numbers::ln10 / numbers::ln2));
+  if (Name == "log2")
+    return approximateLog2(C, B, X);
+  if (Name == "log")
+    return Scaled(approximateLog2(C, B, X), numbers::ln2);
+  if (Name == "log10")
+    return Scaled(approximateLog2(C, B, X), numbers::ln2 / numbers::ln10);
+  if (Name == "sin")
+    return Sine();
+  if (Name == "cos")
+    return Cosine();
+  if (Name == "tan") {
+    Value *Opposite = Sine();
+    return B.CreateFDiv(Opposite, Cosine());
+  }
+  if (Name == "tanh" && Target.hasApproximateTanh())
+    return createPureAsm(B, "tanh.approx.f32 $0, $1;", X);
+  return nullptr;
+}
+
+} // namespace nvptx_passes
