@@ -34,6 +34,12 @@ static constexpr StringLiteral Arithmetic[] = {
     "vmin",  "vmin2",  "vmin4",    "vset",      "vset2",     "vset4", "vshl",
     "vshr",  "vsub",   "vsub2",    "vsub4"};
 
+// What ld.global.nc reads, as for __ldg of a __half, no thread may write.
+static bool isArithmetic(const PTXStatement &S) {
+  return S.Opcode == "ld" ? S.has(".nc")
+                          : is_contained(Arithmetic, S.Opcode) && !S.has(".cc");
+}
+
 static bool isOperand(StringRef Name) {
   return Name.consume_front("$") && !Name.empty() &&
          all_of(Name.trim("{}"), isDigit);
@@ -76,8 +82,7 @@ static bool onlyComputes(StringRef Text) {
       append_range(Registers, S->declared());
       break;
     case PTXStatement::Instruction:
-      if (!is_contained(Arithmetic, S->Opcode) || S->has(".cc") ||
-          !usesOnly(*S, Registers))
+      if (!isArithmetic(*S) || !usesOnly(*S, Registers))
         return false;
       Computes = true;
       break;
