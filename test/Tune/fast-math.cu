@@ -27,10 +27,28 @@ KERNEL(growth, exp(X))
 KERNEL(others, tanhf(X) * tanf(X) * log10f(X))
 
 // CHECK-LABEL: .entry power(
+// CHECK-NOT: abs
 // CHECK: lg2.approx.f32
 KERNEL(power, powf(X, Y))
 
-// A logarithm would fail for a negative base.
-// CHECK-LABEL: .entry whole(
+// A logarithm alone would fail for a negative base.
+// CHECK-LABEL: .entry cube(
 // CHECK-NOT: lg2.approx
-KERNEL(whole, powf(X, 3) + powf(X, 101) + powf(X, N) + powf(-2, Y))
+KERNEL(cube, powf(X, 3))
+
+// CHECK-LABEL: .entry odd(
+// CHECK: abs.f32
+// CHECK: lg2.approx.f32
+// CHECK: copysign.f32
+KERNEL(odd, powf(X, 101))
+
+// CHECK-LABEL: .entry whole(
+// CHECK: abs.f32
+// CHECK: lg2.approx.f32
+// CHECK: 0f3F800000
+KERNEL(whole, powf(X, 2.0F * N + 1))
+
+// CHECK-LABEL: .entry negative(
+// CHECK: ex2.approx.f32
+// CHECK: selp.f32
+KERNEL(negative, powf(-3, Y))

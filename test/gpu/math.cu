@@ -86,6 +86,9 @@ template <class T> static void checkAll() {
 #ifdef __FAST_MATH__
   COMPARE(Any, exp(X));
   COMPARE(Any, tanh(X));
+  POWER(33);
+  COMPARE(Whole, pow(R(-1.5), X));
+  COMPARE(Whole, pow(X, R(int(X) & 3)));
   COMPARE(Whole, pow(R(-1.5), R(int(X))));
   COMPARE(Positive, pow(X, X + 1) + pow(R(10), X) + tan(X) + log10(X));
   Any = Positive;

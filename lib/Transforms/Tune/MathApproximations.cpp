@@ -32,27 +32,68 @@ static Value *approximateLog2(const MathCall &C, IRBuilderBase &B, Value *X) {
                            {X});
 }
 
-// Whether the code itself shows that a negative base is meant to work.
-static bool showsNegativeBase(Value *Base, Value *Exponent) {
+// Whether the code shows that V is a whole number.
+static bool isWhole(Value *V, unsigned Depth = 0) {
+  constexpr unsigned Deepest = 4;
   const APFloat *Number = nullptr;
-  if (match(Base, m_APFloat(Number)))
-    return Number->isNegative() || Number->isZero();
-  return isa<SIToFPInst, UIToFPInst>(Exponent) ||
-         (match(Exponent, m_APFloat(Number)) && Number->isInteger());
+  if (match(V, m_APFloat(Number)))
+    return Number->isInteger();
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || Depth == Deepest)
+    return false;
+  auto All = [&](auto Operands) {
+    return all_of(Operands,
+                  [&](Value *Operand) { return isWhole(Operand, Depth + 1); });
+  };
+  switch (I->getOpcode()) {
+  case Instruction::SIToFP:
+  case Instruction::UIToFP:
+    return true;
+  case Instruction::Select:
+    return All(drop_begin(I->operands()));
+  case Instruction::FAdd:
+  case Instruction::FSub:
+  case Instruction::FMul:
+  case Instruction::FNeg:
+  case Instruction::FPTrunc:
+  case Instruction::PHI:
+    return All(I->operands());
+  default:
+    return false;
+  }
 }
 
-// Like __powf, this gives NaN for a negative base, and for 0 to the power of 0.
+static Value *isOdd(Value *Whole, IRBuilderBase &B) {
+  if (isa<SIToFPInst, UIToFPInst>(Whole))
+    return B.CreateTrunc(cast<CastInst>(Whole)->getOperand(0), B.getInt1Ty());
+  Value *Half = B.CreateFMul(Whole, ConstantFP::get(Whole->getType(), 0.5));
+  return B.CreateFCmpONE(Half, B.CreateUnaryIntrinsic(Intrinsic::floor, Half));
+}
+
+// __powf gives NaN for a negative base, and for 0 to the power of 0. So does
+// this, unless the code shows that such operands are meant to work.
 static Value *approximatePower(const MathCall &C, IRBuilderBase &B) {
-  Value *Base = C.operand(0), *Exponent = C.operand(1);
-  if (!C.Call->hasNoNaNs() || !C.Call->hasNoInfs() ||
-      showsNegativeBase(Base, Exponent))
+  if (!C.Call->hasNoNaNs() || !C.Call->hasNoInfs())
     return nullptr;
-  const APFloat *Number = nullptr;
+  Value *Base = C.operand(0), *Exponent = C.operand(1);
+  auto Number = [&](double N) { return ConstantFP::get(C.type(), N); };
+  const APFloat *Known = nullptr;
+  bool IsKnown = match(Base, m_APFloat(Known));
+  bool TakesAnyBase =
+      IsKnown ? Known->isNegative() || Known->isZero() : isWhole(Exponent);
   Value *Log =
-      match(Base, m_APFloat(Number))
-          ? ConstantFP::get(C.type(), std::log2(Number->convertToDouble()))
-          : approximateLog2(C, B, Base);
-  return approximateExp2(C, B, B.CreateFMul(Exponent, Log));
+      IsKnown
+          ? Number(std::log2(std::abs(Known->convertToDouble())))
+          : approximateLog2(C, B,
+                            TakesAnyBase
+                                ? B.CreateUnaryIntrinsic(Intrinsic::fabs, Base)
+                                : Base);
+  Value *Power = approximateExp2(C, B, B.CreateFMul(Exponent, Log));
+  if (!TakesAnyBase)
+    return Power;
+  Value *Signed = B.CreateBinaryIntrinsic(Intrinsic::copysign, Power, Base);
+  Power = B.CreateSelect(isOdd(Exponent, B), Signed, Power);
+  return B.CreateSelect(B.CreateFCmpOEQ(Exponent, Number(0)), Number(1), Power);
 }
 
 Value *approximate(const MathCall &C, IRBuilderBase &B, PTXTarget Target) {
