@@ -231,6 +231,8 @@ static bool keepLastRound(Loop &L, RewriteContext &Context) {
 
 bool replaceBitLoops(Function &F, RewriteContext &Context) {
   bool Changed = countSummedBits(F);
+  if (Changed)
+    Context.FAM.invalidate(F, PreservedAnalyses::none());
   for (Loop *L : Context.FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
     if (keepLastRound(*L, Context)) {
       Changed = true;
