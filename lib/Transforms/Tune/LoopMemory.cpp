@@ -5,6 +5,10 @@
 
 #include "Transforms/Tune/LoopMemory.h"
 
+#include "Analysis/AddressSpaces.h"
+#include "IR/DeviceModule.h"
+#include "Transforms/Knob.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -17,6 +21,36 @@ bool isPureArithmetic(const Instruction &I) {
            !Call->isConvergent() && !Call->getType()->isVoidTy() && Call->arg_size() != 0;
   return isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst, GetElementPtrInst,
              ExtractValueInst, ExtractElementInst>(I);
+}
+
+// ptxas tells accesses apart by their object, or by constant offsets.
+static bool isApart(Instruction &Load, Instruction &Write, Loop &L, AAResults &AA, ScalarEvolution &SE) {
+  Value *From = getLoadStorePointerOperand(&Load), *To = getLoadStorePointerOperand(&Write);
+  if (!To)
+    return false;
+  auto *Walk = dyn_cast<SCEVAddRecExpr>(SE.getSCEV(From));
+  return (From == To && Walk && Walk->getLoop() == &L && isa<SCEVConstant>(Walk->getStepRecurrence(SE))) ||
+         AA.isNoAlias(MemoryLocation::getBeforeOrAfter(To), MemoryLocation::getBeforeOrAfter(From));
+}
+
+bool canOverlapLoads(Loop &L, AAResults &AA, ScalarEvolution &SE) {
+  SmallVector<Instruction *> Loads, Writes;
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &I : *BB) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      if (BB->hasAddressTaken() || (Call && (Call->isConvergent() || Call->cannotDuplicate())))
+        return false;
+      if (isa<LoadInst>(I) && !I.mayWriteToMemory())
+        Loads.push_back(&I);
+      else if (I.mayWriteToMemory() && !isa<AssumeInst, NoAliasScopeDeclInst>(I))
+        Writes.push_back(&I);
+    }
+  return knob("ANY", 0) || any_of(Loads, [&](Instruction *Load) {
+    Value *Address = getLoadStorePointerOperand(Load);
+    return is_contained({GenericSpace, GlobalSpace}, provenSpaceOf(Address, /*InKernel=*/false)) &&
+           !L.isLoopInvariant(Address) &&
+           all_of(Writes, [&](Instruction *Write) { return isApart(*Load, *Write, L, AA, SE); });
+  });
 }
 
 LoopMemory::LoopMemory(const Loop &L, AAResults &AA) : AA(AA) {

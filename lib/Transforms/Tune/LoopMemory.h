@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Which loads give the same value in every round of a loop.
+// What a loop's writes mean for its loads: which give the same value in every
+// round, and which can start before the round before has ended.
 
 #ifndef NVPTX_PASSES_TRANSFORMS_TUNE_LOOPMEMORY_H
 #define NVPTX_PASSES_TRANSFORMS_TUNE_LOOPMEMORY_H
@@ -14,6 +15,10 @@ namespace nvptx_passes {
 /// Whether \p I computes a value from its operands alone, whichever threads run
 /// it. It may still be undefined for some operands, as a division is.
 bool isPureArithmetic(const llvm::Instruction &I);
+
+/// Whether unrolling \p L lets loads of global memory wait together. False also
+/// if its threads work together, so that they must keep in step.
+bool canOverlapLoads(llvm::Loop &L, llvm::AAResults &AA, llvm::ScalarEvolution &SE);
 
 class LoopMemory {
 public:

@@ -51,12 +51,7 @@ static unsigned unrollFactor(Loop &L, ScalarEvolution &SE) {
   if (userLimitedUnrolling(L))
     return Decline("it may have an unrolling pragma");
   // Dividing by a stride that is not constant costs more than unrolling gains.
-  const SCEV *Count = SE.getBackedgeTakenCount(&L);
-  if (isa<SCEVCouldNotCompute>(Count) ||
-      SCEVExprContains(Count, [](const SCEV *Part) {
-        return isa<SCEVUDivExpr>(Part) &&
-               !isa<SCEVConstant>(cast<SCEVUDivExpr>(Part)->getRHS());
-      }))
+  if (!isCheapToCount(L, SE))
     return Decline("its length is not known, or takes a division");
   unsigned Factor =
       std::min({MaxFactor, MaxLoadsInFlight / Loads,

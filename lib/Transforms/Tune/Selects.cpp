@@ -72,7 +72,9 @@ static Blocks regionBetween(BasicBlock &Top, BasicBlock &Join) {
     return {};
   for_each(drop_begin(Region), AddSelects);
   AddSelects(&Join);
-  return Cost <= MaxCost ? Region : Blocks();
+  // A path that skips all the work is often the usual one.
+  bool HasBypass = is_contained(successors(&Top), &Join);
+  return Cost <= (HasBypass ? knob("BYPASS", 6) : MaxCost) ? Region : Blocks();
 }
 
 // What Phi would get on the path from BB; null if no path leads there.

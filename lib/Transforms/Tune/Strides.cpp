@@ -12,16 +12,14 @@
 //   }
 //   do B(i); while ((i += s) < n);
 
-#include "Analysis/AddressSpaces.h"
 #include "Analysis/Costs.h"
-#include "IR/DeviceModule.h"
 #include "IR/Diagnostics.h"
 #include "Transforms/Knob.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/Tidy.h"
+#include "Transforms/Tune/LoopMemory.h"
 #include "Transforms/Tune/Unrolling.h"
 #include "llvm/Analysis/AliasAnalysis.h"
-#include "llvm/Analysis/LoopIterator.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -68,41 +66,6 @@ static std::optional<Counter> counterOf(Loop &L) {
     if (!collect(Found.Phis[Next]->getIncomingValueForBlock(Latch), L, Found))
       return std::nullopt;
   return Found;
-}
-
-// Unrolling pays if a load of global memory can start before the round before it
-// has ended.
-static bool hasIndependentLoad(Loop &L, AAResults &AA) {
-  SmallVector<Instruction *> Loads, Writes;
-  for (BasicBlock *BB : L.blocks())
-    for (Instruction &I : *BB)
-      if (auto *Call = dyn_cast<CallBase>(&I); Call && (Call->isConvergent() || Call->cannotDuplicate()))
-        return false;
-      else if (I.mayWriteToMemory())
-        Writes.push_back(&I);
-      else if (isa<LoadInst>(I))
-        Loads.push_back(&I);
-  return any_of(Loads, [&](Instruction *Load) {
-    Value *Address = getLoadStorePointerOperand(Load);
-    unsigned Space = provenSpaceOf(Address, /*InKernel=*/false);
-    auto Anywhere = MemoryLocation::getBeforeOrAfter(Address, Load->getAAMetadata());
-    return (Space == GenericSpace || Space == GlobalSpace) &&
-           !L.isLoopInvariant(Address) &&
-           (knob("SANY", 0) || none_of(Writes, [&](Instruction *Write) {
-             auto *Store = dyn_cast<StoreInst>(Write);
-             return !Store || !AA.isNoAlias(MemoryLocation::getBeforeOrAfter(Store->getPointerOperand()), Anywhere);
-           }));
-  });
-}
-
-// LLVM and ptxas unroll those that can be counted without a division.
-static bool isCheapToCount(Loop &L, ScalarEvolution &SE) {
-  const SCEV *Count = SE.getBackedgeTakenCount(&L);
-  return !isa<SCEVCouldNotCompute>(Count) &&
-         !SCEVExprContains(Count, [](const SCEV *Part) {
-           auto *Division = dyn_cast<SCEVUDivExpr>(Part);
-           return Division && !isa<SCEVConstant>(Division->getRHS());
-         });
 }
 
 using Values = DenseMap<Value *, Value *>;
@@ -220,7 +183,7 @@ bool unrollStridedLoops(Function &F, RewriteContext &Context) {
     return L->isInnermost() && L->getLoopLatch() && mayChooseUnrolling(*L) &&
            (Longest == 0 || Longest > ShortFactor) && costOf(*L) <= MaxBodyCost &&
            (knob("SALL", 0) || !isCheapToCount(*L, SE)) && counterOf(*L) &&
-           hasIndependentLoad(*L, FAM.getResult<AAManager>(F));
+           canOverlapLoads(*L, FAM.getResult<AAManager>(F), SE);
   };
   SmallVector<Loop *> Chosen;
   copy_if(FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder(), std::back_inserter(Chosen), IsWanted);

@@ -7,7 +7,7 @@
 #include "Transforms/SourceNotes.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
@@ -77,10 +77,38 @@ static bool canDuplicate(const Loop &L) {
   });
 }
 
+bool isCheapToCount(Loop &L, ScalarEvolution &SE) {
+  const SCEV *Count = SE.getBackedgeTakenCount(&L);
+  return !isa<SCEVCouldNotCompute>(Count) &&
+         !SCEVExprContains(Count, [](const SCEV *Part) {
+           auto *Division = dyn_cast<SCEVUDivExpr>(Part);
+           return Division && !isa<SCEVConstant>(Division->getRHS());
+         });
+}
+
+static bool unroll(Loop &L, UnrollLoopOptions Options, FunctionAnalysisManager &FAM) {
+  Function &F = *L.getHeader()->getParent();
+  return Options.Count && canDuplicate(L) && L.isLoopSimplifyForm() &&
+         UnrollLoop(&L, Options, &FAM.getResult<LoopAnalysis>(F), &FAM.getResult<ScalarEvolutionAnalysis>(F),
+                    &FAM.getResult<DominatorTreeAnalysis>(F), &FAM.getResult<AssumptionAnalysis>(F),
+                    &FAM.getResult<TargetIRAnalysis>(F), /*ORE=*/nullptr,
+                    /*PreserveLCSSA=*/true) != LoopUnrollResult::Unmodified;
+}
+
+bool unrollWithRemainder(Loop &L, unsigned Factor, FunctionAnalysisManager &FAM) {
+  canonicalize(L, FAM);
+  UnrollLoopOptions Options{};
+  Options.Count = Factor;
+  Options.Runtime = Options.AllowExpensiveTripCount = true;
+  if (!unroll(L, Options, FAM))
+    return false;
+  markUnrolled(L, {"llvm.loop.unroll.runtime.disable", DoneMark});
+  return true;
+}
+
 void unrollWhole(Function &F, ArrayRef<Loop *> Loops, RewriteContext &Context) {
   FunctionAnalysisManager &FAM = Context.FAM;
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
-  auto &Info = FAM.getResult<LoopAnalysis>(F);
   for (Loop *L : Loops)
     canonicalize(*L, FAM);
   SmallVector<Loop *> Order(Loops);
@@ -90,10 +118,7 @@ void unrollWhole(Function &F, ArrayRef<Loop *> Loops, RewriteContext &Context) {
     Options.Count = SE.getSmallConstantMaxTripCount(L);
     // So that nobody asks again if it stays.
     markUnrolled(*L, {DoneMark});
-    if (Options.Count && canDuplicate(*L) && L->isLoopSimplifyForm())
-      UnrollLoop(L, Options, &Info, &SE, &FAM.getResult<DominatorTreeAnalysis>(F),
-                 &FAM.getResult<AssumptionAnalysis>(F), &FAM.getResult<TargetIRAnalysis>(F),
-                 /*ORE=*/nullptr, /*PreserveLCSSA=*/true);
+    unroll(*L, Options, FAM);
   }
 }
 

@@ -28,6 +28,13 @@ void forbidUnrolling(llvm::Loop &L);
 /// cannot bound by then stays.
 void unrollWhole(llvm::Function &F, llvm::ArrayRef<llvm::Loop *> Loops, RewriteContext &Context);
 
+/// Whether the rounds of \p L can be counted beforehand, with no division by a
+/// variable.
+bool isCheapToCount(llvm::Loop &L, llvm::ScalarEvolution &SE);
+
+/// Leaves ptxas free to unroll it further, and LLVM not.
+bool unrollWithRemainder(llvm::Loop &L, unsigned Factor, llvm::FunctionAnalysisManager &FAM);
+
 /// Gives \p L a preheader, exits of its own and phis there, if it can.
 void canonicalize(llvm::Loop &L, llvm::FunctionAnalysisManager &FAM);
 

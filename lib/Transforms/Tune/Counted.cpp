@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// LLVM unrolls a loop of unknown length only if it is tiny, and its rounds can
+// be counted without a division or a maximum. Any short loop that waits for
+// global memory gains from four rounds at once, which ptxas may then double.
+
+#include "Analysis/Costs.h"
+#include "IR/Diagnostics.h"
+#include "Transforms/Knob.h"
+#include "Transforms/Rewrites.h"
+#include "Transforms/Tidy.h"
+#include "Transforms/Tune/LoopMemory.h"
+#include "Transforms/Tune/Unrolling.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+
+using namespace llvm;
+
+namespace nvptx_passes {
+
+static const unsigned Factor = knob("CF", 4), MaxBodyCost = knob("CCOST", 30);
+
+bool unrollCountedLoops(Function &F, RewriteContext &Context) {
+  FunctionAnalysisManager &FAM = Context.FAM;
+  if (F.hasOptSize())
+    return false;
+  SmallVector<Loop *> Chosen;
+  for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
+    auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+    unsigned Longest = SE.getSmallConstantMaxTripCount(L);
+    if (L->isInnermost() && mayChooseUnrolling(*L) && costOf(*L) <= MaxBodyCost &&
+        L->getExitingBlock() && L->getExitingBlock() == L->getLoopLatch() &&
+        !SE.getSmallConstantTripCount(L) && (Longest == 0 || Longest >= 2 * Factor) &&
+        isCheapToCount(*L, SE) && canOverlapLoads(*L, FAM.getResult<AAManager>(F), SE))
+      Chosen.push_back(L);
+  }
+  if (Chosen.empty())
+    return false;
+  for (Loop *L : Chosen) {
+    BasicBlock *Header = L->getHeader();
+    if (unrollWithRemainder(*L, Factor, FAM))
+      remark(TunePassName, "UnrolledCounted", *Header->getTerminator(),
+             {"unrolled a loop in ", named("Function", F), " ", named("Factor", Factor),
+              " times, to overlap its loads"});
+  }
+  tidy(F, Context);
+  return true;
+}
+
+} // namespace nvptx_passes

@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The back end saves a counter by ending a loop on one of its 64-bit addresses.
+// ptxas cannot count the rounds of such a loop, and does not unroll it. The exit
+// test gets a 32-bit counter of its own, which a freeze hides from the back end.
+
+#include "Analysis/Costs.h"
+#include "IR/Diagnostics.h"
+#include "Transforms/Knob.h"
+#include "Transforms/Rewrites.h"
+#include "Transforms/Tune/LoopMemory.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace nvptx_passes {
+
+// ptxas unrolls no longer loop anyway.
+static const unsigned MaxBodyCost = knob("ECOST", 100);
+
+bool keepExitTestsNarrow(Function &F, RewriteContext &Context) {
+  FunctionAnalysisManager &FAM = Context.FAM;
+  bool Changed = false;
+  for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
+    ICmpInst *Test = L->getLatchCmpInst();
+    Value *Counter = nullptr;
+    ConstantInt *Step = nullptr;
+    if (L->getNumBlocks() != 1 || !Test || !Test->isEquality() || !L->contains(Test) ||
+        hasUnrollTransformation(L) == TM_SuppressedByUser || costOf(*L) > MaxBodyCost ||
+        !match(Test->getOperand(0), m_Add(m_Value(Counter), m_ConstantInt(Step))) ||
+        !Step->getType()->isIntegerTy(32))
+      continue;
+    auto *Phi = dyn_cast<PHINode>(Counter);
+    BasicBlock *Body = L->getHeader();
+    if (!Phi || Phi->getParent() != Body || Phi->getIncomingValueForBlock(Body) != Test->getOperand(0) ||
+        !canOverlapLoads(*L, FAM.getResult<AAManager>(F), FAM.getResult<ScalarEvolutionAnalysis>(F)))
+      continue;
+    auto *Own = cast<PHINode>(Phi->clone());
+    Own->insertBefore(Phi->getIterator());
+    IRBuilder<> B(Test);
+    Value *Next = B.CreateFreeze(B.CreateAdd(Own, Step));
+    Own->setIncomingValueForBlock(Body, Next);
+    Test->setOperand(0, Next);
+    remark(TunePassName, "ExitTest", *Test,
+           {"a loop in ", named("Function", F), " keeps the 32-bit counter that ptxas needs to unroll it"});
+    Changed = true;
+  }
+  return Changed;
+}
+
+} // namespace nvptx_passes
