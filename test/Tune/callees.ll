@@ -52,6 +52,24 @@ define internal i32 @keepsCopy(ptr byval([64 x i32]) align 4 %plan, ptr %same) n
   ret i32 %v
 }
 
+; Only the first pointer is handed on.
+; CHECK-LABEL: .func descends(
+; CHECK: ld.global
+; CHECK: st.{{[bu]}}32
+define internal void @descends(ptr %tree, ptr %out) noinline {
+  %own = alloca i32
+  %v = load i32, ptr %tree
+  store i32 %v, ptr %out
+  %isLeaf = icmp eq i32 %v, 0
+  br i1 %isLeaf, label %done, label %down
+down:
+  %child = getelementptr i32, ptr %tree, i32 %v
+  call void @descends(ptr %child, ptr %own)
+  br label %done
+done:
+  ret void
+}
+
 ; CHECK-LABEL: .entry k(
 ; CHECK: st.shared
 define ptx_kernel void @k(ptr noalias %in, ptr %out, i64 %i, i1 %does) {
@@ -64,6 +82,7 @@ define ptx_kernel void @k(ptr noalias %in, ptr %out, i64 %i, i1 %does) {
   store i32 %a, ptr %own
   %c = call i32 @borrows(ptr byval([64 x i32]) align 4 %own, i64 %i)
   %d = call i32 @keepsCopy(ptr byval([64 x i32]) align 4 %own, ptr %own)
+  call void @descends(ptr %out, ptr %out)
   store i32 %b, ptr %next
   ret void
 }

@@ -119,18 +119,36 @@ static void tell(Function &Callee, const Signature &Told,
          {named("Function", Callee), " now knows where its arguments point"});
 }
 
+static SmallVector<CallBase *> callsOf(Function &Callee, Function &In) {
+  SmallVector<CallBase *> Calls;
+  for (Use &U : Callee.uses())
+    if (auto *Call = dyn_cast<CallBase>(U.getUser());
+        Call && Call->isCallee(&U) && Call->getCalledFunction() &&
+        Call->getFunction() == &In)
+      Calls.push_back(Call);
+  return Calls;
+}
+
 static Function &copyOf(Function &F) {
   ValueToValueMapTy Map;
   Function *Copy = CloneFunction(&F, Map);
   Copy->setLinkage(GlobalValue::InternalLinkage);
   Copy->setComdat(nullptr);
+  for (CallBase *Call : callsOf(F, /*In=*/*Copy))
+    Call->setCalledFunction(Copy);
   return *Copy;
 }
 
 static bool specialize(Function &Callee) {
-  auto IsOpen = [](Argument &Param) {
+  SmallVector<CallBase *> OwnCalls = callsOf(Callee, /*In=*/Callee);
+  // A fact survives recursion if the pointer is handed on in its place.
+  auto IsOpen = [&](Argument &Param) {
     return Param.getType() == PointerType::get(Param.getContext(), 0) &&
-           !Param.use_empty();
+           !Param.use_empty() && all_of(OwnCalls, [&](CallBase *Call) {
+             return !Param.hasByValAttr() &&
+                    sourcesOf(Call->getArgOperand(Param.getArgNo())) ==
+                        SmallVector<const Value *>{&Param};
+           });
   };
   if (none_of(Callee.args(), IsOpen))
     return false;
@@ -143,7 +161,8 @@ static bool specialize(Function &Callee) {
   for (Use &U : Callee.uses()) {
     auto *Call = dyn_cast<CallInst>(U.getUser());
     if (!Call || !Call->isCallee(&U) || Call->getCalledFunction() != &Callee ||
-        Call->isMustTailCall() || Call->getFunction()->hasOptNone() ||
+        Call->isMustTailCall() || Call->getFunction() == &Callee ||
+        Call->getFunction()->hasOptNone() ||
         (Wanted.lookup(Call->getFunction()) & This).none())
       continue;
     Signature Told;
@@ -161,7 +180,8 @@ static bool specialize(Function &Callee) {
         return Call && Call->cannotDuplicate();
       });
   for (auto &[Told, Calls] : Groups) {
-    bool AreAll = Callee.hasLocalLinkage() && Callee.hasNUses(Calls.size());
+    bool AreAll = Callee.hasLocalLinkage() &&
+                  Callee.hasNUses(Calls.size() + OwnCalls.size());
     if (!AreAll && !MayCopy) {
       remarkMissed(TunePassName, "GenericCallee", *Calls[0],
                    {named("Function", Callee),
@@ -180,13 +200,13 @@ static SmallSetVector<Function *, 8> calleesOf(Function &F) {
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<CallInst>(&I))
       if (Function *Callee = Call->getCalledFunction();
-          Callee && !Callee->isDeclaration())
+          Callee && Callee != &F && !Callee->isDeclaration())
         Callees.insert(Callee);
   return Callees;
 }
 
-// Callers come before their callees. Recursive functions, and what only they
-// lead to, never get their turn.
+// Callers come before their callees. Functions that call each other, and those
+// that they call, never get their turn.
 static SmallVector<Function *> topDownFrom(Function &Root) {
   DenseMap<Function *, unsigned> CallersLeft{{&Root, 0}};
   for (SmallVector<Function *> Work{&Root}; !Work.empty();)
