@@ -95,6 +95,12 @@ class Bundle:
             self.program(f"repairs{level}", "repairs.cu", level, *self.plugin())
         self.program("names", "names.cu", "-O3", *self.tools.with_ptxas_once())
 
+    def built_ins(self):
+        self.program("bits-stock", "bits.cu", "-O3", test=None)
+        self.program("bits", "bits.cu", "-O3", *self.plugin(), test="matches ./bits-stock ./{}")
+        self.program("math", "math.cu", "-O3", *self.plugin())
+        self.program("math-fast", "math.cu", "-O3", "-ffast-math", "-fgpu-flush-denormals-to-zero", *self.plugin())
+
     def launches(self):
         self.program("launches-stock", "launches.cu", "-O3", test=None)
         for name, passes in (("launches", None), ("launches-unchecked", "ptx-default<ptxas=none>")):
@@ -184,6 +190,7 @@ def main():
     for add in (bundle.libraries, bundle.pointers, bundle.modules, bundle.dead_ends, bundle.warps, bundle.twins):
         add()
     bundle.repairs()
+    bundle.built_ins()
     bundle.launches()
     in_parallel(lambda job: job(), [job for name, job in bundle.jobs.items() if re.search(args.only, name)])
     (bundle.out / "tests.txt").write_text("".join(f"{name}|{command}\n" for name, command in bundle.tests.items()))

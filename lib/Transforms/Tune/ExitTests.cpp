@@ -2,7 +2,7 @@
 //
 // The back end saves a counter by ending a loop on one of its 64-bit addresses.
 // ptxas cannot count the rounds of such a loop, and does not unroll it. The exit
-// test gets a 32-bit counter of its own, which a freeze hides from the back end.
+// test gets a 32-bit counter of its own, which assembly hides from the back end.
 
 #include "Analysis/Costs.h"
 #include "IR/Diagnostics.h"
@@ -11,6 +11,7 @@
 #include "Transforms/Tune/LoopMemory.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
@@ -42,7 +43,11 @@ bool keepExitTestsNarrow(Function &F, RewriteContext &Context) {
     auto *Own = cast<PHINode>(Phi->clone());
     Own->insertBefore(Phi->getIterator());
     IRBuilder<> B(Test);
-    Value *Next = B.CreateFreeze(B.CreateAdd(Own, Step));
+    Type *Int32 = Step->getType();
+    CallInst *Next = B.CreateCall(InlineAsm::get(FunctionType::get(Int32, {Int32, Int32}, /*isVarArg=*/false),
+        "add.s32 $0, $1, $2;", "=r,r,n", /*hasSideEffects=*/false), {Own, Step});
+    Next->setDoesNotAccessMemory();
+    Next->setDoesNotThrow();
     Own->setIncomingValueForBlock(Body, Next);
     Test->setOperand(0, Next);
     remark(TunePassName, "ExitTest", *Test,

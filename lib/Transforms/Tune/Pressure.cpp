@@ -33,7 +33,8 @@ public:
       : Layout(F.getDataLayout()), Tree(FAM.getResult<DominatorTreeAnalysis>(F)),
         PostTree(FAM.getResult<PostDominatorTreeAnalysis>(F)),
         Loops(FAM.getResult<LoopAnalysis>(F)) {}
-  bool hoistFrom(BasicBlock &BB);
+  /// Moves the groups that free at least \p MinFreed; returns how many all do.
+  int hoistFrom(BasicBlock &BB, int MinFreed);
 
 private:
   BasicBlock *earliestBlock(Instruction &I, const MapVector<Instruction *, BasicBlock *> &Earliest) const;
@@ -94,7 +95,7 @@ int Hoister::freedRegisters(const Group &Members, BasicBlock &To) const {
   return Freed;
 }
 
-bool Hoister::hoistFrom(BasicBlock &BB) {
+int Hoister::hoistFrom(BasicBlock &BB, int MinFreed) {
   MapVector<Instruction *, BasicBlock *> Earliest;
   EquivalenceClasses<Instruction *> Connected;
   for (Instruction &I : BB)
@@ -114,16 +115,18 @@ bool Hoister::hoistFrom(BasicBlock &BB) {
     return Tree.getNode(Earliest[A[0]])->getLevel() < Tree.getNode(Earliest[B[0]])->getLevel();
   });
 
-  bool Changed = false;
-  for (const Group &Members : Groups) {
-    BasicBlock &To = *Earliest[Members[0]];
-    bool HasOperands = all_of(Members, [&](Instruction *I) {
-      return all_of(I->operands(), [&](Value *V) {
-        return Members.contains(dyn_cast<Instruction>(V)) || Tree.dominates(V, To.getTerminator());
-      });
-    });
-    int Freed = HasOperands ? freedRegisters(Members, To) : 0;
-    if (Freed < MinFreedRegisters)
+  int Total = 0;
+  for (const Group &Candidates : Groups) {
+    BasicBlock &To = *Earliest[Candidates[0]];
+    // Some may need a group that has stayed.
+    Group Members;
+    for (Instruction *I : Candidates)
+      if (all_of(I->operands(), [&](Value *V) {
+            return Members.contains(dyn_cast<Instruction>(V)) || Tree.dominates(V, To.getTerminator());
+          }))
+        Members.insert(I);
+    int Freed = freedRegisters(Members, To);
+    if (Members.empty() || Freed < MinFreed)
       continue;
     remark(TunePassName, "Hoisted", *Members.back(),
            {"arithmetic in ", named("Function", *BB.getParent()),
@@ -135,16 +138,18 @@ bool Hoister::hoistFrom(BasicBlock &BB) {
     for (Instruction *I : Members)
       if (I->isUsedOutsideOfBlock(&To))
         pin(*I);
-    Changed = true;
+    Total += Freed;
   }
-  return Changed;
+  return Total;
 }
 
 bool hoistSunkArithmetic(Function &F, RewriteContext &Context) {
   Hoister Moves(F, Context.FAM);
   bool Changed = false;
-  for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F))
-    Changed |= Moves.hoistFrom(*BB);
+  for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F)) {
+    int Freed = Moves.hoistFrom(*BB, MinFreedRegisters);
+    Changed |= Freed != 0;
+  }
   return Changed;
 }
 
