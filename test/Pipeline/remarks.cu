@@ -11,7 +11,9 @@
 #include <mma.h>
 
 __global__ void tally(int *Data) {
-  // CHECK: remarks.cu:[[@LINE+1]]:{{.*}} remark: an array 'Counts' of 64 bytes in 'tally(int*)' stays in local memory
+  // CHECK: remarks.cu:[[@LINE+3]]:{{.*}} remark: an array 'Counts' of 64 bytes in 'tally(int*)' stays in local memory
+  // CHECK: remark: variables of 'tally(int*)' are aligned
+  // CHECK: remark: a copy or fill in 'tally(int*)' goes by 16 bytes
   int Counts[16] = {};
   ++Counts[Data[0]];
   Data[1] = Counts[Data[2]];

@@ -26,9 +26,9 @@ define ptx_kernel void @lessAligned(ptr %to, ptr %from) {
 }
 
 ; CHECK-LABEL: @long(
-; CHECK: phi i64
+; CHECK: phi i32
 ; CHECK-COUNT-4: store <4 x i32> splat (i32 16843009)
-; CHECK: icmp ne i64 {{.*}}, 1024
+; CHECK: icmp ne i32 {{.*}}, 1024
 ; CHECK: store i32 16843009
 define ptx_kernel void @long(ptr %to) {
   call void @llvm.memset.p0.i64(ptr align 16 %to, i8 1, i64 1028, i1 false)

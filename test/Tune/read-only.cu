@@ -19,7 +19,8 @@ KERNEL published(int *__restrict__ In, size_t *Slot, int **Again) {
   **Again = In[threadIdx.x];
 }
 
-static __device__ void twice(const int *__restrict__ In, int *__restrict__ Out) {
+static __device__ void twice(const int *__restrict__ In,
+                             int *__restrict__ Out) {
   Out[threadIdx.x] = In[threadIdx.x] * 2;
 }
 

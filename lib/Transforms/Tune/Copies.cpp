@@ -78,6 +78,7 @@ public:
   void emitWhole(uint64_t Bytes) { emitBatch(constant(0), 0, Bytes); }
 
   void emitUpwards() {
+    narrowLength();
     uint64_t Batch = std::min(BatchBytes, BatchAccesses * Width);
     if (auto *Fixed = dyn_cast<ConstantInt>(Length)) {
       uint64_t Bytes = Fixed->getZExtValue(), Done = 0;
@@ -97,6 +98,7 @@ public:
   }
 
   void emitInSafeDirection() {
+    narrowLength();
     Instruction *Up = nullptr, *Down = nullptr;
     SplitBlockAndInsertIfThenElse(
         B.CreateICmpULE(
@@ -113,6 +115,11 @@ public:
   }
 
 private:
+  void narrowLength() {
+    if (computeKnownBits(Length, Call.getDataLayout()).countMaxActiveBits() <
+        32)
+      Length = B.CreateTrunc(Length, B.getInt32Ty());
+  }
   Value *constant(uint64_t N) { return ConstantInt::get(Length->getType(), N); }
   Value *roundedLength(uint64_t Unit) {
     return B.CreateAnd(Length, B.CreateNot(constant(Unit - 1)));

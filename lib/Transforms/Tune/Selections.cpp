@@ -16,6 +16,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 using namespace llvm;
 
@@ -44,8 +45,8 @@ static bool isPlainAccess(Use *U) {
 }
 
 // The selects and phis that are all that keeps Variable on the stack.
-static SmallVector<Instruction *> choicesOf(AllocaInst &Variable,
-                                            DominatorTree &DT) {
+static SmallVector<Instruction *>
+choicesOf(AllocaInst &Variable, DominatorTree &DT, bool ThroughCasts) {
   AddressUses Uses = usesOfAddress(Variable);
   if (Variable.getAddressSpace() != 0 || Uses.Escapes || Uses.IsTested ||
       !all_of(Uses.Reads, isPlainAccess) || !all_of(Uses.Writes, isPlainAccess))
@@ -54,6 +55,8 @@ static SmallVector<Instruction *> choicesOf(AllocaInst &Variable,
   for (Instruction *I : Uses.Derived) {
     if (auto *GEP = dyn_cast<GetElementPtrInst>(I);
         GEP && GEP->hasAllConstantIndices() && GEP->getType()->isPointerTy())
+      continue;
+    if (ThroughCasts && isa<AddrSpaceCastInst>(I))
       continue;
     BasicBlock *BB = I->getParent();
     bool IsJoin = isa<PHINode>(I) && none_of(predecessors(BB), [&](auto *From) {
@@ -192,15 +195,27 @@ static bool splitNextLoads(SelectInst &Select) {
   return First;
 }
 
-bool selectValues(Function &F, RewriteContext &Context) {
+static SmallSetVector<Instruction *, 8>
+choicesIn(Function &F, RewriteContext &Context, bool ThroughCasts) {
   SmallSetVector<Instruction *, 8> Choices;
   for (Instruction &I : F.front())
     if (auto *Variable = dyn_cast<AllocaInst>(&I))
-      for (Instruction *Choice : choicesOf(
-               *Variable, Context.FAM.getResult<DominatorTreeAnalysis>(F)))
+      for (Instruction *Choice :
+           choicesOf(*Variable, Context.FAM.getResult<DominatorTreeAnalysis>(F),
+                     ThroughCasts))
         Choices.insert(Choice);
-  if (Choices.empty())
+  return Choices;
+}
+
+bool selectValues(Function &F, RewriteContext &Context) {
+  if (choicesIn(F, Context, /*ThroughCasts=*/true).empty())
     return false;
+  // This removes the casts that an inference of spaces has left.
+  Context.FAM.invalidate(
+      F, SROAPass(SROAOptions::PreserveCFG).run(F, Context.FAM));
+  auto Choices = choicesIn(F, Context, /*ThroughCasts=*/false);
+  if (Choices.empty())
+    return true;
   remark(TunePassName, "ChoosesValues", *Choices[0],
          {named("Function", F),
           " chooses between values, not between addresses on the stack"});
