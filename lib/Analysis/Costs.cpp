@@ -22,8 +22,11 @@ static unsigned costOfCall(const CallBase &I) {
   if (Known->isAssumeLikeIntrinsic())
     return 0;
   bool IsRoutine = !Name.contains("approx") &&
-                   (Name.contains(".sqrt.") || Name.contains(".rcp.") || Name.contains(".div."));
-  return !IsRoutine ? 1 : I.getType()->isDoubleTy() ? 2 * FloatDivision : FloatDivision;
+                   (Name.contains(".sqrt.") || Name.contains(".rcp.") ||
+                    Name.contains(".div."));
+  return !IsRoutine                  ? 1
+         : I.getType()->isDoubleTy() ? 2 * FloatDivision
+                                     : FloatDivision;
 }
 
 unsigned costOf(const Instruction &I) {
@@ -105,7 +108,9 @@ unsigned registerBudgetOf(const Function &F) {
       std::max(productOf(F, "nvvm.maxntid"), productOf(F, "nvvm.reqntid")),
       productOf(F, "nvvm.minctasm"));
   uint64_t Cap = productOf(F, "nvvm.maxnreg");
-  return std::min<uint64_t>(Cap > 1 ? std::min<uint64_t>(Cap, MaxRegisters) : MaxRegisters, RegistersOfSM / Threads);
+  return std::min<uint64_t>(Cap > 1 ? std::min<uint64_t>(Cap, MaxRegisters)
+                                    : MaxRegisters,
+                            RegistersOfSM / Threads);
 }
 
 } // namespace nvptx_passes

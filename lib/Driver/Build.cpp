@@ -32,7 +32,8 @@ static std::string earlyChoiceOf(const Plan &P) {
   RewriteSet Default = P.rewrites() & earlyRewrites();
   std::string Text = Default.to_string();
   for (const auto &[Name, Choice] : P.Kernels)
-    if (RewriteSet Own = (Default | Choice.On) & ~Choice.Off & earlyRewrites(); Own != Default)
+    if (RewriteSet Own = (Default | Choice.On) & ~Choice.Off & earlyRewrites();
+        Own != Default)
       Text += Name + '\0' + Own.to_string();
   return Text;
 }
@@ -45,7 +46,8 @@ static std::string bitcodeOf(const Module &M) {
   return Bitcode;
 }
 
-static Expected<std::unique_ptr<Module>> readSilently(StringRef Bitcode, LLVMContext &Ctx, bool DiscardNames) {
+static Expected<std::unique_ptr<Module>>
+readSilently(StringRef Bitcode, LLVMContext &Ctx, bool DiscardNames) {
   Ctx.setDiscardValueNames(DiscardNames);
   Ctx.setDiagnosticHandlerCallBack([](const DiagnosticInfo *, void *) {});
   return parseBitcodeFile(MemoryBufferRef(Bitcode, ""), Ctx);
@@ -68,8 +70,9 @@ Expected<StringRef> Builder::optimizedFor(const Plan &P) {
   auto M = readSilently(Source->Bitcode, Ctx, DiscardsNames);
   if (!M)
     return M.takeError();
-  if (Error E = runOptimizer(P, {/*ChecksLaunches=*/true, Source->IsWholeProgram, nullptr},
-                             Source->Pipeline, Source->Options, **M, TM))
+  if (Error E = runOptimizer(
+          P, {/*ChecksLaunches=*/true, Source->IsWholeProgram, nullptr},
+          Source->Pipeline, Source->Options, **M, TM))
     return E;
   takeOrigin(**M);
   return Bitcode = bitcodeOf(**M);
@@ -117,7 +120,8 @@ Expected<Built> Builder::buildAtOneWidth(Plan P, bool Narrow) {
   Expected<Built> Result = First ? generate(P, *First, TM, P.sharesTwins())
                                  : buildCopy(P, P.sharesTwins());
   // The module itself has given its diagnostics, but was tuned in another way.
-  if (First && Result && !hasErrors(*First) && Source && earlyChoiceOf(P) != FirstChoice)
+  if (First && Result && !hasErrors(*First) && Source &&
+      earlyChoiceOf(P) != FirstChoice)
     Result = buildCopy(P, P.sharesTwins());
   if (Result || !P.sharesTwins())
     return Result;

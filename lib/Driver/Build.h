@@ -23,7 +23,8 @@ bool narrowsPointers(const Plan &P, const llvm::Module &M);
 
 class Builder {
 public:
-  /// Keeps a copy of \p M. If that was tuned in LLVM's pipeline, it was by \p Early.
+  /// Keeps a copy of \p M. If that was tuned in LLVM's pipeline, it was by \p
+  /// Early.
   Builder(llvm::Module &M, llvm::TargetMachine &TM, const Plan &Early);
 
   /// The first build uses the module up, and gives it remarks and errors.

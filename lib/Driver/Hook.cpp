@@ -18,8 +18,8 @@ namespace nvptx_passes {
 
 Host thisHost() {
   static const ClangJob Job = jobOfClang();
-  return {compat::HasPreCodeGenHook && Job.WritesPTX && Job.HasPlainPipeline, Job.IsWholeProgram,
-          [](Plan P, Module &M) {
+  return {compat::HasPreCodeGenHook && Job.WritesPTX && Job.HasPlainPipeline,
+          Job.IsWholeProgram, [](Plan P, Module &M) {
             return withBisection(std::move(P), M, /*Announce=*/false);
           }};
 }

@@ -212,8 +212,7 @@ static Error run(const Plan &P, const Host &In,
   PB.registerLoopAnalyses(LAM);
   PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
   registerPasses(PB);
-  registerExtensionPoints(
-      PB, [&] { return P; }, In);
+  registerExtensionPoints(PB, [&] { return P; }, In);
 
   ModulePassManager Passes;
   if (Error E = Fill(Passes, PB))

@@ -132,11 +132,13 @@ ClangJob jobOfClang() {
   };
   bool WritesPTX = is_contained(Own, "-cc1") && is_contained(Own, "-S") &&
                    !Has("-emit-llvm") && !Has("-flto") && !Has("@");
-  auto Plugins = count_if(Own, [](StringRef Word) { return Word.starts_with("-fpass-plugin="); });
-  bool IsPlain = Plugins == 1 && !Has("-load") && !Has("-fsanitize") && !Has("-fprofile-");
-  return {WritesPTX, IsPlain, WritesPTX && Has("-fcuda-is-device") &&
-                         !Has("-fgpu-rdc") &&
-                         !Has("-fopenmp-is-target-device")};
+  auto Plugins = count_if(
+      Own, [](StringRef Word) { return Word.starts_with("-fpass-plugin="); });
+  bool IsPlain =
+      Plugins == 1 && !Has("-load") && !Has("-fsanitize") && !Has("-fprofile-");
+  return {WritesPTX, IsPlain,
+          WritesPTX && Has("-fcuda-is-device") && !Has("-fgpu-rdc") &&
+              !Has("-fopenmp-is-target-device")};
 }
 
 } // namespace nvptx_passes

@@ -54,7 +54,8 @@ std::optional<Origin> takeOrigin(Module &M) {
   Record->clearOperands();
   if (Fields.size() != 3)
     return std::nullopt;
-  Origin Result{Fields[0].str(), Fields[1].str(), PipelineTuningOptions(), Fields[2].contains('w')};
+  Origin Result{Fields[0].str(), Fields[1].str(), PipelineTuningOptions(),
+                Fields[2].contains('w')};
   for (auto [Letter, Switch] : Switches)
     Result.Options.*Switch = Fields[2].contains(Letter);
   return Result;

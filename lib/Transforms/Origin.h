@@ -21,7 +21,8 @@ struct Origin {
 
 /// Keeps the module's present state inside it.
 void recordOrigin(llvm::Module &M, llvm::OptimizationLevel Level,
-                  const llvm::PipelineTuningOptions &Options, bool IsWholeProgram);
+                  const llvm::PipelineTuningOptions &Options,
+                  bool IsWholeProgram);
 
 /// Whether the early rewrites have their turn, or had it, inside the pipeline.
 bool isTunedInPipeline(const llvm::Module &M);

@@ -108,7 +108,7 @@ PreservedAnalyses RewriteRunner::run(Module &M,
                              Kernels.contains(&F),
                              Now,
                              IsWholeProgram && !Kernels.empty(),
-NamedInAssembly,
+                             NamedInAssembly,
                              HasUnrepairedAtomics};
       if (!R.Run(F, Context))
         continue;

@@ -14,7 +14,8 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static void run(FunctionPassManager Passes, Function &F, RewriteContext &Context) {
+static void run(FunctionPassManager Passes, Function &F,
+                RewriteContext &Context) {
   Context.FAM.invalidate(F, PreservedAnalyses::none());
   Passes.run(F, Context.FAM);
   // The repairs have run, and a value may now be copied in one step.
@@ -35,7 +36,9 @@ void tidy(Function &F, RewriteContext &Context) {
 }
 
 void simplifyAgain(Function &F, RewriteContext &Context) {
-  run(PassBuilder().buildFunctionSimplificationPipeline(OptimizationLevel::O3, ThinOrFullLTOPhase::None), F, Context);
+  run(PassBuilder().buildFunctionSimplificationPipeline(
+          OptimizationLevel::O3, ThinOrFullLTOPhase::None),
+      F, Context);
 }
 
 } // namespace nvptx_passes

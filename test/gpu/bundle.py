@@ -93,6 +93,7 @@ class Bundle:
     def repairs(self):
         for level in ("-O0", "-O3"):
             self.program(f"repairs{level}", "repairs.cu", level, *self.plugin())
+        self.program("memory", "memory.cu", "-O3", *self.plugin())
         self.program("names", "names.cu", "-O3", *self.tools.with_ptxas_once())
 
     def built_ins(self):

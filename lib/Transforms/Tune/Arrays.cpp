@@ -5,8 +5,8 @@
 // such loops makes each index a constant, and the array registers.
 
 #include "Analysis/Costs.h"
-#include "Transforms/Knob.h"
 #include "IR/Diagnostics.h"
+#include "Transforms/Knob.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/SourceNotes.h"
 #include "Transforms/Tidy.h"
@@ -48,7 +48,8 @@ static std::optional<SmallVector<Value *>> accessesOf(AllocaInst &Array) {
 static bool hasFewRounds(Loop &L, ScalarEvolution &SE) {
   constexpr unsigned MaxUncertainRounds = 32;
   unsigned Longest = SE.getSmallConstantMaxTripCount(&L);
-  return SE.getSmallConstantTripCount(&L) || (Longest && Longest <= knob("AMAX", MaxUncertainRounds));
+  return SE.getSmallConstantTripCount(&L) ||
+         (Longest && Longest <= knob("AMAX", MaxUncertainRounds));
 }
 
 // Adds the loops that must go; returns why that would not be enough, or null.
@@ -77,7 +78,7 @@ static const char *findLoops(AllocaInst &Array, ScalarEvolution &SE,
 }
 
 static uint64_t addedCost(const LoopSet &Loops, LoopInfo &Info,
-                                  ScalarEvolution &SE) {
+                          ScalarEvolution &SE) {
   SmallPtrSet<BasicBlock *, 16> Blocks;
   for (Loop *L : Loops)
     Blocks.insert(L->block_begin(), L->block_end());
@@ -86,8 +87,8 @@ static uint64_t addedCost(const LoopSet &Loops, LoopInfo &Info,
     uint64_t Copies = 1;
     for (Loop *L = Info.getLoopFor(BB); L; L = L->getParentLoop())
       if (Loops.contains(L))
-        Copies = SaturatingMultiply<uint64_t>(Copies,
-                                              SE.getSmallConstantMaxTripCount(L));
+        Copies = SaturatingMultiply<uint64_t>(
+            Copies, SE.getSmallConstantMaxTripCount(L));
     Added = SaturatingMultiplyAdd<uint64_t>(Copies - 1, costOf(*BB), Added);
   }
   return Added;
@@ -97,7 +98,8 @@ static LoopSet chooseLoops(Function &F, FunctionAnalysisManager &FAM) {
   LoopSet Chosen;
   uint64_t Promoted = 0;
   unsigned Budget = std::min(registerBudgetOf(F), knob("ABUD", 255));
-  uint64_t MaxPromotedBytes = 4 * (Budget - std::min(Budget / 2, OtherRegisters));
+  uint64_t MaxPromotedBytes =
+      4 * (Budget - std::min(Budget / 2, OtherRegisters));
   for (Instruction &I : F.getEntryBlock()) {
     auto *Array = dyn_cast<AllocaInst>(&I);
     if (!Array || !Array->isStaticAlloca() ||
@@ -113,8 +115,8 @@ static LoopSet chooseLoops(Function &F, FunctionAnalysisManager &FAM) {
     if (!Obstacle && Own.empty())
       continue;
     Own.set_union(Chosen);
-    if (!Obstacle && addedCost(Own, FAM.getResult<LoopAnalysis>(F),
-                                       SE) > MaxAddedCost)
+    if (!Obstacle &&
+        addedCost(Own, FAM.getResult<LoopAnalysis>(F), SE) > MaxAddedCost)
       Obstacle = "unrolling the loops over it would add too much code";
 
     if (Obstacle) {

@@ -27,10 +27,12 @@ bool unrollCountedLoops(Function &F, RewriteContext &Context) {
   for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
     auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
     unsigned Longest = SE.getSmallConstantMaxTripCount(L);
-    if (L->isInnermost() && mayChooseUnrolling(*L) && costOf(*L) <= MaxBodyCost &&
-        L->getExitingBlock() && L->getExitingBlock() == L->getLoopLatch() &&
-        !SE.getSmallConstantTripCount(L) && (Longest == 0 || Longest >= 2 * Factor) &&
-        isCheapToCount(*L, SE) && canOverlapLoads(*L, FAM.getResult<AAManager>(F), SE))
+    if (L->isInnermost() && mayChooseUnrolling(*L) &&
+        costOf(*L) <= MaxBodyCost && L->getExitingBlock() &&
+        L->getExitingBlock() == L->getLoopLatch() &&
+        !SE.getSmallConstantTripCount(L) &&
+        (Longest == 0 || Longest >= 2 * Factor) && isCheapToCount(*L, SE) &&
+        canOverlapLoads(*L, FAM.getResult<AAManager>(F), SE))
       Chosen.push_back(L);
   }
   if (Chosen.empty())
@@ -39,8 +41,8 @@ bool unrollCountedLoops(Function &F, RewriteContext &Context) {
     BasicBlock *Header = L->getHeader();
     if (unrollWithRemainder(*L, Factor, FAM))
       remark(TunePassName, "UnrolledCounted", *Header->getTerminator(),
-             {"unrolled a loop in ", named("Function", F), " ", named("Factor", Factor),
-              " times, to overlap its loads"});
+             {"unrolled a loop in ", named("Function", F), " ",
+              named("Factor", Factor), " times, to overlap its loads"});
   }
   tidy(F, Context);
   return true;

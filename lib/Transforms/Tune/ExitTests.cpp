@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The back end saves a counter by ending a loop on one of its 64-bit addresses.
-// ptxas cannot count the rounds of such a loop, and does not unroll it. The exit
-// test gets a 32-bit counter of its own, which assembly hides from the back end.
+// ptxas cannot count the rounds of such a loop, and does not unroll it. The
+// exit test gets a 32-bit counter of its own, which assembly hides from the
+// back end.
 
 #include "Analysis/Costs.h"
 #include "IR/Diagnostics.h"
@@ -30,28 +31,37 @@ bool keepExitTestsNarrow(Function &F, RewriteContext &Context) {
     ICmpInst *Test = L->getLatchCmpInst();
     Value *Counter = nullptr;
     ConstantInt *Step = nullptr;
-    if (L->getNumBlocks() != 1 || !Test || !Test->isEquality() || !L->contains(Test) ||
-        hasUnrollTransformation(L) == TM_SuppressedByUser || costOf(*L) > MaxBodyCost ||
-        !match(Test->getOperand(0), m_Add(m_Value(Counter), m_ConstantInt(Step))) ||
+    if (L->getNumBlocks() != 1 || !Test || !Test->isEquality() ||
+        !L->contains(Test) ||
+        hasUnrollTransformation(L) == TM_SuppressedByUser ||
+        costOf(*L) > MaxBodyCost ||
+        !match(Test->getOperand(0),
+               m_Add(m_Value(Counter), m_ConstantInt(Step))) ||
         !Step->getType()->isIntegerTy(32))
       continue;
     auto *Phi = dyn_cast<PHINode>(Counter);
     BasicBlock *Body = L->getHeader();
-    if (!Phi || Phi->getParent() != Body || Phi->getIncomingValueForBlock(Body) != Test->getOperand(0) ||
-        !canOverlapLoads(*L, FAM.getResult<AAManager>(F), FAM.getResult<ScalarEvolutionAnalysis>(F)))
+    if (!Phi || Phi->getParent() != Body ||
+        Phi->getIncomingValueForBlock(Body) != Test->getOperand(0) ||
+        !canOverlapLoads(*L, FAM.getResult<AAManager>(F),
+                         FAM.getResult<ScalarEvolutionAnalysis>(F)))
       continue;
     auto *Own = cast<PHINode>(Phi->clone());
     Own->insertBefore(Phi->getIterator());
     IRBuilder<> B(Test);
     Type *Int32 = Step->getType();
-    CallInst *Next = B.CreateCall(InlineAsm::get(FunctionType::get(Int32, {Int32, Int32}, /*isVarArg=*/false),
-        "add.s32 $0, $1, $2;", "=r,r,n", /*hasSideEffects=*/false), {Own, Step});
+    CallInst *Next = B.CreateCall(
+        InlineAsm::get(
+            FunctionType::get(Int32, {Int32, Int32}, /*isVarArg=*/false),
+            "add.s32 $0, $1, $2;", "=r,r,n", /*hasSideEffects=*/false),
+        {Own, Step});
     Next->setDoesNotAccessMemory();
     Next->setDoesNotThrow();
     Own->setIncomingValueForBlock(Body, Next);
     Test->setOperand(0, Next);
     remark(TunePassName, "ExitTest", *Test,
-           {"a loop in ", named("Function", F), " keeps the 32-bit counter that ptxas needs to unroll it"});
+           {"a loop in ", named("Function", F),
+            " keeps the 32-bit counter that ptxas needs to unroll it"});
     Changed = true;
   }
   return Changed;

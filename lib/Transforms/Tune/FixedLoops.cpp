@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // LLVM's budget for unrolling a loop of fixed length is a CPU's. Just beyond
-// it, the loop is unrolled in part, and offsets, shifts and tests of the counter
-// stay run-time values. A GPU gains from unrolling such a loop whole.
+// it, the loop is unrolled in part, and offsets, shifts and tests of the
+// counter stay run-time values. A GPU gains from unrolling such a loop whole.
 
 #include "Analysis/Costs.h"
 #include "IR/Diagnostics.h"
@@ -17,7 +17,8 @@ using namespace llvm;
 namespace nvptx_passes {
 
 static const uint64_t MaxUnrolledCost = knob("FULL", 500), MaxGrowth = 6000,
-                      MaxRounds = knob("ROUNDS", 64), MaxUncertainRounds = knob("UPTO", 8);
+                      MaxRounds = knob("ROUNDS", 64),
+                      MaxUncertainRounds = knob("UPTO", 8);
 
 bool unrollFixedLoops(Function &F, RewriteContext &Context) {
   if (F.hasOptSize())
@@ -27,7 +28,8 @@ bool unrollFixedLoops(Function &F, RewriteContext &Context) {
   for (bool Changed = false;; Changed = true) {
     auto &SE = Context.FAM.getResult<ScalarEvolutionAnalysis>(F);
     SmallVector<Loop *> Chosen;
-    for (Loop *L : Context.FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
+    for (Loop *L :
+         Context.FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
       if (!L->isInnermost() || !mayChooseUnrolling(*L))
         continue;
       unsigned Exact = SE.getSmallConstantTripCount(L);
@@ -39,7 +41,8 @@ bool unrollFixedLoops(Function &F, RewriteContext &Context) {
       Growth += Cost;
       Chosen.push_back(L);
       remark(TunePassName, "UnrolledWhole", *L->getHeader()->getTerminator(),
-             {"unrolled all ", named("Rounds", Rounds), " rounds of a loop in ", named("Function", F)});
+             {"unrolled all ", named("Rounds", Rounds), " rounds of a loop in ",
+              named("Function", F)});
     }
     if (Chosen.empty())
       return Changed;

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // LLVM extends an index with `zext nneg` where it can prove it positive, and
-// with `sext` elsewhere. If that splits the copies of an unrolled loop, they get
-// separate pointers, and ptxas cannot tell that their accesses are distinct.
+// with `sext` elsewhere. If that splits the copies of an unrolled loop, they
+// get separate pointers, and ptxas cannot tell that their accesses are
+// distinct.
 //
 //   a[zext nneg k], a[sext (k + 1)]   ->   a[sext k], a[sext (k + 1)]
 
@@ -22,7 +23,10 @@ namespace nvptx_passes {
 static Value *withoutOffset(Value *Index) {
   constexpr unsigned MaxOffsets = 16;
   Value *Base = nullptr;
-  for (unsigned Count = 0; Count != MaxOffsets && match(Index, m_NSWAddLike(m_Value(Base), m_ConstantInt())); ++Count)
+  for (unsigned Count = 0;
+       Count != MaxOffsets &&
+       match(Index, m_NSWAddLike(m_Value(Base), m_ConstantInt()));
+       ++Count)
     Index = Base;
   return Index;
 }
@@ -31,17 +35,24 @@ bool extendIndicesAlike(Function &F, RewriteContext &) {
   SmallPtrSet<Value *, 16> Signed;
   SmallVector<Instruction *> Either;
   for (Instruction &I : instructions(F)) {
-    if (!isa<SExtInst, ZExtInst>(I) || none_of(I.users(), IsaPred<GetElementPtrInst>))
+    if (!isa<SExtInst, ZExtInst>(I) ||
+        none_of(I.users(), IsaPred<GetElementPtrInst>))
       continue;
     if (isa<SExtInst>(I))
       Signed.insert(withoutOffset(I.getOperand(0)));
     else if (I.hasNonNeg())
       Either.push_back(&I);
   }
-  erase_if(Either, [&](Instruction *I) { return !knob("ALLSEXT", 0) && !Signed.contains(withoutOffset(I->getOperand(0))); });
+  erase_if(Either, [&](Instruction *I) {
+    return !knob("ALLSEXT", 0) &&
+           !Signed.contains(withoutOffset(I->getOperand(0)));
+  });
   for (Instruction *I : Either) {
-    remark(TunePassName, "Index", *I, {"neighbouring accesses in ", named("Function", F), " now share a pointer"});
-    replaceAndErase(*I, IRBuilder<>(I).CreateSExt(I->getOperand(0), I->getType()));
+    remark(TunePassName, "Index", *I,
+           {"neighbouring accesses in ", named("Function", F),
+            " now share a pointer"});
+    replaceAndErase(*I,
+                    IRBuilder<>(I).CreateSExt(I->getOperand(0), I->getType()));
   }
   return !Either.empty();
 }

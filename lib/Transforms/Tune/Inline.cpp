@@ -26,11 +26,14 @@ static const uint64_t MaxGrowth = knob("GROW", 12000);
 static Function *calleeToInline(CallBase &Call) {
   Function *Callee = Call.getCalledFunction();
   if (!Callee || Callee->isDeclaration() || Callee->isInterposable() ||
-      Call.isNoInline() || Callee->hasOptNone() || Call.hasFnAttr(Attribute::Cold) ||
-      Callee->doesNotReturn() || Callee->getCallingConv() != Call.getCallingConv() ||
+      Call.isNoInline() || Callee->hasOptNone() ||
+      Call.hasFnAttr(Attribute::Cold) || Callee->doesNotReturn() ||
+      Callee->getCallingConv() != Call.getCallingConv() ||
       Callee->getCallingConv() == CallingConv::PTX_Kernel)
     return nullptr;
-  return AttributeFuncs::areInlineCompatible(*Call.getFunction(), *Callee) ? Callee : nullptr;
+  return AttributeFuncs::areInlineCompatible(*Call.getFunction(), *Callee)
+             ? Callee
+             : nullptr;
 }
 
 static bool mayRecurse(Function &Start) {
@@ -38,7 +41,8 @@ static bool mayRecurse(Function &Start) {
   Reached.insert(&Start);
   for (size_t Next = 0; Next != Reached.size(); ++Next)
     for (Instruction &I : instructions(*Reached[Next]))
-      if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->getCalledFunction()) {
+      if (auto *Call = dyn_cast<CallBase>(&I);
+          Call && Call->getCalledFunction()) {
         if (Call->getCalledFunction() == &Start)
           return true;
         Reached.insert(Call->getCalledFunction());
@@ -47,7 +51,8 @@ static bool mayRecurse(Function &Start) {
 }
 
 bool inlineLargeCallees(Function &F, RewriteContext &Context) {
-  if (F.hasOptSize() || (F.isDiscardableIfUnused() && F.use_empty() && !Context.IsKernel))
+  if (F.hasOptSize() ||
+      (F.isDiscardableIfUnused() && F.use_empty() && !Context.IsKernel))
     return false;
   MapVector<Function *, SmallVector<CallBase *>> Pending;
   auto Consider = [&](Instruction &I) {
@@ -59,25 +64,31 @@ bool inlineLargeCallees(Function &F, RewriteContext &Context) {
 
   uint64_t Growth = 0;
   bool Changed = false;
-  // All calls of a callee or none: one that stays keeps its arguments in memory.
+  // All calls of a callee or none: one that stays keeps its arguments in
+  // memory.
   while (!Pending.empty()) {
     auto [Callee, Calls] = Pending.front();
     Pending.erase(Pending.begin());
-    bool IsLastUse = Callee->isDiscardableIfUnused() && Callee->hasNUses(Calls.size());
+    bool IsLastUse =
+        Callee->isDiscardableIfUnused() && Callee->hasNUses(Calls.size());
     uint64_t Added = costOf(*Callee) * (Calls.size() - IsLastUse);
     const char *Obstacle =
-        mayRecurse(*Callee)                   ? "it is recursive"
+        mayRecurse(*Callee)                    ? "it is recursive"
         : !isInlineViable(*Callee).isSuccess() ? "LLVM cannot inline it"
-        : Growth + Added > MaxGrowth          ? "it would add too much code; __forceinline__ overrides that"
-                                              : nullptr;
+        : Growth + Added > MaxGrowth
+            ? "it would add too much code; __forceinline__ overrides that"
+            : nullptr;
     if (Obstacle) {
       remarkMissed(TunePassName, "NotInlined", *Calls[0],
-                   {named("Callee", *Callee), " stays a call in ", named("Function", F), ": ", named("Reason", Obstacle)});
+                   {named("Callee", *Callee), " stays a call in ",
+                    named("Function", F), ": ", named("Reason", Obstacle)});
       continue;
     }
     Growth += Added;
     for (CallBase *Call : Calls) {
-      remark(TunePassName, "Inlined", *Call, {"inlined ", named("Callee", *Callee), " into ", named("Function", F)});
+      remark(TunePassName, "Inlined", *Call,
+             {"inlined ", named("Callee", *Callee), " into ",
+              named("Function", F)});
       InlineFunctionInfo Info;
       if (!InlineFunction(*Call, Info, /*MergeAttributes=*/true).isSuccess())
         continue;

@@ -26,7 +26,9 @@ static constexpr unsigned MinSavedCost = 16, MaxKeptRegisters = 8;
 using Group = SmallSetVector<Instruction *, 8>;
 
 static bool isResult(Instruction *I, const Group &Members) {
-  return any_of(I->users(), [&](User *U) { return !Members.contains(cast<Instruction>(U)); });
+  return any_of(I->users(), [&](User *U) {
+    return !Members.contains(cast<Instruction>(U));
+  });
 }
 
 // They will run first in their block, so all before them must let it go on.
@@ -44,9 +46,15 @@ static Group invariantsOf(BasicBlock &BB, Loop &L, const LoopMemory &Memory) {
   }
   // What is as cheap to load again is not worth a register.
   for (Instruction *I : to_vector(reverse(Members)))
-    if (costOf(*I) <= 1 && none_of(I->operands(), [&](Value *V) {
-          return Members.contains(dyn_cast<Instruction>(V)) && !isa<GetElementPtrInst>(V);
-        }) && none_of(I->users(), [&](User *U) { return Members.contains(cast<Instruction>(U)); }))
+    if (costOf(*I) <= 1 &&
+        none_of(I->operands(),
+                [&](Value *V) {
+                  return Members.contains(dyn_cast<Instruction>(V)) &&
+                         !isa<GetElementPtrInst>(V);
+                }) &&
+        none_of(I->users(), [&](User *U) {
+          return Members.contains(cast<Instruction>(U));
+        }))
       Members.remove(I);
   return Members;
 }
@@ -67,7 +75,8 @@ static void computeOnce(const Group &Members, BasicBlock &Preheader) {
   Value *Have = Entry.CreateAlloca(B.getInt1Ty());
   IRBuilder<>(Preheader.getTerminator()).CreateStore(B.getFalse(), Have);
   Value *Missing = B.CreateNot(B.CreateLoad(B.getInt1Ty(), Have));
-  Instruction *End = SplitBlockAndInsertIfThen(Missing, B.GetInsertPoint(), /*Unreachable=*/false);
+  Instruction *End = SplitBlockAndInsertIfThen(Missing, B.GetInsertPoint(),
+                                               /*Unreachable=*/false);
   BasicBlock *Rest = End->getSuccessor(0);
   for (Instruction *I : Members)
     I->moveBefore(End->getIterator());
@@ -76,8 +85,11 @@ static void computeOnce(const Group &Members, BasicBlock &Preheader) {
     if (!isResult(I, Members))
       continue;
     Value *Slot = Entry.CreateAlloca(I->getType());
-    IRBuilder<>(Preheader.getTerminator()).CreateStore(Constant::getNullValue(I->getType()), Slot);
-    I->replaceUsesOutsideBlock(IRBuilder<>(&Rest->front()).CreateLoad(I->getType(), Slot), End->getParent());
+    IRBuilder<>(Preheader.getTerminator())
+        .CreateStore(Constant::getNullValue(I->getType()), Slot);
+    I->replaceUsesOutsideBlock(
+        IRBuilder<>(&Rest->front()).CreateLoad(I->getType(), Slot),
+        End->getParent());
     B.CreateStore(I, Slot);
   }
   IRBuilder<>(&Rest->front()).CreateStore(B.getTrue(), Have);
@@ -91,7 +103,8 @@ bool rememberInvariants(Function &F, RewriteContext &Context) {
     LoopMemory Memory(*L, FAM.getResult<AAManager>(F));
     for (BasicBlock *BB : L->blocks())
       if (Loops.getLoopFor(BB) == L)
-        if (Group Members = invariantsOf(*BB, *L, Memory); pays(Members, F.getDataLayout()))
+        if (Group Members = invariantsOf(*BB, *L, Memory);
+            pays(Members, F.getDataLayout()))
           Found.emplace_back(std::move(Members), L);
   }
   if (Found.empty())
@@ -103,7 +116,8 @@ bool rememberInvariants(Function &F, RewriteContext &Context) {
     if (!Preheader)
       continue;
     remark(TunePassName, "Remembered", *Entry.first.back(),
-           {"a value that a loop in ", named("Function", F), " does not change is computed once"});
+           {"a value that a loop in ", named("Function", F),
+            " does not change is computed once"});
     computeOnce(Entry.first, *Preheader);
   }
   tidy(F, Context);

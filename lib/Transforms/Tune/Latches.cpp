@@ -26,7 +26,8 @@ bool invertLatches(Function &F, RewriteContext &Context) {
     IRBuilder<> B(Back);
     InvertBranch(Back, B);
     remark(TunePassName, "Latch", *Back,
-           {"a loop in ", named("Function", F), " now ends in the way that ptxas can unroll"});
+           {"a loop in ", named("Function", F),
+            " now ends in the way that ptxas can unroll"});
     Changed = true;
   }
   return Changed;

@@ -18,19 +18,24 @@ namespace nvptx_passes {
 bool isPureArithmetic(const Instruction &I) {
   if (auto *Call = dyn_cast<IntrinsicInst>(&I))
     return Call->doesNotAccessMemory() && !Call->mayHaveSideEffects() &&
-           !Call->isConvergent() && !Call->getType()->isVoidTy() && Call->arg_size() != 0;
-  return isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst, GetElementPtrInst,
-             ExtractValueInst, ExtractElementInst>(I);
+           !Call->isConvergent() && !Call->getType()->isVoidTy() &&
+           Call->arg_size() != 0;
+  return isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst,
+             GetElementPtrInst, ExtractValueInst, ExtractElementInst>(I);
 }
 
 // ptxas tells accesses apart by their object, or by constant offsets.
-static bool isApart(Instruction &Load, Instruction &Write, Loop &L, AAResults &AA, ScalarEvolution &SE) {
-  Value *From = getLoadStorePointerOperand(&Load), *To = getLoadStorePointerOperand(&Write);
+static bool isApart(Instruction &Load, Instruction &Write, Loop &L,
+                    AAResults &AA, ScalarEvolution &SE) {
+  Value *From = getLoadStorePointerOperand(&Load),
+        *To = getLoadStorePointerOperand(&Write);
   if (!To)
     return false;
   auto *Walk = dyn_cast<SCEVAddRecExpr>(SE.getSCEV(From));
-  return (From == To && Walk && Walk->getLoop() == &L && isa<SCEVConstant>(Walk->getStepRecurrence(SE))) ||
-         AA.isNoAlias(MemoryLocation::getBeforeOrAfter(To), MemoryLocation::getBeforeOrAfter(From));
+  return (From == To && Walk && Walk->getLoop() == &L &&
+          isa<SCEVConstant>(Walk->getStepRecurrence(SE))) ||
+         AA.isNoAlias(MemoryLocation::getBeforeOrAfter(To),
+                      MemoryLocation::getBeforeOrAfter(From));
 }
 
 bool canOverlapLoads(Loop &L, AAResults &AA, ScalarEvolution &SE) {
@@ -38,19 +43,24 @@ bool canOverlapLoads(Loop &L, AAResults &AA, ScalarEvolution &SE) {
   for (BasicBlock *BB : L.blocks())
     for (Instruction &I : *BB) {
       auto *Call = dyn_cast<CallBase>(&I);
-      if (BB->hasAddressTaken() || (Call && (Call->isConvergent() || Call->cannotDuplicate())))
+      if (BB->hasAddressTaken() ||
+          (Call && (Call->isConvergent() || Call->cannotDuplicate())))
         return false;
       if (isa<LoadInst>(I) && !I.mayWriteToMemory())
         Loads.push_back(&I);
-      else if (I.mayWriteToMemory() && !isa<AssumeInst, NoAliasScopeDeclInst>(I))
+      else if (I.mayWriteToMemory() &&
+               !isa<AssumeInst, NoAliasScopeDeclInst>(I))
         Writes.push_back(&I);
     }
   return knob("ANY", 0) || any_of(Loads, [&](Instruction *Load) {
-    Value *Address = getLoadStorePointerOperand(Load);
-    return is_contained({GenericSpace, GlobalSpace}, provenSpaceOf(Address, /*InKernel=*/false)) &&
-           !L.isLoopInvariant(Address) &&
-           all_of(Writes, [&](Instruction *Write) { return isApart(*Load, *Write, L, AA, SE); });
-  });
+           Value *Address = getLoadStorePointerOperand(Load);
+           return is_contained({GenericSpace, GlobalSpace},
+                               provenSpaceOf(Address, /*InKernel=*/false)) &&
+                  !L.isLoopInvariant(Address) &&
+                  all_of(Writes, [&](Instruction *Write) {
+                    return isApart(*Load, *Write, L, AA, SE);
+                  });
+         });
 }
 
 LoopMemory::LoopMemory(const Loop &L, AAResults &AA) : AA(AA) {
@@ -62,7 +72,8 @@ LoopMemory::LoopMemory(const Loop &L, AAResults &AA) : AA(AA) {
 // PTX gives these no memory ordering.
 static bool onlyExchangesRegisters(const IntrinsicInst &Call) {
   StringRef Name = Call.getCalledFunction()->getName();
-  return Name.starts_with("llvm.nvvm.shfl.sync.") || Name.starts_with("llvm.nvvm.vote.");
+  return Name.starts_with("llvm.nvvm.shfl.sync.") ||
+         Name.starts_with("llvm.nvvm.vote.");
 }
 
 void LoopMemory::add(const Instruction &I) {
@@ -72,7 +83,8 @@ void LoopMemory::add(const Instruction &I) {
   auto *Call = dyn_cast<CallBase>(&I);
   if (Store && Store->isSimple() && Stores.size() < MaxStores)
     Stores.push_back(Store);
-  else if (!Known || !(onlyExchangesRegisters(*Known) || isa<AssumeInst, NoAliasScopeDeclInst>(I)))
+  else if (!Known || !(onlyExchangesRegisters(*Known) ||
+                       isa<AssumeInst, NoAliasScopeDeclInst>(I)))
     MayChangeAnything |= I.mayWriteToMemory() || (Call && Call->isConvergent());
 }
 

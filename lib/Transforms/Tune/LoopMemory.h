@@ -18,7 +18,8 @@ bool isPureArithmetic(const llvm::Instruction &I);
 
 /// Whether unrolling \p L lets loads of global memory wait together. False also
 /// if its threads work together, so that they must keep in step.
-bool canOverlapLoads(llvm::Loop &L, llvm::AAResults &AA, llvm::ScalarEvolution &SE);
+bool canOverlapLoads(llvm::Loop &L, llvm::AAResults &AA,
+                     llvm::ScalarEvolution &SE);
 
 class LoopMemory {
 public:

@@ -15,15 +15,9 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-#define UNARY(Name)                                                            \
-  {                                                                            \
-#Name, [](long double X) { return std::Name(X); }                          \
-  }
+#define UNARY(Name) {#Name, [](long double X) { return std::Name(X); }}
 #define BINARY(Name)                                                           \
-  {                                                                            \
-#Name, nullptr,                                                            \
-        [](long double X, long double Y) { return std::Name(X, Y); }           \
-  }
+  {#Name, nullptr, [](long double X, long double Y) { return std::Name(X, Y); }}
 static constexpr MathFunction Functions[] = {
     UNARY(acos),
     UNARY(acosh),

@@ -11,8 +11,8 @@
 #include "Transforms/Tune/LoopMemory.h"
 #include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
@@ -30,14 +30,17 @@ using Group = SmallSetVector<Instruction *, 16>;
 class Hoister {
 public:
   Hoister(Function &F, FunctionAnalysisManager &FAM)
-      : Layout(F.getDataLayout()), Tree(FAM.getResult<DominatorTreeAnalysis>(F)),
+      : Layout(F.getDataLayout()),
+        Tree(FAM.getResult<DominatorTreeAnalysis>(F)),
         PostTree(FAM.getResult<PostDominatorTreeAnalysis>(F)),
         Loops(FAM.getResult<LoopAnalysis>(F)) {}
   /// Moves the groups that free at least \p MinFreed; returns how many all do.
   int hoistFrom(BasicBlock &BB, int MinFreed);
 
 private:
-  BasicBlock *earliestBlock(Instruction &I, const MapVector<Instruction *, BasicBlock *> &Earliest) const;
+  BasicBlock *
+  earliestBlock(Instruction &I,
+                const MapVector<Instruction *, BasicBlock *> &Earliest) const;
   int freedRegisters(const Group &Members, BasicBlock &To) const;
 
   const DataLayout &Layout;
@@ -51,18 +54,29 @@ private:
 // The back end would sink I again, but not past a use. This one prints nothing.
 static void pin(Instruction &I) {
   Type *Ty = I.getType();
-  StringRef Constraint = Ty->isDoubleTy() ? "d" : Ty->isFloatTy() ? "f" : Ty->isIntegerTy(64) ? "l" : Ty->isIntegerTy(32) ? "r" : "";
+  StringRef Constraint = Ty->isDoubleTy()      ? "d"
+                         : Ty->isFloatTy()     ? "f"
+                         : Ty->isIntegerTy(64) ? "l"
+                         : Ty->isIntegerTy(32) ? "r"
+                                               : "";
   if (Constraint.empty())
     return;
   IRBuilder<> B(I.getParent()->getTerminator());
-  CallInst *Use = B.CreateCall(InlineAsm::get(FunctionType::get(B.getVoidTy(), Ty, /*isVarArg=*/false), "", Constraint, /*hasSideEffects=*/true), &I);
+  CallInst *Use = B.CreateCall(
+      InlineAsm::get(FunctionType::get(B.getVoidTy(), Ty, /*isVarArg=*/false),
+                     "", Constraint, /*hasSideEffects=*/true),
+      &I);
   Use->setOnlyAccessesInaccessibleMemory();
   Use->setDoesNotThrow();
 }
 
-// The first block that has all operands of I and runs just when I does, or null.
-BasicBlock *Hoister::earliestBlock(Instruction &I, const MapVector<Instruction *, BasicBlock *> &Earliest) const {
-  if (!isPureArithmetic(I) || I.isIntDivRem() || (isa<CallBase>(I) && cast<CallBase>(I).hasRetAttr(Attribute::NoUndef)))
+// The first block that has all operands of I and runs just when I does, or
+// null.
+BasicBlock *Hoister::earliestBlock(
+    Instruction &I,
+    const MapVector<Instruction *, BasicBlock *> &Earliest) const {
+  if (!isPureArithmetic(I) || I.isIntDivRem() ||
+      (isa<CallBase>(I) && cast<CallBase>(I).hasRetAttr(Attribute::NoUndef)))
     return nullptr;
   BasicBlock *Latest = nullptr, *Own = I.getParent();
   for (Value *V : I.operands())
@@ -72,23 +86,32 @@ BasicBlock *Hoister::earliestBlock(Instruction &I, const MapVector<Instruction *
       if (!Latest || Tree.dominates(Latest, Home))
         Latest = Home;
     }
-  return Latest && Latest != Own && Loops.getLoopFor(Latest) == Loops.getLoopFor(Own) &&
-                 isa<BranchInst, SwitchInst>(Latest->getTerminator()) && PostTree.dominates(Own, Latest)
-             ? Latest : nullptr;
+  return Latest && Latest != Own &&
+                 Loops.getLoopFor(Latest) == Loops.getLoopFor(Own) &&
+                 isa<BranchInst, SwitchInst>(Latest->getTerminator()) &&
+                 PostTree.dominates(Own, Latest)
+             ? Latest
+             : nullptr;
 }
 
 int Hoister::freedRegisters(const Group &Members, BasicBlock &To) const {
-  auto IsMember = [&](User *U) { return Members.contains(cast<Instruction>(U)); };
+  auto IsMember = [&](User *U) {
+    return Members.contains(cast<Instruction>(U));
+  };
   SmallPtrSet<Value *, 16> Seen;
   int Freed = 0;
   for (Instruction *I : Members) {
     if (!all_of(I->users(), IsMember))
       Freed -= std::max<int>(1, registersOf(*I, Layout));
     for (Value *V : I->operands())
-      if (isa<Instruction>(V) && !IsMember(cast<User>(V)) && Seen.insert(V).second &&
-          Loops.getLoopFor(cast<Instruction>(V)->getParent()) == Loops.getLoopFor(&To) &&
+      if (isa<Instruction>(V) && !IsMember(cast<User>(V)) &&
+          Seen.insert(V).second &&
+          Loops.getLoopFor(cast<Instruction>(V)->getParent()) ==
+              Loops.getLoopFor(&To) &&
           all_of(V->users(), [&](User *U) {
-            return IsMember(U) || (!isa<PHINode>(U) && Tree.dominates(cast<Instruction>(U)->getParent(), &To));
+            return IsMember(U) ||
+                   (!isa<PHINode>(U) &&
+                    Tree.dominates(cast<Instruction>(U)->getParent(), &To));
           }))
         Freed += registersOf(*V, Layout);
   }
@@ -103,7 +126,8 @@ int Hoister::hoistFrom(BasicBlock &BB, int MinFreed) {
       Earliest[&I] = To;
       Connected.insert(&I);
       for (Value *V : I.operands())
-        if (auto *Operand = dyn_cast<Instruction>(V); Operand && Earliest.lookup(Operand) == To)
+        if (auto *Operand = dyn_cast<Instruction>(V);
+            Operand && Earliest.lookup(Operand) == To)
           Connected.unionSets(Operand, &I);
     }
   MapVector<Instruction *, Group> ByLeader;
@@ -112,7 +136,8 @@ int Hoister::hoistFrom(BasicBlock &BB, int MinFreed) {
   SmallVector<Group, 0> Groups(make_second_range(ByLeader));
   // A group may use one that goes further up.
   sort(Groups, [&](const Group &A, const Group &B) {
-    return Tree.getNode(Earliest[A[0]])->getLevel() < Tree.getNode(Earliest[B[0]])->getLevel();
+    return Tree.getNode(Earliest[A[0]])->getLevel() <
+           Tree.getNode(Earliest[B[0]])->getLevel();
   });
 
   int Total = 0;
@@ -122,7 +147,8 @@ int Hoister::hoistFrom(BasicBlock &BB, int MinFreed) {
     Group Members;
     for (Instruction *I : Candidates)
       if (all_of(I->operands(), [&](Value *V) {
-            return Members.contains(dyn_cast<Instruction>(V)) || Tree.dominates(V, To.getTerminator());
+            return Members.contains(dyn_cast<Instruction>(V)) ||
+                   Tree.dominates(V, To.getTerminator());
           }))
         Members.insert(I);
     int Freed = freedRegisters(Members, To);
@@ -130,7 +156,8 @@ int Hoister::hoistFrom(BasicBlock &BB, int MinFreed) {
       continue;
     remark(TunePassName, "Hoisted", *Members.back(),
            {"arithmetic in ", named("Function", *BB.getParent()),
-            " moves up to its operands, which frees ", named("Registers", Freed), " registers"});
+            " moves up to its operands, which frees ",
+            named("Registers", Freed), " registers"});
     for (Instruction *I : Members) {
       I->moveBefore(To.getTerminator()->getIterator());
       I->dropUBImplyingAttrsAndMetadata();

@@ -22,13 +22,16 @@ static const unsigned MinHeldRegisters = knob("HELD", 32);
 static bool readsGlobalMemory(const Loop &L, bool InKernel) {
   return any_of(L.blocks(), [&](BasicBlock *BB) {
     return any_of(*BB, [&](Instruction &I) {
-      return isa<LoadInst>(I) && provenSpaceOf(I.getOperand(0), InKernel) == GlobalSpace;
+      return isa<LoadInst>(I) &&
+             provenSpaceOf(I.getOperand(0), InKernel) == GlobalSpace;
     });
   });
 }
 
-// The last place that comes before all uses, if that is in L and in no inner loop.
-static Instruction *placeIn(Loop &L, LoadInst &Load, DominatorTree &Tree, LoopInfo &Loops) {
+// The last place that comes before all uses, if that is in L and in no inner
+// loop.
+static Instruction *placeIn(Loop &L, LoadInst &Load, DominatorTree &Tree,
+                            LoopInfo &Loops) {
   Instruction *Place = nullptr;
   for (User *U : Load.users()) {
     auto *I = cast<Instruction>(U);
@@ -53,10 +56,13 @@ bool reloadSharedValues(Function &F, RewriteContext &Context) {
     for (Instruction &I : reverse(*Before)) {
       Memory.add(I);
       auto *Load = dyn_cast<LoadInst>(&I);
-      if (!Load || provenSpaceOf(Load->getPointerOperand(), Context.IsKernel) != SharedSpace ||
+      if (!Load ||
+          provenSpaceOf(Load->getPointerOperand(), Context.IsKernel) !=
+              SharedSpace ||
           !Memory.isUnchanged(*Load))
         continue;
-      if (Instruction *Place = placeIn(*L, *Load, FAM.getResult<DominatorTreeAnalysis>(F), Loops)) {
+      if (Instruction *Place = placeIn(
+              *L, *Load, FAM.getResult<DominatorTreeAnalysis>(F), Loops)) {
         Moves.emplace_back(Load, Place);
         Held += registersOf(*Load, F.getDataLayout());
       }
@@ -64,7 +70,8 @@ bool reloadSharedValues(Function &F, RewriteContext &Context) {
     if (Held < MinHeldRegisters)
       continue;
     remark(TunePassName, "Reloaded", *L->getHeader()->getTerminator(),
-           {"a loop in ", named("Function", F), " reads shared memory again, which frees ",
+           {"a loop in ", named("Function", F),
+            " reads shared memory again, which frees ",
             named("Registers", Held), " registers"});
     for (auto [Load, Place] : reverse(Moves)) {
       Load->moveBefore(Place->getIterator());

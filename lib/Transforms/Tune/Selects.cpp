@@ -23,7 +23,8 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static const unsigned MaxCost = knob("SEL", 20), MaxBlocks = 12, MinPaths = knob("PATHS", 3);
+static const unsigned MaxCost = knob("SEL", 20), MaxBlocks = 12,
+                      MinPaths = knob("PATHS", 3);
 
 using Blocks = SmallSetVector<BasicBlock *, 8>;
 
@@ -36,8 +37,8 @@ static bool canRunAlways(BasicBlock &BB) {
          });
 }
 
-// The blocks from Top up to Join, each after its predecessors. Empty unless they
-// are cheap, entered through Top alone, and without a cycle.
+// The blocks from Top up to Join, each after its predecessors. Empty unless
+// they are cheap, entered through Top alone, and without a cycle.
 static Blocks regionBetween(BasicBlock &Top, BasicBlock &Join) {
   Blocks Region;
   Region.insert(&Top);
@@ -62,11 +63,13 @@ static Blocks regionBetween(BasicBlock &Top, BasicBlock &Join) {
       for (BasicBlock *From : make_filter_range(Phi.blocks(), IsInside))
         Choices.insert(Phi.getIncomingValueForBlock(From));
       // A selected pointer would hide its object, and perhaps its space.
-      Cost += (Choices.size() - 1) * (Phi.getType()->isPointerTy() ? MaxCost + 1 : 1);
+      Cost += (Choices.size() - 1) *
+              (Phi.getType()->isPointerTy() ? MaxCost + 1 : 1);
     }
   };
   bool IsClosed = all_of(Region, [&](BasicBlock *BB) {
-    return all_of(successors(BB), [&](BasicBlock *To) { return To == &Join || IsInside(To); });
+    return all_of(successors(BB),
+                  [&](BasicBlock *To) { return To == &Join || IsInside(To); });
   });
   if (!IsClosed || Paths < MinPaths)
     return {};
@@ -79,16 +82,20 @@ static Blocks regionBetween(BasicBlock &Top, BasicBlock &Join) {
 
 // What Phi would get on the path from BB; null if no path leads there.
 static Value *valueFrom(BasicBlock *BB, PHINode &Phi, const Blocks &Region,
-                        DenseMap<BasicBlock *, Value *> &Known, IRBuilder<> &B) {
+                        DenseMap<BasicBlock *, Value *> &Known,
+                        IRBuilder<> &B) {
   if (auto Found = Known.find(BB); Found != Known.end())
     return Found->second;
   SmallVector<Value *, 2> Ways;
   for (BasicBlock *To : successors(BB))
     Ways.push_back(To == Phi.getParent() ? Phi.getIncomingValueForBlock(BB)
-                   : Region.contains(To) ? valueFrom(To, Phi, Region, Known, B) : nullptr);
+                   : Region.contains(To) ? valueFrom(To, Phi, Region, Known, B)
+                                         : nullptr);
   Value *Result = Ways.front() ? Ways.front() : Ways.back();
   if (Ways.front() && Ways.back() && Ways.front() != Ways.back())
-    Result = B.CreateSelect(cast<BranchInst>(BB->getTerminator())->getCondition(), Ways[0], Ways[1]);
+    Result =
+        B.CreateSelect(cast<BranchInst>(BB->getTerminator())->getCondition(),
+                       Ways[0], Ways[1]);
   return Known[BB] = Result;
 }
 
@@ -110,14 +117,16 @@ static void flatten(const Blocks &Region, BasicBlock &Join) {
       }
   for (PHINode &Phi : Join.phis()) {
     Value *New = Selected(Phi);
-    Phi.removeIncomingValueIf([&](unsigned Index) { return Phi.getIncomingBlock(Index) == Top; },
-                              /*DeletePHIIfEmpty=*/false);
+    Phi.removeIncomingValueIf(
+        [&](unsigned Index) { return Phi.getIncomingBlock(Index) == Top; },
+        /*DeletePHIIfEmpty=*/false);
     Phi.addIncoming(New, Top);
   }
   Instruction *Old = Top->getTerminator();
   B.CreateBr(&Join);
   Old->eraseFromParent();
-  DeleteDeadBlocks(Region.getArrayRef().drop_front(), nullptr, /*KeepOneInputPHIs=*/true);
+  DeleteDeadBlocks(Region.getArrayRef().drop_front(), nullptr,
+                   /*KeepOneInputPHIs=*/true);
 }
 
 bool selectAmongPaths(Function &F, RewriteContext &Context) {
@@ -129,12 +138,15 @@ bool selectAmongPaths(Function &F, RewriteContext &Context) {
     auto *Branch = dyn_cast<BranchInst>(Top->getTerminator());
     BasicBlock *Join = PostTree.getNode(Top)->getIDom()->getBlock();
     if (!Branch || !Branch->isConditional() || !Join || Taken.contains(Top) ||
-        Branch->hasMetadata(LLVMContext::MD_loop) || Branch->hasMetadata(LLVMContext::MD_prof) || Loops.isLoopHeader(Join))
+        Branch->hasMetadata(LLVMContext::MD_loop) ||
+        Branch->hasMetadata(LLVMContext::MD_prof) || Loops.isLoopHeader(Join))
       continue;
     Blocks Region = regionBetween(*Top, *Join);
-    if (Region.empty() || (knob("SELDIV", 1) && all_of(Region, [&](BasicBlock *BB) {
-          return !Context.FAM.getResult<UniformityInfoAnalysis>(F).hasDivergentTerminator(*BB);
-        })))
+    if (Region.empty() ||
+        (knob("SELDIV", 1) && all_of(Region, [&](BasicBlock *BB) {
+           return !Context.FAM.getResult<UniformityInfoAnalysis>(F)
+                       .hasDivergentTerminator(*BB);
+         })))
       continue;
     Taken.insert(Region.begin(), Region.end());
     Found.emplace_back(std::move(Region), Join);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// LLVM unrolls a loop only if it can count its rounds cheaply, so one whose step
-// is known only at run time has a single load in flight. Counting is not needed:
-// the counter can be run ahead, in the very arithmetic of the loop.
+// LLVM unrolls a loop only if it can count its rounds cheaply, so one whose
+// step is known only at run time has a single load in flight. Counting is not
+// needed: the counter can be run ahead, in the very arithmetic of the loop.
 //
 //   do B(i); while ((i += s) < n);
 //
@@ -28,7 +28,9 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static const unsigned ShortFactor = knob("SF", 4), LongFactor = 16, MaxLongCost = knob("SLONG", 8), MaxBodyCost = knob("SCOST", 40), MaxCounterSteps = 8;
+static const unsigned ShortFactor = knob("SF", 4), LongFactor = 16,
+                      MaxLongCost = knob("SLONG", 8),
+                      MaxBodyCost = knob("SCOST", 40), MaxCounterSteps = 8;
 
 namespace {
 /// What decides whether the loop goes on, apart from its invariants.
@@ -50,7 +52,9 @@ static bool collect(Value *V, Loop &L, Counter &Found, unsigned Depth = 0) {
   if (Depth == MaxCounterSteps || I->isIntDivRem() ||
       !isa<BinaryOperator, CastInst, ICmpInst, GetElementPtrInst>(I) ||
       I->getType()->isFPOrFPVectorTy() ||
-      !all_of(I->operands(), [&](Value *Operand) { return collect(Operand, L, Found, Depth + 1); }))
+      !all_of(I->operands(), [&](Value *Operand) {
+        return collect(Operand, L, Found, Depth + 1);
+      }))
     return false;
   Found.Steps.insert(I);
   return Found.Steps.size() <= MaxCounterSteps;
@@ -60,7 +64,8 @@ static std::optional<Counter> counterOf(Loop &L) {
   BasicBlock *Latch = L.getLoopLatch();
   auto *Back = dyn_cast<BranchInst>(Latch->getTerminator());
   Counter Found;
-  if (L.getExitingBlock() != Latch || !Back || !collect(Back->getCondition(), L, Found))
+  if (L.getExitingBlock() != Latch || !Back ||
+      !collect(Back->getCondition(), L, Found))
     return std::nullopt;
   for (size_t Next = 0; Next != Found.Phis.size(); ++Next)
     if (!collect(Found.Phis[Next]->getIncomingValueForBlock(Latch), L, Found))
@@ -71,7 +76,8 @@ static std::optional<Counter> counterOf(Loop &L) {
 using Values = DenseMap<Value *, Value *>;
 
 // Whether the round that starts from Current, and Factor - 2 more, all go on.
-static Value *lookAhead(Loop &L, const Counter &Count, Values Current, unsigned Factor, IRBuilder<> &B) {
+static Value *lookAhead(Loop &L, const Counter &Count, Values Current,
+                        unsigned Factor, IRBuilder<> &B) {
   auto *Back = cast<BranchInst>(L.getLoopLatch()->getTerminator());
   auto Now = [&](Value *V) { return Current.contains(V) ? Current[V] : V; };
   Value *All = nullptr;
@@ -96,10 +102,12 @@ static Value *lookAhead(Loop &L, const Counter &Count, Values Current, unsigned 
   return B.CreateFreeze(All);
 }
 
-// Puts the unrolled loop between Before and L; returns its block that leads to L.
-static BasicBlock *unrollAhead(Loop &L, const Counter &Count, unsigned Factor, BasicBlock *Before) {
+// Puts the unrolled loop between Before and L; returns its block that leads to
+// L.
+static BasicBlock *unrollAhead(Loop &L, const Counter &Count, unsigned Factor,
+                               BasicBlock *Before) {
   BasicBlock *Header = L.getHeader(), *Latch = L.getLoopLatch(),
-*Exit = L.getExitBlock();
+             *Exit = L.getExitBlock();
   Function *F = Header->getParent();
   auto *Test = BasicBlock::Create(F->getContext(), "ahead", F, Header);
   SmallVector<MDNode *> Scopes;
@@ -116,7 +124,8 @@ static BasicBlock *unrollAhead(Loop &L, const Counter &Count, unsigned Factor, B
     Phi.setIncomingValue(Entry, First[&Phi] = New);
   }
   Before->getTerminator()->replaceSuccessorWith(Header, Test);
-  Instruction *Onward = B.CreateCondBr(lookAhead(L, Count, First, Factor, B), Header, Header);
+  Instruction *Onward =
+      B.CreateCondBr(lookAhead(L, Count, First, Factor, B), Header, Header);
 
   Values Carried = First;
   for (unsigned Round = 1; Round <= Factor; ++Round) {
@@ -140,7 +149,8 @@ static BasicBlock *unrollAhead(Loop &L, const Counter &Count, unsigned Factor, B
     for (PHINode &Phi : Header->phis())
       Carried[&Phi] = AtLatch(Phi);
 
-    auto *Top = cast<BasicBlock>(Map[Header]), *Bottom = cast<BasicBlock>(Map[Latch]);
+    auto *Top = cast<BasicBlock>(Map[Header]),
+         *Bottom = cast<BasicBlock>(Map[Latch]);
     Onward->setSuccessor(0, Top);
     Instruction *Back = Bottom->getTerminator();
     if (Round != Factor) {
@@ -167,7 +177,8 @@ static void unrollTwice(Loop &L, const Counter &Count) {
   // A thread with few rounds is spared the long look ahead.
   Instruction *Old = Before->getTerminator();
   IRBuilder<> B(Old);
-  B.CreateCondBr(lookAhead(L, Count, Start, ShortFactor, B), Old->getSuccessor(0), Header);
+  B.CreateCondBr(lookAhead(L, Count, Start, ShortFactor, B),
+                 Old->getSuccessor(0), Header);
   Old->eraseFromParent();
   for (PHINode &Phi : Header->phis())
     Phi.addIncoming(Start[&Phi], Before);
@@ -181,27 +192,31 @@ bool unrollStridedLoops(Function &F, RewriteContext &Context) {
     auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
     unsigned Longest = SE.getSmallConstantMaxTripCount(L);
     return L->isInnermost() && L->getLoopLatch() && mayChooseUnrolling(*L) &&
-           (Longest == 0 || Longest > ShortFactor) && costOf(*L) <= MaxBodyCost &&
+           (Longest == 0 || Longest > ShortFactor) &&
+           costOf(*L) <= MaxBodyCost &&
            (knob("SALL", 0) || !isCheapToCount(*L, SE)) && counterOf(*L) &&
            canOverlapLoads(*L, FAM.getResult<AAManager>(F), SE);
   };
   SmallVector<Loop *> Chosen;
-  copy_if(FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder(), std::back_inserter(Chosen), IsWanted);
+  copy_if(FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder(),
+          std::back_inserter(Chosen), IsWanted);
   if (Chosen.empty())
     return false;
   for (Loop *L : Chosen)
     canonicalize(*L, FAM);
   for (Loop *L : Chosen)
-    if (std::optional<Counter> Count = L->isLoopSimplifyForm() ? counterOf(*L) : std::nullopt) {
+    if (std::optional<Counter> Count =
+            L->isLoopSimplifyForm() ? counterOf(*L) : std::nullopt) {
       forbidUnrolling(*L);
       bool IsTiny = costOf(*L) <= MaxLongCost;
       remark(TunePassName, "UnrolledAhead", *L->getHeader()->getTerminator(),
              {"unrolled a loop of unknown step in ", named("Function", F), " ",
-              named("Factor", IsTiny ? LongFactor : ShortFactor), " times, to overlap its loads"});
+              named("Factor", IsTiny ? LongFactor : ShortFactor),
+              " times, to overlap its loads"});
       if (IsTiny)
- unrollTwice(*L, *Count);
- else
- unrollAhead(*L, *Count, ShortFactor, L->getLoopPreheader());
+        unrollTwice(*L, *Count);
+      else
+        unrollAhead(*L, *Count, ShortFactor, L->getLoopPreheader());
     }
   tidy(F, Context);
   return true;

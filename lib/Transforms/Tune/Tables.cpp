@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Constant memory serves a warp one address at a time, so a table that each lane
-// indexes by its own data is read up to 32 times over. clang also puts every
-// `const` device table there. Through a generic pointer the same bytes come from
-// the L1 cache, at once.
+// Constant memory serves a warp one address at a time, so a table that each
+// lane indexes by its own data is read up to 32 times over. clang also puts
+// every `const` device table there. Through a generic pointer the same bytes
+// come from the L1 cache, at once.
 //
 //   ld.const [table + i]   ->   ld [cvta.const table + i]
 
@@ -50,11 +50,16 @@ bool readTablesThroughCache(Function &F, RewriteContext &Context) {
   for (Instruction &I : instructions(F)) {
     auto *Load = dyn_cast<LoadInst>(&I);
     auto *Table = Load && Load->isSimple()
-                      ? dyn_cast<GlobalVariable>(getUnderlyingObject(Load->getPointerOperand())) : nullptr;
+                      ? dyn_cast<GlobalVariable>(
+                            getUnderlyingObject(Load->getPointerOperand()))
+                      : nullptr;
     const DataLayout &Layout = F.getDataLayout();
-    if (Table && Table->getAddressSpace() == ConstSpace && Table->getValueType()->isSized() &&
-        Layout.getTypeAllocSize(Table->getValueType()) >= MinEntries * Layout.getTypeStoreSize(Load->getType()) &&
-        comesFromLanesData(Load->getPointerOperand(), Context.FAM.getResult<UniformityInfoAnalysis>(F)))
+    if (Table && Table->getAddressSpace() == ConstSpace &&
+        Table->getValueType()->isSized() &&
+        Layout.getTypeAllocSize(Table->getValueType()) >=
+            MinEntries * Layout.getTypeStoreSize(Load->getType()) &&
+        comesFromLanesData(Load->getPointerOperand(),
+                           Context.FAM.getResult<UniformityInfoAnalysis>(F)))
       Lookups.emplace_back(Load, Table);
   }
   DenseMap<GlobalVariable *, Value *> Hidden;
@@ -62,7 +67,8 @@ bool readTablesThroughCache(Function &F, RewriteContext &Context) {
   for (auto [Load, Table] : Lookups) {
     SmallVector<GEPOperator *> Steps;
     Value *Base = Load->getPointerOperand();
-    for (; isa<GEPOperator, AddrSpaceCastOperator>(Base); Base = cast<User>(Base)->getOperand(0))
+    for (; isa<GEPOperator, AddrSpaceCastOperator>(Base);
+         Base = cast<User>(Base)->getOperand(0))
       if (auto *Step = dyn_cast<GEPOperator>(Base))
         Steps.push_back(Step);
     if (Base != Table)
@@ -72,8 +78,9 @@ bool readTablesThroughCache(Function &F, RewriteContext &Context) {
     Value *&Generic = Hidden[Table];
     if (!Generic) {
       CallInst *Move = B.CreateCall(
-          InlineAsm::get(FunctionType::get(B.getPtrTy(), B.getPtrTy(), /*isVarArg=*/false),
-                         "mov.b64 $0, $1;", "=l,l", /*hasSideEffects=*/false),
+          InlineAsm::get(
+              FunctionType::get(B.getPtrTy(), B.getPtrTy(), /*isVarArg=*/false),
+              "mov.b64 $0, $1;", "=l,l", /*hasSideEffects=*/false),
           B.CreateAddrSpaceCast(Table, B.getPtrTy()));
       Move->setDoesNotAccessMemory();
       Move->setDoesNotThrow();
@@ -82,11 +89,13 @@ bool readTablesThroughCache(Function &F, RewriteContext &Context) {
     B.SetInsertPoint(Load);
     Value *Address = Generic;
     for (GEPOperator *Step : reverse(Steps))
-      Address = B.CreateGEP(Step->getSourceElementType(), Address, SmallVector<Value *>(Step->indices()), "", Step->getNoWrapFlags());
+      Address = B.CreateGEP(Step->getSourceElementType(), Address,
+                            SmallVector<Value *>(Step->indices()), "",
+                            Step->getNoWrapFlags());
     Load->setOperand(LoadInst::getPointerOperandIndex(), Address);
     remark(TunePassName, "CachedTable", *Load,
-           {named("Variable", *Table), " is read through the L1 cache in ", named("Function", F),
-            ", as each lane has its own index"});
+           {named("Variable", *Table), " is read through the L1 cache in ",
+            named("Function", F), ", as each lane has its own index"});
     Changed = true;
   }
   return Changed;

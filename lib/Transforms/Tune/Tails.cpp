@@ -20,14 +20,17 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static const unsigned MinBranches = knob("TB", 3), MaxBranches = 32, MaxTailCost = knob("TC", 6);
+static const unsigned MinBranches = knob("TB", 3), MaxBranches = 32,
+                      MaxTailCost = knob("TC", 6);
 
-static bool isMergedTail(BasicBlock &BB, DominatorTree &Tree, PostDominatorTree &PostTree, LoopInfo &Loops) {
+static bool isMergedTail(BasicBlock &BB, DominatorTree &Tree,
+                         PostDominatorTree &PostTree, LoopInfo &Loops) {
   BasicBlock *Next = BB.getSingleSuccessor();
-  if (!Next || !isa<BranchInst>(BB.getTerminator()) || !BB.hasNPredecessorsOrMore(MinBranches) ||
+  if (!Next || !isa<BranchInst>(BB.getTerminator()) ||
+      !BB.hasNPredecessorsOrMore(MinBranches) ||
       BB.hasNPredecessorsOrMore(MaxBranches + 1) || costOf(BB) > MaxTailCost ||
-      !Tree.isReachableFromEntry(&BB) || Loops.isLoopHeader(&BB) || Loops.isLoopHeader(Next) ||
-      BB.hasAddressTaken())
+      !Tree.isReachableFromEntry(&BB) || Loops.isLoopHeader(&BB) ||
+      Loops.isLoopHeader(Next) || BB.hasAddressTaken())
     return false;
   // Where every thread gets here, one access by all of them is better.
   if (PostTree.dominates(&BB, Tree.getNode(&BB)->getIDom()->getBlock()))
@@ -36,13 +39,16 @@ static bool isMergedTail(BasicBlock &BB, DominatorTree &Tree, PostDominatorTree 
     return all_of(I.uses(), [&](Use &U) {
       auto *User = cast<Instruction>(U.getUser());
       auto *Phi = dyn_cast<PHINode>(User);
-      return Phi ? User->getParent() == Next && Phi->getIncomingBlock(U) == &BB : User->getParent() == &BB;
+      return Phi ? User->getParent() == Next && Phi->getIncomingBlock(U) == &BB
+                 : User->getParent() == &BB;
     });
   };
-  return any_of(BB, IsaPred<LoadInst, StoreInst>) && none_of(BB, IsaPred<CallBase, AllocaInst>) &&
-         all_of(BB, StaysInside) && all_of(predecessors(&BB), [&](BasicBlock *From) {
-           return isa<BranchInst>(From->getTerminator()) && From->getSingleSuccessor() &&
-                  costOf(*From) != 0;
+  return any_of(BB, IsaPred<LoadInst, StoreInst>) &&
+         none_of(BB, IsaPred<CallBase, AllocaInst>) &&
+         all_of(BB, StaysInside) &&
+         all_of(predecessors(&BB), [&](BasicBlock *From) {
+           return isa<BranchInst>(From->getTerminator()) &&
+                  From->getSingleSuccessor() && costOf(*From) != 0;
          });
 }
 
@@ -54,7 +60,8 @@ static void copyInto(BasicBlock &From, BasicBlock &Tail) {
     } else if (!I.isTerminator()) {
       Instruction *Copy = I.clone();
       Copy->insertBefore(From.getTerminator()->getIterator());
-      RemapInstruction(Copy, Map, RF_NoModuleLevelChanges | RF_IgnoreMissingLocals);
+      RemapInstruction(Copy, Map,
+                       RF_NoModuleLevelChanges | RF_IgnoreMissingLocals);
       Map[&I] = Copy;
     }
   BasicBlock *Next = Tail.getSingleSuccessor();
@@ -71,15 +78,18 @@ bool splitMergedTails(Function &F, RewriteContext &Context) {
   SmallSetVector<BasicBlock *, 4> Tails;
   for (BasicBlock &BB : F)
     if (isMergedTail(BB, FAM.getResult<DominatorTreeAnalysis>(F),
-                     FAM.getResult<PostDominatorTreeAnalysis>(F), FAM.getResult<LoopAnalysis>(F)))
+                     FAM.getResult<PostDominatorTreeAnalysis>(F),
+                     FAM.getResult<LoopAnalysis>(F)))
       Tails.insert(&BB);
   // A tail of tails would multiply.
   Tails.remove_if([&, All = Tails](BasicBlock *BB) {
-    return any_of(predecessors(BB), [&](BasicBlock *From) { return All.contains(From); });
+    return any_of(predecessors(BB),
+                  [&](BasicBlock *From) { return All.contains(From); });
   });
   for (BasicBlock *Tail : Tails) {
     remark(TunePassName, "Tails", *Tail->getFirstNonPHIIt(),
-           {named("Branches", pred_size(Tail)), " branches in ", named("Function", F), " keep their own accesses"});
+           {named("Branches", pred_size(Tail)), " branches in ",
+            named("Function", F), " keep their own accesses"});
     for (BasicBlock *From : SmallVector<BasicBlock *>(predecessors(Tail)))
       copyInto(*From, *Tail);
     DeleteDeadBlock(Tail, nullptr, /*KeepOneInputPHIs=*/true);

@@ -11,8 +11,8 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
-#include "llvm/Transforms/Utils/UnrollLoop.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/UnrollLoop.h"
 
 using namespace llvm;
 
@@ -60,7 +60,8 @@ void canonicalize(Loop &L, FunctionAnalysisManager &FAM) {
   auto &Loops = FAM.getResult<LoopAnalysis>(F);
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
   formLCSSARecursively(*L.getOutermostLoop(), Tree, &Loops, &SE);
-  simplifyLoop(&L, &Tree, &Loops, &SE, nullptr, nullptr, /*PreserveLCSSA=*/true);
+  simplifyLoop(&L, &Tree, &Loops, &SE, nullptr, nullptr,
+               /*PreserveLCSSA=*/true);
 }
 
 BasicBlock *preheaderFor(Loop &L, FunctionAnalysisManager &FAM) {
@@ -68,13 +69,15 @@ BasicBlock *preheaderFor(Loop &L, FunctionAnalysisManager &FAM) {
   if (BasicBlock *Present = L.getLoopPreheader())
     return Present;
   return InsertPreheaderForLoop(&L, &FAM.getResult<DominatorTreeAnalysis>(F),
-                                &FAM.getResult<LoopAnalysis>(F), nullptr, /*PreserveLCSSA=*/false);
+                                &FAM.getResult<LoopAnalysis>(F), nullptr,
+                                /*PreserveLCSSA=*/false);
 }
 
 static bool canDuplicate(const Loop &L) {
   return L.isSafeToClone() && all_of(L.blocks(), [](BasicBlock *BB) {
-    return none_of(*BB, [](Instruction &I) { return I.getType()->isTokenTy(); });
-  });
+           return none_of(
+               *BB, [](Instruction &I) { return I.getType()->isTokenTy(); });
+         });
 }
 
 bool isCheapToCount(Loop &L, ScalarEvolution &SE) {
@@ -86,16 +89,20 @@ bool isCheapToCount(Loop &L, ScalarEvolution &SE) {
          });
 }
 
-static bool unroll(Loop &L, UnrollLoopOptions Options, FunctionAnalysisManager &FAM) {
+static bool unroll(Loop &L, UnrollLoopOptions Options,
+                   FunctionAnalysisManager &FAM) {
   Function &F = *L.getHeader()->getParent();
   return Options.Count && canDuplicate(L) && L.isLoopSimplifyForm() &&
-         UnrollLoop(&L, Options, &FAM.getResult<LoopAnalysis>(F), &FAM.getResult<ScalarEvolutionAnalysis>(F),
-                    &FAM.getResult<DominatorTreeAnalysis>(F), &FAM.getResult<AssumptionAnalysis>(F),
+         UnrollLoop(&L, Options, &FAM.getResult<LoopAnalysis>(F),
+                    &FAM.getResult<ScalarEvolutionAnalysis>(F),
+                    &FAM.getResult<DominatorTreeAnalysis>(F),
+                    &FAM.getResult<AssumptionAnalysis>(F),
                     &FAM.getResult<TargetIRAnalysis>(F), /*ORE=*/nullptr,
                     /*PreserveLCSSA=*/true) != LoopUnrollResult::Unmodified;
 }
 
-bool unrollWithRemainder(Loop &L, unsigned Factor, FunctionAnalysisManager &FAM) {
+bool unrollWithRemainder(Loop &L, unsigned Factor,
+                         FunctionAnalysisManager &FAM) {
   canonicalize(L, FAM);
   UnrollLoopOptions Options{};
   Options.Count = Factor;
@@ -112,7 +119,8 @@ void unrollWhole(Function &F, ArrayRef<Loop *> Loops, RewriteContext &Context) {
   for (Loop *L : Loops)
     canonicalize(*L, FAM);
   SmallVector<Loop *> Order(Loops);
-  sort(Order, [](Loop *A, Loop *B) { return A->getLoopDepth() > B->getLoopDepth(); });
+  sort(Order,
+       [](Loop *A, Loop *B) { return A->getLoopDepth() > B->getLoopDepth(); });
   for (Loop *L : Order) {
     UnrollLoopOptions Options{};
     Options.Count = SE.getSmallConstantMaxTripCount(L);

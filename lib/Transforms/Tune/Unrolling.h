@@ -26,20 +26,23 @@ void forbidUnrolling(llvm::Loop &L);
 
 /// Unrolls all rounds of \p Loops, inner ones first. A loop whose rounds LLVM
 /// cannot bound by then stays.
-void unrollWhole(llvm::Function &F, llvm::ArrayRef<llvm::Loop *> Loops, RewriteContext &Context);
+void unrollWhole(llvm::Function &F, llvm::ArrayRef<llvm::Loop *> Loops,
+                 RewriteContext &Context);
 
 /// Whether the rounds of \p L can be counted beforehand, with no division by a
 /// variable.
 bool isCheapToCount(llvm::Loop &L, llvm::ScalarEvolution &SE);
 
 /// Leaves ptxas free to unroll it further, and LLVM not.
-bool unrollWithRemainder(llvm::Loop &L, unsigned Factor, llvm::FunctionAnalysisManager &FAM);
+bool unrollWithRemainder(llvm::Loop &L, unsigned Factor,
+                         llvm::FunctionAnalysisManager &FAM);
 
 /// Gives \p L a preheader, exits of its own and phis there, if it can.
 void canonicalize(llvm::Loop &L, llvm::FunctionAnalysisManager &FAM);
 
 /// Makes one if need be; null if that is not possible.
-llvm::BasicBlock *preheaderFor(llvm::Loop &L, llvm::FunctionAnalysisManager &FAM);
+llvm::BasicBlock *preheaderFor(llvm::Loop &L,
+                               llvm::FunctionAnalysisManager &FAM);
 
 } // namespace nvptx_passes
 

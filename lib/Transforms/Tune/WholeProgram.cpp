@@ -18,14 +18,16 @@ bool internalizeDeviceFunction(Function &F, RewriteContext &Context) {
       F.isDeclarationForLinker())
     return false;
   if (Context.NamedInAssembly().mayName(F)) {
-    remarkMissed(TunePassName, "StaysVisible", F,
-                 {named("Function", F), " stays visible: assembly may name it"});
+    remarkMissed(
+        TunePassName, "StaysVisible", F,
+        {named("Function", F), " stays visible: assembly may name it"});
     return false;
   }
   // LLVM drops an unused inline function or template instance by itself.
   if (!F.isDiscardableIfUnused())
     remark(TunePassName, "Internal", F,
-           {named("Function", F), " is private to this file, and goes if no call remains"});
+           {named("Function", F),
+            " is private to this file, and goes if no call remains"});
   F.setVisibility(GlobalValue::DefaultVisibility);
   F.setLinkage(GlobalValue::InternalLinkage);
   F.setComdat(nullptr);
