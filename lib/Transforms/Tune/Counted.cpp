@@ -17,7 +17,7 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static const unsigned Factor = knob("CF", 4), MaxBodyCost = knob("CCOST", 30);
+static const unsigned Factor = knob("CF", 4), MaxBodyCost = knob("CCOST", 60);
 
 bool unrollCountedLoops(Function &F, RewriteContext &Context) {
   FunctionAnalysisManager &FAM = Context.FAM;

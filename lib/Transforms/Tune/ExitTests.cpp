@@ -7,12 +7,12 @@
 
 #include "Analysis/Costs.h"
 #include "IR/Diagnostics.h"
+#include "IR/PureAssembly.h"
 #include "Transforms/Knob.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/Tune/LoopMemory.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
@@ -49,14 +49,7 @@ bool keepExitTestsNarrow(Function &F, RewriteContext &Context) {
     auto *Own = cast<PHINode>(Phi->clone());
     Own->insertBefore(Phi->getIterator());
     IRBuilder<> B(Test);
-    Type *Int32 = Step->getType();
-    CallInst *Next = B.CreateCall(
-        InlineAsm::get(
-            FunctionType::get(Int32, {Int32, Int32}, /*isVarArg=*/false),
-            "add.s32 $0, $1, $2;", "=r,r,n", /*hasSideEffects=*/false),
-        {Own, Step});
-    Next->setDoesNotAccessMemory();
-    Next->setDoesNotThrow();
+    Value *Next = pureAssembly(B, Step->getType(), "add.s32 $0, $1, $2;", "=r,r,n", {Own, Step});
     Own->setIncomingValueForBlock(Body, Next);
     Test->setOperand(0, Next);
     remark(TunePassName, "ExitTest", *Test,

@@ -16,7 +16,7 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static const uint64_t MaxUnrolledCost = knob("FULL", 500), MaxGrowth = 6000,
+static const uint64_t MaxUnrolledCost = knob("FULL", 1200), MaxGrowth = 6000,
                       MaxRounds = knob("ROUNDS", 64),
                       MaxUncertainRounds = knob("UPTO", 8);
 

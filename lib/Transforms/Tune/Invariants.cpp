@@ -11,6 +11,7 @@
 #include "Transforms/Rewrites.h"
 #include "Transforms/Tidy.h"
 #include "Transforms/Tune/LoopMemory.h"
+#include "Transforms/Tune/Recurrence.h"
 #include "Transforms/Tune/Unrolling.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -95,33 +96,99 @@ static void computeOnce(const Group &Members, BasicBlock &Preheader) {
   IRBuilder<>(&Rest->front()).CreateStore(B.getTrue(), Have);
 }
 
+using Guards = SmallVector<std::pair<BranchInst *, BasicBlock *>, 2>;
+
+// The branches from the top of L to BB, each with the way that it must go.
+static std::optional<Guards> guardsOf(BasicBlock *BB, Loop &L) {
+  Guards Path;
+  while (BB != L.getHeader()) {
+    BasicBlock *From = BB->getSinglePredecessor();
+    auto *Branch = From ? dyn_cast<BranchInst>(From->getTerminator()) : nullptr;
+    if (!Branch)
+      return std::nullopt;
+    if (Branch->isConditional())
+      Path.insert(Path.begin(), {Branch, BB});
+    BB = From;
+  }
+  return Path;
+}
+
+// If the guards depend on the counters alone, a search before the loop finds
+// whether any round passes them, and the loop needs no test.
+static bool computeBefore(const Group &Members, Loop &L) {
+  std::optional<Guards> Path = guardsOf(Members[0]->getParent(), L);
+  if (!Path || !L.isInnermost() || !all_of(L.blocks(), [](BasicBlock *BB) { return isGuaranteedToTransferExecutionToSuccessor(BB); }))
+    return false;
+  SmallVector<Value *> Tests;
+  for (auto [Branch, Way] : *Path)
+    Tests.push_back(Branch->getCondition());
+  std::optional<Recurrence> Count = Recurrence::of(L, Tests);
+  if (!Count)
+    return false;
+
+  BasicBlock *Before = L.getLoopPreheader(), *Done = Before->splitBasicBlock(Before->getTerminator());
+  auto NewBlock = [&] { return BasicBlock::Create(Done->getContext(), "", Done->getParent(), Done); };
+  BasicBlock *Search = NewBlock(), *Again = NewBlock(), *Found = NewBlock();
+  Before->getTerminator()->setSuccessor(0, Search);
+  IRBuilder<> B(Search);
+  Recurrence::Round Now;
+  for (PHINode *Phi : Count->counters())
+    Now[Phi] = B.CreatePHI(Phi->getType(), 2);
+  Value *GoesOn = Count->run(Now, B), *Passes = B.getTrue();
+  for (auto [Branch, Way] : *Path) {
+    Value *Test = Now.of(Branch->getCondition());
+    Passes = B.CreateLogicalAnd(Passes, Branch->getSuccessor(0) == Way ? Test : B.CreateNot(Test));
+  }
+  B.CreateCondBr(Passes, Found, Again);
+  IRBuilder<>(Again).CreateCondBr(GoesOn, Search, Done);
+  for (PHINode *Phi : Count->counters()) {
+    cast<PHINode>(Now[Phi])->addIncoming(Phi->getIncomingValueForBlock(Done), Before);
+    cast<PHINode>(Now[Phi])->addIncoming(Count->next(Now)[Phi], Again);
+  }
+
+  Instruction *End = IRBuilder<>(Found).CreateBr(Done);
+  for (Instruction *I : Members)
+    I->moveBefore(End->getIterator());
+  for (Instruction *I : make_filter_range(Members, [&](Instruction *I) { return isResult(I, Members); })) {
+    auto *Result = PHINode::Create(I->getType(), 2, "", Done->begin());
+    I->replaceUsesOutsideBlock(Result, Found);
+    Result->addIncoming(I, Found);
+    Result->addIncoming(Constant::getNullValue(I->getType()), Again);
+  }
+  return true;
+}
+
 bool rememberInvariants(Function &F, RewriteContext &Context) {
   FunctionAnalysisManager &FAM = Context.FAM;
-  LoopInfo &Loops = FAM.getResult<LoopAnalysis>(F);
-  SmallVector<std::pair<Group, Loop *>, 2> Found;
-  for (Loop *L : Loops.getLoopsInPreorder()) {
-    LoopMemory Memory(*L, FAM.getResult<AAManager>(F));
-    for (BasicBlock *BB : L->blocks())
-      if (Loops.getLoopFor(BB) == L)
-        if (Group Members = invariantsOf(*BB, *L, Memory);
-            pays(Members, F.getDataLayout()))
-          Found.emplace_back(std::move(Members), L);
-  }
-  if (Found.empty())
+  constexpr unsigned MaxGroups = 8;
+  SmallPtrSet<Instruction *, 16> Done;
+  // One at a time, as each changes the loops.
+  auto RewriteOne = [&] {
+    LoopInfo &Loops = FAM.getResult<LoopAnalysis>(F);
+    for (Loop *L : Loops.getLoopsInPreorder()) {
+      LoopMemory Memory(*L, FAM.getResult<AAManager>(F));
+      for (BasicBlock *BB : L->blocks()) {
+        Group Members = Loops.getLoopFor(BB) == L ? invariantsOf(*BB, *L, Memory) : Group();
+        if (!pays(Members, F.getDataLayout()) || any_of(Members, [&](Instruction *I) { return Done.contains(I); }) ||
+            !preheaderFor(*L, FAM))
+          continue;
+        remark(TunePassName, "Remembered", *Members.back(),
+               {"a value that a loop in ", named("Function", F), " does not change is computed once"});
+        Done.insert(Members.begin(), Members.end());
+        if (!computeBefore(Members, *L))
+          computeOnce(Members, *L->getLoopPreheader());
+        FAM.invalidate(F, PreservedAnalyses::none());
+        return true;
+      }
+    }
     return false;
-  SmallVector<BasicBlock *> Preheaders;
-  for (auto &[Members, L] : Found)
-    Preheaders.push_back(preheaderFor(*L, FAM));
-  for (auto [Entry, Preheader] : zip(Found, Preheaders)) {
-    if (!Preheader)
-      continue;
-    remark(TunePassName, "Remembered", *Entry.first.back(),
-           {"a value that a loop in ", named("Function", F),
-            " does not change is computed once"});
-    computeOnce(Entry.first, *Preheader);
-  }
-  tidy(F, Context);
-  return true;
+  };
+  unsigned Count = 0;
+  while (Count != MaxGroups && RewriteOne())
+    ++Count;
+  if (Count)
+    tidy(F, Context);
+  return Count != 0;
 }
 
 } // namespace nvptx_passes

@@ -7,7 +7,6 @@
 
 #include "Analysis/AddressSpaces.h"
 #include "IR/DeviceModule.h"
-#include "Transforms/Knob.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -27,13 +26,16 @@ bool isPureArithmetic(const Instruction &I) {
 // ptxas tells accesses apart by their object, or by constant offsets.
 static bool isApart(Instruction &Load, Instruction &Write, Loop &L,
                     AAResults &AA, ScalarEvolution &SE) {
+  auto *Atomic = dyn_cast<AtomicRMWInst>(&Write);
   Value *From = getLoadStorePointerOperand(&Load),
-        *To = getLoadStorePointerOperand(&Write);
+ *To = Atomic ? Atomic->getPointerOperand() : getLoadStorePointerOperand(&Write);
   if (!To)
     return false;
-  auto *Walk = dyn_cast<SCEVAddRecExpr>(SE.getSCEV(From));
-  return (From == To && Walk && Walk->getLoop() == &L &&
-          isa<SCEVConstant>(Walk->getStepRecurrence(SE))) ||
+  auto *Walk = From == To ? dyn_cast<SCEVAddRecExpr>(SE.getSCEV(From)) : nullptr;
+  auto *Step = Walk && Walk->getLoop() == &L ? dyn_cast<SCEVConstant>(Walk->getStepRecurrence(SE)) : nullptr;
+  // A store to the cache line of the next load would hold that up.
+  constexpr unsigned CacheLine = 128;
+  return (Step && Step->getAPInt().abs().uge(CacheLine)) ||
          AA.isNoAlias(MemoryLocation::getBeforeOrAfter(To),
                       MemoryLocation::getBeforeOrAfter(From));
 }
@@ -52,7 +54,7 @@ bool canOverlapLoads(Loop &L, AAResults &AA, ScalarEvolution &SE) {
                !isa<AssumeInst, NoAliasScopeDeclInst>(I))
         Writes.push_back(&I);
     }
-  return knob("ANY", 0) || any_of(Loads, [&](Instruction *Load) {
+  return  any_of(Loads, [&](Instruction *Load) {
            Value *Address = getLoadStorePointerOperand(Load);
            return is_contained({GenericSpace, GlobalSpace},
                                provenSpaceOf(Address, /*InKernel=*/false)) &&

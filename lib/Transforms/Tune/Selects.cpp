@@ -23,8 +23,8 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static const unsigned MaxCost = knob("SEL", 20), MaxBlocks = 12,
-                      MinPaths = knob("PATHS", 3);
+static const unsigned MaxCost = knob("SEL", 30), MaxBlocks = 12,
+                      MinPaths = knob("PATHS", 2);
 
 using Blocks = SmallSetVector<BasicBlock *, 8>;
 

@@ -18,6 +18,7 @@
 #include "Transforms/Rewrites.h"
 #include "Transforms/Tidy.h"
 #include "Transforms/Tune/LoopMemory.h"
+#include "Transforms/Tune/Recurrence.h"
 #include "Transforms/Tune/Unrolling.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -30,81 +31,23 @@ namespace nvptx_passes {
 
 static const unsigned ShortFactor = knob("SF", 4), LongFactor = 16,
                       MaxLongCost = knob("SLONG", 8),
-                      MaxBodyCost = knob("SCOST", 40), MaxCounterSteps = 8;
+                      MaxBodyCost = knob("SCOST", 40);
 
-namespace {
-/// What decides whether the loop goes on, apart from its invariants.
-struct Counter {
-  SmallSetVector<PHINode *, 2> Phis;
-  /// Each after its operands.
-  SmallSetVector<Instruction *, 8> Steps;
-};
-} // namespace
+using Values = Recurrence::Round;
 
-static bool collect(Value *V, Loop &L, Counter &Found, unsigned Depth = 0) {
-  auto *I = dyn_cast<Instruction>(V);
-  if (!I || !L.contains(I) || Found.Steps.contains(I))
-    return true;
-  if (auto *Phi = dyn_cast<PHINode>(I)) {
-    Found.Phis.insert(Phi);
-    return Phi->getParent() == L.getHeader();
-  }
-  if (Depth == MaxCounterSteps || I->isIntDivRem() ||
-      !isa<BinaryOperator, CastInst, ICmpInst, GetElementPtrInst>(I) ||
-      I->getType()->isFPOrFPVectorTy() ||
-      !all_of(I->operands(), [&](Value *Operand) {
-        return collect(Operand, L, Found, Depth + 1);
-      }))
-    return false;
-  Found.Steps.insert(I);
-  return Found.Steps.size() <= MaxCounterSteps;
-}
-
-static std::optional<Counter> counterOf(Loop &L) {
-  BasicBlock *Latch = L.getLoopLatch();
-  auto *Back = dyn_cast<BranchInst>(Latch->getTerminator());
-  Counter Found;
-  if (L.getExitingBlock() != Latch || !Back ||
-      !collect(Back->getCondition(), L, Found))
-    return std::nullopt;
-  for (size_t Next = 0; Next != Found.Phis.size(); ++Next)
-    if (!collect(Found.Phis[Next]->getIncomingValueForBlock(Latch), L, Found))
-      return std::nullopt;
-  return Found;
-}
-
-using Values = DenseMap<Value *, Value *>;
-
-// Whether the round that starts from Current, and Factor - 2 more, all go on.
-static Value *lookAhead(Loop &L, const Counter &Count, Values Current,
-                        unsigned Factor, IRBuilder<> &B) {
-  auto *Back = cast<BranchInst>(L.getLoopLatch()->getTerminator());
-  auto Now = [&](Value *V) { return Current.contains(V) ? Current[V] : V; };
-  Value *All = nullptr;
-  for (unsigned Round = 1; Round != Factor; ++Round) {
-    for (Instruction *Step : Count.Steps) {
-      Instruction *Copy = B.Insert(Step->clone());
-      // It may be computed for a round that never comes.
-      Copy->dropPoisonGeneratingFlags();
-      for (Use &Operand : Copy->operands())
-        Operand = Now(Operand);
-      Current[Step] = Copy;
-    }
-    Value *GoesOn = Now(Back->getCondition());
-    if (Back->getSuccessor(0) != L.getHeader())
-      GoesOn = B.CreateNot(GoesOn);
-    All = All ? B.CreateAnd(All, GoesOn) : GoesOn;
-    Values Next;
-    for (PHINode *Phi : Count.Phis)
-      Next[Phi] = Now(Phi->getIncomingValueForBlock(L.getLoopLatch()));
-    Current = std::move(Next);
+// Whether the round that starts from Now, and Factor - 2 more, all go on.
+static Value *lookAhead(const Recurrence &Count, Values Now, unsigned Factor, IRBuilder<> &B) {
+  Value *All = Count.run(Now, B);
+  for (unsigned Round = 2; Round != Factor; ++Round) {
+    Now = Count.next(Now);
+    All = B.CreateAnd(All, Count.run(Now, B));
   }
   return B.CreateFreeze(All);
 }
 
 // Puts the unrolled loop between Before and L; returns its block that leads to
 // L.
-static BasicBlock *unrollAhead(Loop &L, const Counter &Count, unsigned Factor,
+static BasicBlock *unrollAhead(Loop &L, const Recurrence &Count, unsigned Factor,
                                BasicBlock *Before) {
   BasicBlock *Header = L.getHeader(), *Latch = L.getLoopLatch(),
              *Exit = L.getExitBlock();
@@ -125,7 +68,7 @@ static BasicBlock *unrollAhead(Loop &L, const Counter &Count, unsigned Factor,
   }
   Before->getTerminator()->replaceSuccessorWith(Header, Test);
   Instruction *Onward =
-      B.CreateCondBr(lookAhead(L, Count, First, Factor, B), Header, Header);
+      B.CreateCondBr(lookAhead(Count, First, Factor, B), Header, Header);
 
   Values Carried = First;
   for (unsigned Round = 1; Round <= Factor; ++Round) {
@@ -168,7 +111,7 @@ static BasicBlock *unrollAhead(Loop &L, const Counter &Count, unsigned Factor,
   return Test;
 }
 
-static void unrollTwice(Loop &L, const Counter &Count) {
+static void unrollTwice(Loop &L, const Recurrence &Count) {
   BasicBlock *Header = L.getHeader(), *Before = L.getLoopPreheader();
   Values Start;
   for (PHINode &Phi : Header->phis())
@@ -177,7 +120,7 @@ static void unrollTwice(Loop &L, const Counter &Count) {
   // A thread with few rounds is spared the long look ahead.
   Instruction *Old = Before->getTerminator();
   IRBuilder<> B(Old);
-  B.CreateCondBr(lookAhead(L, Count, Start, ShortFactor, B),
+  B.CreateCondBr(lookAhead(Count, Start, ShortFactor, B),
                  Old->getSuccessor(0), Header);
   Old->eraseFromParent();
   for (PHINode &Phi : Header->phis())
@@ -194,7 +137,7 @@ bool unrollStridedLoops(Function &F, RewriteContext &Context) {
     return L->isInnermost() && L->getLoopLatch() && mayChooseUnrolling(*L) &&
            (Longest == 0 || Longest > ShortFactor) &&
            costOf(*L) <= MaxBodyCost &&
-           (knob("SALL", 0) || !isCheapToCount(*L, SE)) && counterOf(*L) &&
+           !isCheapToCount(*L, SE) && Recurrence::of(*L) &&
            canOverlapLoads(*L, FAM.getResult<AAManager>(F), SE);
   };
   SmallVector<Loop *> Chosen;
@@ -205,8 +148,8 @@ bool unrollStridedLoops(Function &F, RewriteContext &Context) {
   for (Loop *L : Chosen)
     canonicalize(*L, FAM);
   for (Loop *L : Chosen)
-    if (std::optional<Counter> Count =
-            L->isLoopSimplifyForm() ? counterOf(*L) : std::nullopt) {
+    if (std::optional<Recurrence> Count =
+            L->isLoopSimplifyForm() ? Recurrence::of(*L) : std::nullopt) {
       forbidUnrolling(*L);
       bool IsTiny = costOf(*L) <= MaxLongCost;
       remark(TunePassName, "UnrolledAhead", *L->getHeader()->getTerminator(),

@@ -10,12 +10,12 @@
 #include "Analysis/AddressSpaces.h"
 #include "IR/DeviceModule.h"
 #include "IR/Diagnostics.h"
+#include "IR/PureAssembly.h"
 #include "Transforms/Knob.h"
 #include "Transforms/Rewrites.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -76,16 +76,8 @@ bool readTablesThroughCache(Function &F, RewriteContext &Context) {
     IRBuilder<> B(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     // The back end would infer the constant space again, but not through this.
     Value *&Generic = Hidden[Table];
-    if (!Generic) {
-      CallInst *Move = B.CreateCall(
-          InlineAsm::get(
-              FunctionType::get(B.getPtrTy(), B.getPtrTy(), /*isVarArg=*/false),
-              "mov.b64 $0, $1;", "=l,l", /*hasSideEffects=*/false),
-          B.CreateAddrSpaceCast(Table, B.getPtrTy()));
-      Move->setDoesNotAccessMemory();
-      Move->setDoesNotThrow();
-      Generic = Move;
-    }
+    if (!Generic)
+      Generic = pureAssembly(B, B.getPtrTy(), "mov.b64 $0, $1;", "=l,l", B.CreateAddrSpaceCast(Table, B.getPtrTy()));
     B.SetInsertPoint(Load);
     Value *Address = Generic;
     for (GEPOperator *Step : reverse(Steps))

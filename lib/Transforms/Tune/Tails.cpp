@@ -12,6 +12,8 @@
 #include "Transforms/Knob.h"
 #include "Transforms/Rewrites.h"
 #include "llvm/Analysis/PostDominators.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -73,6 +75,22 @@ static void copyInto(BasicBlock &From, BasicBlock &Tail) {
   From.getTerminator()->setSuccessor(0, Next);
 }
 
+// One of many branches is seldom taken, so the test should fall through to the
+// next. The back end takes that from the order of the blocks, and from weights.
+static void setAside(BasicBlock &Arm, unsigned Arms, BasicBlock &Tail) {
+  BasicBlock *Test = Arm.getSinglePredecessor();
+  auto *Branch = Test ? dyn_cast<BranchInst>(Test->getTerminator()) : nullptr;
+  if (!Branch || !Branch->isConditional() || Branch->hasMetadata(LLVMContext::MD_prof))
+    return;
+  Branch->setMetadata(LLVMContext::MD_prof, MDBuilder(Arm.getContext()).createBranchWeights(
+      Branch->getSuccessor(0) == &Arm ? 1 : Arms, Branch->getSuccessor(0) == &Arm ? Arms : 1));
+  if (Branch->getSuccessor(0) != &Arm) {
+    IRBuilder<> B(Branch);
+    InvertBranch(Branch, B);
+  }
+  Arm.moveAfter(&Tail);
+}
+
 bool splitMergedTails(Function &F, RewriteContext &Context) {
   FunctionAnalysisManager &FAM = Context.FAM;
   SmallSetVector<BasicBlock *, 4> Tails;
@@ -90,8 +108,11 @@ bool splitMergedTails(Function &F, RewriteContext &Context) {
     remark(TunePassName, "Tails", *Tail->getFirstNonPHIIt(),
            {named("Branches", pred_size(Tail)), " branches in ",
             named("Function", F), " keep their own accesses"});
-    for (BasicBlock *From : SmallVector<BasicBlock *>(predecessors(Tail)))
-      copyInto(*From, *Tail);
+    SmallVector<BasicBlock *> Arms(predecessors(Tail));
+    for (BasicBlock *Arm : Arms) {
+      copyInto(*Arm, *Tail);
+      setAside(*Arm, Arms.size(), *Tail);
+    }
     DeleteDeadBlock(Tail, nullptr, /*KeepOneInputPHIs=*/true);
   }
   return !Tails.empty();
