@@ -72,6 +72,10 @@ inline bool mayBeCaptured(const llvm::Value *Pointer) {
 #endif
 }
 
+/// Whether the back end may hoist inline assembly out of its branch, unless it
+/// is convergent or has effects.
+constexpr bool SpeculatesAssembly = LLVM_VERSION_MAJOR < 21;
+
 /// The intrinsic for ex2.approx.f32, or for its .ftz form.
 constexpr const char *ApproximateExp2 = LLVM_VERSION_MAJOR >= 22
                                             ? "llvm.nvvm.ex2.approx.f32"

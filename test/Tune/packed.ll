@@ -42,3 +42,11 @@ define i32 @others(i32 %a, i32 %b) {
   %r = call i32 asm "vabsdiff4.u32.u32.u32 $0,$1,$2,$3;", "=r,r,r,r"(i32 %e, i32 %b, i32 0)
   ret i32 %r
 }
+
+; ptxas takes modifiers in any order.
+; CHECK-LABEL: reordered(
+; CHECK: vabsdiff4.sat.s32.s32.s32
+define i32 @reordered(i32 %a, i32 %b) {
+  %r = call i32 asm "vabsdiff4.sat.s32.s32.s32 $0,$1,$2,$3;", "=r,r,r,r"(i32 %a, i32 %b, i32 0)
+  ret i32 %r
+}

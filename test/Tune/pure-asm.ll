@@ -3,13 +3,12 @@
 target triple = "nvptx64-nvidia-cuda"
 
 ; CHECK-LABEL: @computes(
-; CHECK-COUNT-4: ) [[PURE:#[0-9]+]]
+; CHECK-COUNT-3: ) [[PURE:#[0-9]+]]
 ; CHECK: sideeffect {{.*}}) [[VOLATILE:#[0-9]+]]
 define void @computes(i32 %x) {
   %a = call i32 asm "{add.f16x2 $0,$1,$1;\0A}", "=r,r"(i32 %x) #0
   %b = call i32 asm "{.reg .f16 low,high; mov.b32 {low,high}, $1; mov.b32 $0, {high,low};}", "=r,r"(i32 %x) #0
   %c = call i32 asm "{.reg .pred p<2>; setp.eq.u32 p1, $1, 0; mov.b32 $0, 0; @!p1 mov.b32 $0, 0x10U;}", "=r,r"(i32 %x) #0
-  %ldg = call i32 asm "ld.global.nc.b32 $0, [$1];", "=r,l"(ptr null) #0
   %d = call i32 asm sideeffect "add.u32 $0, $1, 1;", "=r,r"(i32 %x) convergent nounwind
   ret void
 }

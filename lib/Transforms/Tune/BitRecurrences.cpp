@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -107,6 +108,11 @@ static Value *shift(Instruction::BinaryOps How, Value *X, Value *By,
                                                  : Constant::getNullValue(Ty));
 }
 
+// After no round, poison in a step or a word has not reached the variable.
+static Value *frozen(Value *V, IRBuilderBase &B) {
+  return isGuaranteedNotToBePoison(V) ? V : B.CreateFreeze(V);
+}
+
 static Value *lowBits(Type *Ty, Value *Count, IRBuilderBase &B) {
   return B.CreateNot(
       shift(Instruction::Shl, Constant::getAllOnesValue(Ty), Count, B));
@@ -129,7 +135,7 @@ static Value *valueFromBits(const Recurrence &R, Value *Rounds,
     return B.CreateBinaryIntrinsic(Intrinsic::usub_sat, X, Over);
   };
   // At least as wide as the result, so that the reversed bits fit.
-  Value *Word = R.Word;
+  Value *Word = frozen(R.Word, B);
   if (Word->getType()->getIntegerBitWidth() < Ty->getIntegerBitWidth())
     Word = B.CreateIntCast(Word, Ty, R.IsWordSigned);
   Value *Width = ConstantInt::get(Rounds->getType(),
@@ -157,10 +163,10 @@ Value *valueAfter(const Recurrence &R, Value *Rounds, IRBuilderBase &B) {
     Rounds = B.CreateZExt(Rounds, B.getInt32Ty());
   if (R.Word)
     return valueFromBits(R, Rounds, B);
-  if (R.Kind == Recurrence::Counts)
-    return B.CreateAdd(
-        R.Start,
-        B.CreateMul(B.CreateZExtOrTrunc(Rounds, R.Phi->getType()), R.Step));
+  if (R.Kind == Recurrence::Counts) {
+    Rounds = B.CreateZExtOrTrunc(Rounds, R.Phi->getType());
+    return B.CreateAdd(R.Start, B.CreateMul(Rounds, frozen(R.Step, B)));
+  }
   assert(R.Kind != Recurrence::ClearsLowest && "it has no closed form");
   return shift(cast<BinaryOperator>(R.Next)->getOpcode(), R.Start, Rounds, B);
 }

@@ -72,6 +72,15 @@ static void propagate(Instruction &From, Constant *Result) {
   }
 }
 
+// A call that is not inlined has the flags of its wrapper; only its note knows
+// those of the place that called the wrapper.
+static bool isLeftToNote(const MathCall &C) {
+  return !C.Computed && any_of(C.Call->users(), [&](User *U) {
+    std::optional<MathCall> Note = asMathCall(*cast<Instruction>(U));
+    return Note && Note->Computed == C.Call;
+  });
+}
+
 bool simplifyMathCalls(Function &F, RewriteContext &Context) {
   if (F.getName().starts_with("__nv_") ||
       F.getName().starts_with("__internal_"))
@@ -79,7 +88,7 @@ bool simplifyMathCalls(Function &F, RewriteContext &Context) {
   SmallVector<CallInst *> Calls;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
     for (Instruction &I : *Block)
-      if (std::optional<MathCall> C = asMathCall(I))
+      if (std::optional<MathCall> C = asMathCall(I); C && !isLeftToNote(*C))
         Calls.push_back(C->Call);
 
   KeptCalls Kept;

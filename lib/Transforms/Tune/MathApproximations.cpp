@@ -9,6 +9,8 @@
 #include "IR/Compat.h"
 #include "Transforms/Tune/MathCall.h"
 #include "Transforms/Tune/PureAsm.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
 #include <cmath>
@@ -32,40 +34,43 @@ static Value *approximateLog2(const MathCall &C, IRBuilderBase &B, Value *X) {
                            {X});
 }
 
-// Whether the code shows that V is a whole number.
-static bool isWhole(Value *V, unsigned Depth = 0) {
-  constexpr unsigned Deepest = 4;
-  const APFloat *Number = nullptr;
-  if (match(V, m_APFloat(Number)))
-    return Number->isInteger();
-  auto *I = dyn_cast<Instruction>(V);
-  if (!I || Depth == Deepest)
-    return false;
-  auto All = [&](auto Operands) {
-    return all_of(Operands,
-                  [&](Value *Operand) { return isWhole(Operand, Depth + 1); });
-  };
-  switch (I->getOpcode()) {
-  case Instruction::SIToFP:
-  case Instruction::UIToFP:
+// Adds the operands of I to Parts, if I is whole whenever they are.
+static bool keepsWhole(Instruction &I, SetVector<Value *> &Parts) {
+  if (isa<SIToFPInst, UIToFPInst>(I))
     return true;
-  case Instruction::Select:
-    return All(drop_begin(I->operands()));
-  case Instruction::FAdd:
-  case Instruction::FSub:
-  case Instruction::FMul:
-  case Instruction::FNeg:
-  case Instruction::FPTrunc:
-  case Instruction::PHI:
-    return All(I->operands());
-  default:
-    return false;
+  if (auto *Call = dyn_cast<IntrinsicInst>(&I)) {
+    Parts.insert(Call->arg_begin(), Call->arg_end());
+    return is_contained({Intrinsic::fabs, Intrinsic::fma, Intrinsic::fmuladd},
+                        Call->getIntrinsicID());
   }
+  Parts.insert(I.op_begin() + isa<SelectInst>(I), I.op_end());
+  return isa<SelectInst, PHINode, FreezeInst, FPTruncInst, FPExtInst>(I) ||
+         is_contained({Instruction::FAdd, Instruction::FSub, Instruction::FMul},
+                      I.getOpcode()) ||
+         I.getOpcode() == Instruction::FNeg;
+}
+
+// Whether the code shows that V is a whole number.
+static bool isWhole(Value *V) {
+  SetVector<Value *> Parts;
+  Parts.insert(V);
+  for (size_t N = 0; N != Parts.size(); ++N) {
+    const APFloat *Number = nullptr;
+    auto *I = dyn_cast<Instruction>(Parts[N]);
+    if (I ? !keepsWhole(*I, Parts)
+          : !match(Parts[N], m_APFloat(Number)) || !Number->isInteger())
+      return false;
+  }
+  return true;
 }
 
 static Value *isOdd(Value *Whole, IRBuilderBase &B) {
+  // A wider integer may be rounded to an even one.
   if (isa<SIToFPInst, UIToFPInst>(Whole))
-    return B.CreateTrunc(cast<CastInst>(Whole)->getOperand(0), B.getInt1Ty());
+    if (Value *Integer = cast<CastInst>(Whole)->getOperand(0);
+        int(Integer->getType()->getIntegerBitWidth()) <=
+        Whole->getType()->getFPMantissaWidth())
+      return B.CreateTrunc(Integer, B.getInt1Ty());
   Value *Half = B.CreateFMul(Whole, ConstantFP::get(Whole->getType(), 0.5));
   return B.CreateFCmpONE(Half, B.CreateUnaryIntrinsic(Intrinsic::floor, Half));
 }

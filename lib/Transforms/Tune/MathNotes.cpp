@@ -52,6 +52,19 @@ static CallInst *forwardedCall(Function &F) {
   return Call;
 }
 
+// A program may define a function of that name itself. libdevice's are always
+// inlined, and lack the `noundef` that clang gives to parameters.
+static const MathFunction *asLibraryFunction(const Function &F) {
+  const MathFunction *Named =
+      mathFunctionNamed(F.getName(), F.getFunctionType());
+  if (!Named || F.isDeclaration())
+    return Named;
+  return F.hasFnAttribute(Attribute::AlwaysInline) &&
+                 !F.hasParamAttribute(0, Attribute::NoUndef)
+             ? Named
+             : nullptr;
+}
+
 // The math function at the end of a chain of wrappers. Flags keeps what all
 // calls on the way allow.
 static Function *mathFunctionBehind(CallInst *Call, FastMathFlags &Flags) {
@@ -62,7 +75,7 @@ static Function *mathFunctionBehind(CallInst *Call, FastMathFlags &Flags) {
         Call->isStrictFP() || Call->isMustTailCall())
       break;
     Flags &= Call->getFastMathFlags();
-    if (mathFunctionNamed(Callee->getName(), Callee->getFunctionType()))
+    if (asLibraryFunction(*Callee))
       return Callee;
     Call = forwardedCall(*Callee);
   }
@@ -116,7 +129,7 @@ std::optional<MathCall> asMathCall(Instruction &I) {
         StringRef(Asm->getAsmString()).split(NoteTag).second,
         FunctionType::get(Call->getType(), Type->params().drop_back(), false));
   } else if (Function *Callee = Call->getCalledFunction()) {
-    Found.Callee = mathFunctionNamed(Callee->getName(), Type);
+    Found.Callee = asLibraryFunction(*Callee);
   }
   return Found.Callee ? std::optional(Found) : std::nullopt;
 }

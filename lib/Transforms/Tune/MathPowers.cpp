@@ -4,7 +4,7 @@
 //
 // CUDA allows pow 2 ulp and powf 4. Each form here stays within 2 ulp, gives
 // what C prescribes at zeros, infinities and NaN, and is exact where the result
-// has an exact value.
+// has an exact value. Only beside overflow does powf need its 4 ulp.
 
 #include "Transforms/Tune/MathCall.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -27,7 +27,8 @@ struct Sum {
 class PowerBuilder {
 public:
   PowerBuilder(const MathCall &C, IRBuilderBase &B)
-      : C(C), B(B), Ty(C.type()), MayBeRough(C.Call->hasApproxFunc()) {}
+      : C(C), B(B), Ty(C.type()), Flags(C.Call->getFastMathFlags()),
+        MayBeRough(Flags.approxFunc()) {}
 
   Value *withExponent(double Exponent);
   Value *withBase(double Base);
@@ -46,6 +47,7 @@ private:
   const MathCall &C;
   IRBuilderBase &B;
   Type *Ty;
+  FastMathFlags Flags;
   bool MayBeRough;
 };
 
@@ -80,6 +82,10 @@ Value *PowerBuilder::wholePower(Value *X, int Exponent) {
   // The corrections of a small result would be flushed.
   if (Corrects && C.flushesDenormals())
     return nullptr;
+  // A product overflows before it is corrected. Of all bases and exponents,
+  // only these two then give infinity for a number beyond CUDA's bound.
+  if (Corrects && Exponent == (Ty->isFloatTy() ? -21 : -11))
+    return nullptr;
   Sum Base{X};
   if (Exponent < 0) {
     Base.High = B.CreateFDiv(number(1), X);
@@ -108,9 +114,9 @@ Value *PowerBuilder::wholePower(Value *X, int Exponent) {
 // Unlike sqrt, pow gives +0 for -0 and +inf for -inf.
 Value *PowerBuilder::root(Value *X) {
   Value *Root = B.CreateUnaryIntrinsic(Intrinsic::sqrt, X);
-  if (!C.Call->hasNoSignedZeros())
+  if (!Flags.noSignedZeros())
     Root = B.CreateUnaryIntrinsic(Intrinsic::fabs, Root);
-  if (C.Call->hasNoInfs())
+  if (Flags.noInfs())
     return Root;
   return B.CreateSelect(
       B.CreateFCmpOEQ(X, ConstantFP::getInfinity(Ty, /*Negative=*/true)),
@@ -120,8 +126,11 @@ Value *PowerBuilder::root(Value *X) {
 Value *PowerBuilder::withExponent(double Exponent) {
   Value *X = C.operand(0);
   IRBuilderBase::FastMathFlagGuard Guard(B);
+  // The sign of a zero becomes that of an infinity.
+  if (Exponent < 0 && !Flags.noInfs())
+    Flags.setNoSignedZeros(false);
   if (MayBeRough)
-    B.setFastMathFlags(C.Call->getFastMathFlags());
+    B.setFastMathFlags(Flags);
   if (Exponent == 0)
     return number(1);
   if (Exponent == std::trunc(Exponent) && std::abs(Exponent) <= LargestExponent)

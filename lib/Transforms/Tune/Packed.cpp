@@ -89,7 +89,9 @@ static std::optional<VideoInstruction> asVideoInstruction(CallInst &Call) {
   VideoInstruction V{S->Opcode.drop_back(), "",
                      S->Opcode.ends_with("2") ? 16U : 8U, S->has(".s32")};
   size_t Types = V.Operation == "vset" ? 2 : 3;
-  if (size_t(count(S->Modifiers, V.IsSigned ? ".s32" : ".u32")) != Types ||
+  // ptxas also takes `.sat` before the types, or among them.
+  if (size_t(count(ArrayRef(S->Modifiers).take_front(Types),
+                   V.IsSigned ? ".s32" : ".u32")) != Types ||
       S->Modifiers.size() > Types + 1)
     return std::nullopt;
   if (S->Modifiers.size() > Types)

@@ -9,6 +9,7 @@
 
 #include "Transforms/Tune/PureAsm.h"
 
+#include "IR/Compat.h"
 #include "IR/Diagnostics.h"
 #include "PTX/Parser.h"
 #include "Transforms/Rewrites.h"
@@ -34,9 +35,10 @@ static constexpr StringLiteral Arithmetic[] = {
     "vmin",  "vmin2",  "vmin4",    "vset",      "vset2",     "vset4", "vshl",
     "vshr",  "vsub",   "vsub2",    "vsub4"};
 
-// What ld.global.nc reads, as for __ldg of a __half, no thread may write.
+// What ld.global.nc reads, as for __ldg of a __half, no thread may write. But
+// its address may be valid only under a condition.
 static bool isArithmetic(const PTXStatement &S) {
-  return S.Opcode == "ld" ? S.has(".nc")
+  return S.Opcode == "ld" ? S.has(".nc") && !compat::SpeculatesAssembly
                           : is_contained(Arithmetic, S.Opcode) && !S.has(".cc");
 }
 
