@@ -8,6 +8,7 @@
 
 #include "Support/Process.h"
 #include "Toolkit/Ptxas.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -132,10 +133,11 @@ ClangJob jobOfClang() {
   };
   bool WritesPTX = is_contained(Own, "-cc1") && is_contained(Own, "-S") &&
                    !Has("-emit-llvm") && !Has("-flto") && !Has("@");
-  auto Plugins = count_if(
-      Own, [](StringRef Word) { return Word.starts_with("-fpass-plugin="); });
-  bool IsPlain =
-      Plugins == 1 && !Has("-load") && !Has("-fsanitize") && !Has("-fprofile-");
+  SmallDenseSet<StringRef> Plugins;
+  for (auto [Before, Word] : zip(Own, drop_begin(Own, !Own.empty())))
+    if (Before == "-load" || Word.starts_with("-fpass-plugin="))
+      Plugins.insert(Before == "-load" ? Word : Word.split('=').second);
+  bool IsPlain = Plugins.size() == 1 && !Has("-fsanitize") && !Has("-fprofile-");
   return {WritesPTX, IsPlain,
           WritesPTX && Has("-fcuda-is-device") && !Has("-fgpu-rdc") &&
               !Has("-fopenmp-is-target-device")};

@@ -65,7 +65,7 @@ RewriteSet earlyRewrites() {
 SmallVector<StringRef> namesOf(RewriteSet Set) {
   SmallVector<StringRef> Names;
   for (auto [Row, R] : enumerate(Table))
-    if (Set[Row])
+    if (Set[Row] && !is_contained(Names, R.Name))
       Names.push_back(R.Name);
   return Names;
 }

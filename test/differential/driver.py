@@ -100,7 +100,9 @@ def check(tools, seed, count):
             ir, passes = optimized(tools, module, level, True, seed), narrowing(COMBINATIONS[(seed + level) % 7])
             for each in ("ptx-legalize-warp", "ptx-dedup-kernels", "ptx-lower-unreachable<exit>", passes):
                 once = opt(module.source(True) if each == "ptx-legalize-warp" else ir, each)
-                if opt(once, each) != opt(once, "verify"):
+                # Tuning has budgets, and a second run gets new ones.
+                again = each.replace("ptx-default", "ptx-default<no-tune>")
+                if opt(once, again) != opt(once, "verify"):
                     problems.append(f"{each} is not idempotent at -O{level}")
             cubin, remarks = Path(folder, "cubin"), Path(folder, "remarks")
             # `once` is what opt made for a stock llc.

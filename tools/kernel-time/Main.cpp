@@ -74,9 +74,8 @@ static cl::opt<std::string>
     Exclusive("exclusive", cl::value_desc("FILE"),
               cl::desc("Take turns on the GPU with all who name this lock"),
               cl::cat(Options));
-static cl::opt<bool> Concurrent("concurrent",
-                                cl::desc("Let kernels of streams overlap"),
-                                cl::cat(Options));
+static cl::opt<bool> Serial("serial", cl::desc("Run one kernel at a time; this misses some of a graph's"),
+cl::cat(Options));
 static cl::opt<std::string> Cupti("cupti", cl::value_desc("FILE"),
                                   cl::desc("The libcupti.so to use"),
                                   cl::cat(Options));
@@ -171,7 +170,7 @@ static int timePrograms(TimeReport Report) {
   How.Lock = Exclusive;
   How.Timeout = Timeout;
   How.GPULimit = GPULimit;
-  How.Concurrent = Concurrent;
+  How.Concurrent = !Serial;
   How.Rounds = Rounds ? Rounds : Compare ? 3 : 1;
   How.OutputFolder = KeepOutput;
   How.Interrupt = &Interrupt;

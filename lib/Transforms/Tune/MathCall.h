@@ -41,7 +41,7 @@ struct MathCall {
   }
 };
 
-/// What \p I stands for, if it is a note of `math-notes` or calls libdevice.
+/// What \p I stands for, if it is a note of ours or calls libdevice.
 std::optional<MathCall> asMathCall(llvm::Instruction &I);
 
 // Each of these returns null, and builds nothing, where it does not apply.

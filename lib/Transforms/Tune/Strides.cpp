@@ -11,6 +11,9 @@
 //     if (!((i += 4s) < n)) goto done;
 //   }
 //   do B(i); while ((i += s) < n);
+//
+// A tiny loop is counted after all, once it is known to be long enough, so that
+// ptxas can unroll it further.
 
 #include "Analysis/Costs.h"
 #include "IR/Diagnostics.h"
@@ -23,20 +26,20 @@
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace nvptx_passes {
 
-static const unsigned ShortFactor = knob("SF", 4), LongFactor = 16,
-                      MaxLongCost = knob("SLONG", 8),
-                      MaxBodyCost = knob("SCOST", 40);
+static const unsigned Factor = 4, MaxBodyCost = knob("SCOST", 40), MaxCountedCost = knob("SLONG", 10);
 
 using Values = Recurrence::Round;
 
 // Whether the round that starts from Now, and Factor - 2 more, all go on.
-static Value *lookAhead(const Recurrence &Count, Values Now, unsigned Factor, IRBuilder<> &B) {
+static Value *lookAhead(const Recurrence &Count, Values Now, IRBuilder<> &B) {
   Value *All = Count.run(Now, B);
   for (unsigned Round = 2; Round != Factor; ++Round) {
     Now = Count.next(Now);
@@ -45,32 +48,27 @@ static Value *lookAhead(const Recurrence &Count, Values Now, unsigned Factor, IR
   return B.CreateFreeze(All);
 }
 
-// Puts the unrolled loop between Before and L; returns its block that leads to
-// L.
-static BasicBlock *unrollAhead(Loop &L, const Recurrence &Count, unsigned Factor,
-                               BasicBlock *Before) {
-  BasicBlock *Header = L.getHeader(), *Latch = L.getLoopLatch(),
-             *Exit = L.getExitBlock();
+namespace {
+/// Copies of the body of a loop, one after the other.
+struct Rounds {
+  /// Has a phi for each of the loop's, and leads to the first copy.
+  BasicBlock *Top;
+  /// The last copy of the latch. It leaves, or goes to the loop's own header.
+  BasicBlock *Bottom;
+  Values First, Carried;
+};
+} // namespace
+
+static Rounds copyRounds(Loop &L) {
+  BasicBlock *Header = L.getHeader(), *Latch = L.getLoopLatch();
   Function *F = Header->getParent();
-  auto *Test = BasicBlock::Create(F->getContext(), "ahead", F, Header);
+  Rounds Made{BasicBlock::Create(F->getContext(), "", F, Header), nullptr, Values(), Values()};
   SmallVector<MDNode *> Scopes;
   identifyNoAliasScopesToClone(L.getBlocks(), Scopes);
+  IRBuilder<> B(Made.Top);
+  for (PHINode &Phi : Header->phis())
+    Made.Carried[&Phi] = Made.First[&Phi] = B.CreatePHI(Phi.getType(), 2);
 
-  IRBuilder<> B(Test);
-  B.SetCurrentDebugLocation(Latch->getTerminator()->getDebugLoc());
-  Values First;
-  for (PHINode &Phi : Header->phis()) {
-    PHINode *New = B.CreatePHI(Phi.getType(), 2);
-    int Entry = Phi.getBasicBlockIndex(Before);
-    New->addIncoming(Phi.getIncomingValue(Entry), Before);
-    Phi.setIncomingBlock(Entry, Test);
-    Phi.setIncomingValue(Entry, First[&Phi] = New);
-  }
-  Before->getTerminator()->replaceSuccessorWith(Header, Test);
-  Instruction *Onward =
-      B.CreateCondBr(lookAhead(Count, First, Factor, B), Header, Header);
-
-  Values Carried = First;
   for (unsigned Round = 1; Round <= Factor; ++Round) {
     ValueToValueMapTy Map;
     SmallVector<BasicBlock *> Copies;
@@ -80,7 +78,7 @@ static BasicBlock *unrollAhead(Loop &L, const Recurrence &Count, unsigned Factor
     }
     for (PHINode &Phi : Header->phis()) {
       auto *Copy = cast<PHINode>(Map[&Phi]);
-      Map[&Phi] = Carried[&Phi];
+      Map[&Phi] = Made.Carried[&Phi];
       Copy->eraseFromParent();
     }
     remapInstructionsInBlocks(Copies, Map);
@@ -90,41 +88,113 @@ static BasicBlock *unrollAhead(Loop &L, const Recurrence &Count, unsigned Factor
       return Map.count(V) ? &*Map[V] : V;
     };
     for (PHINode &Phi : Header->phis())
-      Carried[&Phi] = AtLatch(Phi);
+      Made.Carried[&Phi] = AtLatch(Phi);
 
-    auto *Top = cast<BasicBlock>(Map[Header]),
-         *Bottom = cast<BasicBlock>(Map[Latch]);
-    Onward->setSuccessor(0, Top);
-    Instruction *Back = Bottom->getTerminator();
+    B.CreateBr(cast<BasicBlock>(Map[Header]));
+    Made.Bottom = cast<BasicBlock>(Map[Latch]);
+    Instruction *Back = Made.Bottom->getTerminator();
     if (Round != Factor) {
-      Onward = IRBuilder<>(Back).CreateBr(Top);
       Back->eraseFromParent();
+      B.SetInsertPoint(Made.Bottom);
       continue;
     }
-    Back->replaceSuccessorWith(Top, Test);
+    Back->replaceSuccessorWith(cast<BasicBlock>(Map[Header]), Header);
     Back->setMetadata(LLVMContext::MD_loop, nullptr);
-    for (PHINode &Phi : Exit->phis())
-      Phi.addIncoming(AtLatch(Phi), Bottom);
-    for (PHINode &Phi : Header->phis())
-      cast<PHINode>(First[&Phi])->addIncoming(Carried[&Phi], Bottom);
+    for (PHINode &Phi : L.getExitBlock()->phis())
+      Phi.addIncoming(AtLatch(Phi), Made.Bottom);
   }
-  return Test;
+  return Made;
 }
 
-static void unrollTwice(Loop &L, const Recurrence &Count) {
-  BasicBlock *Header = L.getHeader(), *Before = L.getLoopPreheader();
-  Values Start;
-  for (PHINode &Phi : Header->phis())
-    Start[&Phi] = Phi.getIncomingValueForBlock(Before);
-  unrollAhead(L, Count, ShortFactor, unrollAhead(L, Count, LongFactor, Before));
-  // A thread with few rounds is spared the long look ahead.
-  Instruction *Old = Before->getTerminator();
+// Makes the branch that ends From depend on a look ahead from Now.
+static void branchAhead(BasicBlock &From, BasicBlock *Unrolled, Loop &L, const Recurrence &Count, const Values &Now) {
+  Instruction *Old = From.getTerminator();
   IRBuilder<> B(Old);
-  B.CreateCondBr(lookAhead(Count, Start, ShortFactor, B),
-                 Old->getSuccessor(0), Header);
+  B.CreateCondBr(lookAhead(Count, Now, B), Unrolled, L.getHeader());
   Old->eraseFromParent();
-  for (PHINode &Phi : Header->phis())
-    Phi.addIncoming(Start[&Phi], Before);
+}
+
+static void unrollAhead(Loop &L, const Recurrence &Count) {
+  BasicBlock *Header = L.getHeader(), *Before = L.getLoopPreheader();
+  Rounds Made = copyRounds(L);
+  Before->getTerminator()->replaceSuccessorWith(Header, Made.Top);
+  Made.Bottom->getTerminator()->replaceSuccessorWith(Header, Made.Top);
+  branchAhead(*Made.Top, Made.Top->getSingleSuccessor(), L, Count, Made.First);
+  for (PHINode &Phi : Header->phis()) {
+    auto *First = cast<PHINode>(Made.First[&Phi]);
+    First->addIncoming(Phi.removeIncomingValue(Before), Before);
+    First->addIncoming(Made.Carried[&Phi], Made.Bottom);
+    Phi.addIncoming(First, Made.Top);
+  }
+}
+
+namespace {
+/// The loop goes on while (Counter += Step) < End.
+struct Ascent {
+  PHINode *Counter;
+  Value *Step, *End;
+  ICmpInst::Predicate Less;
+};
+} // namespace
+
+static std::optional<Ascent> ascentOf(Loop &L) {
+  ICmpInst *Test = L.getLatchCmpInst();
+  if (!Test || !L.isLoopInvariant(Test->getOperand(1)) || Test->getOperand(0)->getType()->getScalarSizeInBits() < 32)
+    return std::nullopt;
+  BasicBlock *Latch = L.getLoopLatch();
+  ICmpInst::Predicate Less = Latch->getTerminator()->getSuccessor(0) == L.getHeader()
+                                 ? Test->getPredicate() : Test->getInversePredicate();
+  Value *Step = nullptr;
+  for (PHINode &Phi : L.getHeader()->phis())
+    if (ICmpInst::isLT(Less) && Phi.getIncomingValueForBlock(Latch) == Test->getOperand(0) &&
+        match(Test->getOperand(0), m_c_Add(m_Specific(&Phi), m_Value(Step))) && L.isLoopInvariant(Step))
+      return Ascent{&Phi, Step, Test->getOperand(1), Less};
+  return std::nullopt;
+}
+
+// How many times Factor rounds are sure to run. The counter cannot wrap before
+// it passes the end, and what it does then is the business of the loop's test.
+static Value *countGroups(const Ascent &Up, Value *Start, IRBuilder<> &B) {
+  Constant *Zero = ConstantInt::get(Start->getType(), 0), *One = ConstantInt::get(Start->getType(), 1);
+  Value *Step = B.CreateFreeze(Up.Step), *End = B.CreateFreeze(Up.End);
+  Start = B.CreateFreeze(Start);
+  Value *Rises = B.CreateICmp(Up.Less, Zero, Step);
+  Value *Distance = B.CreateSub(B.CreateSub(End, Start), One);
+  Value *Rounds = B.CreateAdd(B.CreateUDiv(Distance, B.CreateSelect(Rises, Step, One)), One);
+  Value *IsValid = B.CreateAnd(Rises, B.CreateICmp(Up.Less, Start, End));
+  return B.CreateSelect(IsValid, B.CreateLShr(Rounds, Log2_32(Factor)), Zero);
+}
+
+// Only a thread with enough rounds gets to the division.
+static void unrollCounted(Loop &L, const Recurrence &Count, const Ascent &Up) {
+  BasicBlock *Header = L.getHeader(), *Before = L.getLoopPreheader();
+  Rounds Made = copyRounds(L);
+  Instruction *Back = Made.Bottom->getTerminator();
+  IRBuilder<> B(BasicBlock::Create(Header->getContext(), "", Header->getParent(), Made.Top));
+  BasicBlock *Enter = B.GetInsertBlock();
+  Value *Groups = countGroups(Up, Up.Counter->getIncomingValueForBlock(Before), B);
+  Type *Ty = Groups->getType();
+  B.CreateCondBr(B.CreateIsNotNull(Groups), Made.Top, Header);
+
+  auto *Left = PHINode::Create(Ty, 2, "", Made.Top->begin());
+  BasicBlock *After = Made.Bottom->splitBasicBlock(Back);
+  Instruction *Old = Made.Bottom->getTerminator();
+  B.SetInsertPoint(Old);
+  Value *Fewer = B.CreateSub(Left, ConstantInt::get(Ty, 1));
+  B.CreateCondBr(B.CreateIsNotNull(Fewer), Made.Top, After)->setMetadata(LLVMContext::MD_loop, leftToPtxas(Header->getContext()));
+  Old->eraseFromParent();
+  Left->addIncoming(Groups, Enter);
+  Left->addIncoming(Fewer, Made.Bottom);
+
+  Values Start;
+  for (PHINode &Phi : Header->phis()) {
+    auto *First = cast<PHINode>(Made.First[&Phi]);
+    First->addIncoming(Start[&Phi] = Phi.getIncomingValueForBlock(Before), Enter);
+    First->addIncoming(Made.Carried[&Phi], Made.Bottom);
+    Phi.addIncoming(Start[&Phi], Enter);
+    Phi.addIncoming(Made.Carried[&Phi], After);
+  }
+  branchAhead(*Before, Enter, L, Count, Start);
 }
 
 bool unrollStridedLoops(Function &F, RewriteContext &Context) {
@@ -135,7 +205,7 @@ bool unrollStridedLoops(Function &F, RewriteContext &Context) {
     auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
     unsigned Longest = SE.getSmallConstantMaxTripCount(L);
     return L->isInnermost() && L->getLoopLatch() && mayChooseUnrolling(*L) &&
-           (Longest == 0 || Longest > ShortFactor) &&
+           (Longest == 0 || Longest > Factor) &&
            costOf(*L) <= MaxBodyCost &&
            !isCheapToCount(*L, SE) && Recurrence::of(*L) &&
            canOverlapLoads(*L, FAM.getResult<AAManager>(F), SE);
@@ -147,20 +217,19 @@ bool unrollStridedLoops(Function &F, RewriteContext &Context) {
     return false;
   for (Loop *L : Chosen)
     canonicalize(*L, FAM);
-  for (Loop *L : Chosen)
-    if (std::optional<Recurrence> Count =
-            L->isLoopSimplifyForm() ? Recurrence::of(*L) : std::nullopt) {
-      forbidUnrolling(*L);
-      bool IsTiny = costOf(*L) <= MaxLongCost;
-      remark(TunePassName, "UnrolledAhead", *L->getHeader()->getTerminator(),
-             {"unrolled a loop of unknown step in ", named("Function", F), " ",
-              named("Factor", IsTiny ? LongFactor : ShortFactor),
-              " times, to overlap its loads"});
-      if (IsTiny)
-        unrollTwice(*L, *Count);
-      else
-        unrollAhead(*L, *Count, ShortFactor, L->getLoopPreheader());
-    }
+  for (Loop *L : Chosen) {
+    std::optional<Recurrence> Count = L->isLoopSimplifyForm() ? Recurrence::of(*L) : std::nullopt;
+    if (!Count)
+      continue;
+    remark(TunePassName, "UnrolledAhead", *L->getHeader()->getTerminator(),
+           {"unrolled a loop of unknown step in ", named("Function", F), " ",
+            named("Factor", Factor), " times, to overlap its loads"});
+    forbidUnrolling(*L);
+    if (std::optional<Ascent> Up = ascentOf(*L); Up && costOf(*L) <= MaxCountedCost)
+      unrollCounted(*L, *Count, *Up);
+    else
+      unrollAhead(*L, *Count);
+  }
   tidy(F, Context);
   return true;
 }

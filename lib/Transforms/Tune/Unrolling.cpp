@@ -42,12 +42,19 @@ bool mayChooseUnrolling(const Loop &L) {
          !findOptionMDForLoop(&L, "llvm.loop.unroll.runtime.disable");
 }
 
-static void markUnrolled(Loop &L, ArrayRef<StringRef> Options) {
-  LLVMContext &Ctx = L.getHeader()->getContext();
+static MDNode *withOptions(LLVMContext &Ctx, MDNode *ID, ArrayRef<StringRef> Options) {
   SmallVector<MDNode *> Nodes;
   for (StringRef Name : Options)
     Nodes.push_back(MDNode::get(Ctx, MDString::get(Ctx, Name)));
-  L.setLoopID(makePostTransformationMetadata(Ctx, L.getLoopID(), {}, Nodes));
+  return makePostTransformationMetadata(Ctx, ID, {}, Nodes);
+}
+
+static void markUnrolled(Loop &L, ArrayRef<StringRef> Options) {
+  L.setLoopID(withOptions(L.getHeader()->getContext(), L.getLoopID(), Options));
+}
+
+MDNode *leftToPtxas(LLVMContext &Ctx) {
+  return withOptions(Ctx, nullptr, {"llvm.loop.unroll.runtime.disable", DoneMark});
 }
 
 void forbidUnrolling(Loop &L) {

@@ -33,6 +33,9 @@ void unrollWhole(llvm::Function &F, llvm::ArrayRef<llvm::Loop *> Loops,
 /// variable.
 bool isCheapToCount(llvm::Loop &L, llvm::ScalarEvolution &SE);
 
+/// The ID for a new loop that ptxas may unroll further, and LLVM not.
+llvm::MDNode *leftToPtxas(llvm::LLVMContext &Ctx);
+
 /// Leaves ptxas free to unroll it further, and LLVM not.
 bool unrollWithRemainder(llvm::Loop &L, unsigned Factor,
                          llvm::FunctionAnalysisManager &FAM);

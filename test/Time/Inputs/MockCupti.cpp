@@ -52,7 +52,7 @@ int cuptiActivityRegisterCallbacks(cupti::GiveBuffer *G, cupti::TakeBuffer *T) {
 
 int cuptiActivityEnable(uint32_t Wanted) {
   Kind = Wanted;
-  return setting("MOCK_CUPTI_ERROR", int(Kind) != setting("MOCK_KIND", 3));
+  return setting("MOCK_CUPTI_ERROR", int(Kind) != setting("MOCK_KIND", 10));
 }
 
 int cuptiActivityGetNextRecord(uint8_t *Buffer, size_t Used,

@@ -37,7 +37,7 @@ class Timed:
 
 def checks(program, slower, lock):
     """The name of each check, what it ran, and whether that is as it should be."""
-    for options in ([], ["--concurrent"], [lock]):
+    for options in ([], [lock]):
         t = Timed(*options, program, "all")
         right = t.status == 0 and t.launches == ALL and t.steady_is_right() and t.run["lost"] == 0
         yield f"streams, graphs and threads {options}", t, right
