@@ -23,7 +23,7 @@ nvptx_passes_layer(Transforms/Unreachable USES_IR PRIVATE *.h)
 nvptx_passes_layer(Transforms/Dedup USES_IR PRIVATE MapFile.h)
 nvptx_passes_layer(Pipeline USES_IR PRIVATE Parameters.h Passes.def)
 nvptx_passes_layer(CodeGen USES_IR)
-nvptx_passes_layer(Driver USES_IR PRIVATE Bisect.h Build.h HostFatbin.h Watched.h)
+nvptx_passes_layer(Driver USES_IR PRIVATE Bisect.h Build.h HostFatbin.h PointerWidths.h Watched.h)
 
 list(TRANSFORM layers REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 add_library(NVPTXPassesStatic STATIC ${objects})

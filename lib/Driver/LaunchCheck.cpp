@@ -13,6 +13,7 @@
 #include "Arch/Registers.h"
 #include "Driver/Bisect.h"
 #include "Driver/Build.h"
+#include "Driver/PointerWidths.h"
 #include "Driver/Watched.h"
 #include "IR/Diagnostics.h"
 #include "IR/TargetOf.h"
@@ -297,7 +298,7 @@ static Expected<std::string> textOf(Expected<Built> Code) {
 Expected<std::string> generateCheckedPTX(const Plan &Given, Module &M,
                                          TargetMachine &TM,
                                          function_ref<Assembler()> OfHost) {
-  Plan P = withBisection(Given, M);
+  Plan P = withChosenWidths(withBisection(Given, M), M);
   PTXTarget Target = targetOf(TM);
   auto ToWatch = [&](bool IsRelocatable) {
     return functionsToWatch(M, Target, P.Launch.MaxBlock, IsRelocatable);

@@ -2,7 +2,7 @@
 //
 // The back end saves a counter by ending a loop on one of its 64-bit addresses.
 // ptxas cannot count the rounds of such a loop, and does not unroll it. The
-// exit test gets a 32-bit counter of its own, which assembly hides from the
+// exit test gets a 32-bit counter of its own that runs to zero, which assembly hides from the
 // back end.
 
 #include "Analysis/Costs.h"
@@ -22,7 +22,7 @@ using namespace llvm::PatternMatch;
 namespace nvptx_passes {
 
 // ptxas unrolls no longer loop anyway.
-static const unsigned MaxBodyCost = knob("ECOST", 100);
+static const unsigned MaxBodyCost = knob("ECOST", 40);
 
 bool keepExitTestsNarrow(Function &F, RewriteContext &Context) {
   FunctionAnalysisManager &FAM = Context.FAM;
@@ -32,7 +32,8 @@ bool keepExitTestsNarrow(Function &F, RewriteContext &Context) {
     Value *Counter = nullptr;
     ConstantInt *Step = nullptr;
     if (L->getNumBlocks() != 1 || !Test || !Test->isEquality() ||
-        !L->contains(Test) ||
+        !L->contains(Test) || !L->isLoopInvariant(Test->getOperand(1)) || !L->getLoopPredecessor() ||
+ !isa<BranchInst>(L->getLoopPredecessor()->getTerminator()) ||
         hasUnrollTransformation(L) == TM_SuppressedByUser ||
         costOf(*L) > MaxBodyCost ||
         !match(Test->getOperand(0),
@@ -46,12 +47,17 @@ bool keepExitTestsNarrow(Function &F, RewriteContext &Context) {
         !canOverlapLoads(*L, FAM.getResult<AAManager>(F),
                          FAM.getResult<ScalarEvolutionAnalysis>(F)))
       continue;
-    auto *Own = cast<PHINode>(Phi->clone());
-    Own->insertBefore(Phi->getIterator());
-    IRBuilder<> B(Test);
-    Value *Next = pureAssembly(B, Step->getType(), "add.s32 $0, $1, $2;", "=r,r,n", {Own, Step});
-    Own->setIncomingValueForBlock(Body, Next);
-    Test->setOperand(0, Next);
+    IRBuilder<> B(L->getLoopPredecessor()->getTerminator());
+    auto *Left = cast<PHINode>(Phi->clone());
+    Left->insertBefore(Phi->getIterator());
+    Left->setIncomingValueForBlock(B.GetInsertBlock(),
+        B.CreateSub(Test->getOperand(1), Phi->getIncomingValueForBlock(B.GetInsertBlock())));
+    B.SetInsertPoint(Test);
+    Value *Fewer = pureAssembly(B, Step->getType(), "add.s32 $0, $1, $2;", "=r,r,n", {Left, B.CreateNeg(Step)});
+    Left->setIncomingValueForBlock(Body, Fewer);
+    Test->setOperand(0, Fewer);
+    Test->setOperand(1, B.getInt32(0));
+    Test->dropPoisonGeneratingFlags();
     remark(TunePassName, "ExitTest", *Test,
            {"a loop in ", named("Function", F),
             " keeps the 32-bit counter that ptxas needs to unroll it"});

@@ -16,9 +16,9 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static const uint64_t MaxUnrolledCost = knob("FULL", 1200), MaxGrowth = 6000,
-                      MaxRounds = knob("ROUNDS", 64),
-                      MaxUncertainRounds = knob("UPTO", 8);
+static const uint64_t MaxUnrolledCost = knob("FULL", 2500), MaxGrowth = 6000,
+                      MaxRounds = knob("ROUNDS", 128),
+                      MaxUncertainRounds = knob("UPTO", 16);
 
 bool unrollFixedLoops(Function &F, RewriteContext &Context) {
   if (F.hasOptSize())

@@ -16,6 +16,7 @@
 // ptxas can unroll it further.
 
 #include "Analysis/Costs.h"
+#include "Analysis/Staging.h"
 #include "IR/Diagnostics.h"
 #include "Transforms/Knob.h"
 #include "Transforms/Rewrites.h"
@@ -186,13 +187,20 @@ static void unrollCounted(Loop &L, const Recurrence &Count, const Ascent &Up) {
   Left->addIncoming(Groups, Enter);
   Left->addIncoming(Fewer, Made.Bottom);
 
+  // Nothing in the loop need keep the counter, and its register is dear.
+  B.SetInsertPoint(Back);
+  Value *Reached = B.CreateAdd(Up.Counter->getIncomingValueForBlock(Before),
+                               B.CreateMul(B.CreateShl(Groups, Log2_32(Factor)), Up.Step));
+  Value *GoesOn = B.CreateICmp(Up.Less, Reached, Up.End);
+  cast<BranchInst>(Back)->setCondition(Back->getSuccessor(0) == Header ? GoesOn : B.CreateNot(GoesOn));
+
   Values Start;
   for (PHINode &Phi : Header->phis()) {
     auto *First = cast<PHINode>(Made.First[&Phi]);
     First->addIncoming(Start[&Phi] = Phi.getIncomingValueForBlock(Before), Enter);
     First->addIncoming(Made.Carried[&Phi], Made.Bottom);
     Phi.addIncoming(Start[&Phi], Enter);
-    Phi.addIncoming(Made.Carried[&Phi], After);
+    Phi.addIncoming(&Phi == Up.Counter ? Reached : Made.Carried[&Phi], After);
   }
   branchAhead(*Before, Enter, L, Count, Start);
 }
@@ -203,10 +211,11 @@ bool unrollStridedLoops(Function &F, RewriteContext &Context) {
     return false;
   auto IsWanted = [&](Loop *L) {
     auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+    // Shared memory is small, so a loop that fills it has few rounds.
     unsigned Longest = SE.getSmallConstantMaxTripCount(L);
     return L->isInnermost() && L->getLoopLatch() && mayChooseUnrolling(*L) &&
            (Longest == 0 || Longest > Factor) &&
-           costOf(*L) <= MaxBodyCost &&
+           costOf(*L) <= MaxBodyCost && !fillsSharedMemory(*L) &&
            !isCheapToCount(*L, SE) && Recurrence::of(*L) &&
            canOverlapLoads(*L, FAM.getResult<AAManager>(F), SE);
   };
