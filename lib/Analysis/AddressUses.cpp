@@ -5,8 +5,11 @@
 
 #include "Analysis/AddressUses.h"
 
+#include "Analysis/Reach.h"
 #include "IR/Compat.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -70,6 +73,8 @@ static void noteCall(CallBase &Call, Use &U, AddressUses &Uses,
   unsigned Index = Call.getArgOperandNo(&U);
   Function *Callee = Call.getCalledFunction();
   bool OnlyReads = Call.onlyReadsMemory(Index);
+  Uses.IsTested |=
+      Callee && Callee->getName().starts_with("llvm.nvvm.isspacep.");
   if (Call.isByValArgument(Index)) {
     OnlyReads = true;
   } else if (Call.doesNotCapture(Index) ||
@@ -80,6 +85,7 @@ static void noteCall(CallBase &Call, Use &U, AddressUses &Uses,
     AddressUses Inside = walk(*Callee->getArg(Index), Depth + 1);
     Uses.Escapes |= Inside.Escapes;
     Uses.IsTested |= Inside.IsTested;
+    Uses.IsPolled |= Inside.IsPolled;
     OnlyReads = Inside.Writes.empty();
   } else {
     Uses.Escapes = true;
@@ -97,7 +103,8 @@ static AddressUses walk(Value &Address, unsigned Depth) {
       if (isa<GEPOperator, AddrSpaceCastOperator, PHINode, SelectInst>(By)) {
         if (Pointers.insert(By) && isa<Instruction>(By))
           Uses.Derived.push_back(cast<Instruction>(By));
-      } else if (isa<LoadInst>(By)) {
+      } else if (auto *Load = dyn_cast<LoadInst>(By)) {
+        Uses.IsPolled |= !Load->isSimple();
         Uses.Reads.push_back(&U);
       } else if (isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(By) &&
                  U.getOperandNo() == unsigned(isa<StoreInst>(By))) {
@@ -117,12 +124,30 @@ static AddressUses walk(Value &Address, unsigned Depth) {
 
 AddressUses usesOfAddress(Value &Address) { return walk(Address, 0); }
 
+// A kernel that starts early lets the one before it go on writing its inputs.
+static bool mayWaitForOtherGrid(Function &Kernel) {
+  for (Function *Reached : functionsReachedFrom(&Kernel))
+    for (Instruction &I : instructions(*Reached))
+      if (auto *Call = dyn_cast<CallBase>(&I)) {
+        Value *Callee = Call->getCalledOperand();
+        auto *Asm = dyn_cast<InlineAsm>(Callee);
+        if (callsUnknownCode(*Call) ||
+            (Asm ? StringRef(Asm->getAsmString()) : Callee->getName())
+                .contains("griddepcontrol.wait"))
+          return true;
+      }
+  return false;
+}
+
 bool isNeverWritten(Argument &Param, bool InKernel) {
   if (Param.getParent()->getAttributes().hasParamAttr(Param.getArgNo(),
                                                       NeverWrittenMark))
     return true;
-  return InKernel && Param.hasNoAliasAttr() && !Param.hasByValAttr() &&
-         (Param.onlyReadsMemory() || usesOfAddress(Param).onlyReads());
+  if (!InKernel || !Param.hasNoAliasAttr() || Param.hasByValAttr())
+    return false;
+  AddressUses Uses = usesOfAddress(Param);
+  return (Param.onlyReadsMemory() || Uses.onlyReads()) && !Uses.IsPolled &&
+         !mayWaitForOtherGrid(*Param.getParent());
 }
 
 void recordNeverWritten(Argument &Param) {

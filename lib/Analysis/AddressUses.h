@@ -16,8 +16,10 @@ struct AddressUses {
   llvm::SmallVector<llvm::Use *> Reads, Writes;
   /// Lifetime markers and assumptions.
   llvm::SmallVector<llvm::Instruction *> Markers;
-  /// The address is compared, or its low bits are looked at.
+  /// The address is compared, or its space or its low bits are looked at.
   bool IsTested = false;
+  /// A volatile or atomic load expects someone else to write there.
+  bool IsPolled = false;
   /// It may be used in ways that the lists do not show.
   bool Escapes = false;
 

@@ -22,3 +22,10 @@ define ptx_kernel void @k(ptr %p, i1 %which) {
   call void asm sideeffect "red.add.u32 [$0], 1; red.add.u32 [$0+4], 1;", "l,~{memory}"(ptr %tile)
   ret void
 }
+
+; CHECK-LABEL: .entry memoryOperand(
+; CHECK: red.add.u32
+define ptx_kernel void @memoryOperand(ptr %p) {
+  call void asm sideeffect "red.add.u32 [$1], 1;", "=*m,l"(ptr elementtype(i32) %p, ptr %p)
+  ret void
+}

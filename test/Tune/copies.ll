@@ -52,3 +52,10 @@ define ptx_kernel void @stays(ptr %to, ptr %from, i64 %n) {
   call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 %n, i1 false)
   ret void
 }
+
+; CHECK-LABEL: @neverTaken(
+; CHECK: call void @llvm.memset
+define ptx_kernel void @neverTaken(ptr %to) {
+  call void @llvm.memset.p0.i64(ptr align 4 %to, i8 0, i64 -4, i1 false)
+  ret void
+}

@@ -26,3 +26,12 @@ define ptx_kernel void @onlyRead(ptr byval([64 x i32]) align 4 %plan, ptr %out, 
   store i32 %v, ptr %out
   ret void
 }
+
+; CHECK-LABEL: @withArray(
+; CHECK-COUNT-2: alloca
+; CHECK-NEXT: memcpy
+define ptx_kernel void @withArray(ptr byval([200 x i32]) align 4 %plan) {
+  %array = alloca [8 x i32]
+  store volatile ptr %array, ptr %plan
+  ret void
+}

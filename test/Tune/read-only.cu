@@ -64,3 +64,19 @@ KERNEL signalled(const int *In, int *__restrict__ Out, volatile int *Ready) {
     ;
   Out[threadIdx.x] = In[threadIdx.x];
 }
+
+// CHECK-LABEL: .entry polled(
+KERNEL polled(int *__restrict__ In, int *Out) {
+  while (!*static_cast<volatile int *>(In))
+    ;
+  __threadfence();
+  *Out = In[1];
+}
+
+// The kernel before this one writes In until the wait ends.
+// CHECK-LABEL: .entry startsEarly(
+KERNEL startsEarly(const int *__restrict__ In, int *Out) {
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+  if ((reinterpret_cast<size_t>(In) & 15) == 0)
+    Out[threadIdx.x] = In[threadIdx.x];
+}

@@ -50,3 +50,36 @@ define ptx_kernel void @orNull(i1 %has, i64 %i) {
   store i32 1, ptr %p
   ret void
 }
+
+; CHECK-LABEL: .entry storesStartOfShared(
+; CHECK: st.{{[bu]}}32
+define ptx_kernel void @storesStartOfShared(ptr %rows, ptr %slot) {
+  store ptr addrspacecast (ptr addrspace(3) null to ptr), ptr %slot
+  %row = load ptr, ptr %rows
+  store i32 1, ptr %row
+  ret void
+}
+
+define weak void @replaceable(ptr %rows) {
+  ret void
+}
+
+; CHECK-LABEL: .entry callsWeak(
+; CHECK: st.{{[bu]}}32
+define ptx_kernel void @callsWeak(ptr %rows) {
+  call void @replaceable(ptr %rows)
+  %row = load ptr, ptr %rows
+  store i32 1, ptr %row
+  ret void
+}
+
+; The list points into the caller's stack.
+; CHECK-LABEL: .func {{.*}}variadic(
+; CHECK: ld.{{[bu]}}32
+define internal i32 @variadic(...) {
+  %list = alloca ptr
+  call void @llvm.va_start.p0(ptr nocapture %list)
+  %next = load ptr, ptr %list
+  %v = load i32, ptr %next
+  ret i32 %v
+}

@@ -5,6 +5,8 @@
 //
 //   alloca [64 x i8], align 1   ->   alloca [64 x i8], align 16
 
+#include "Transforms/Tune/Alignment.h"
+
 #include "Analysis/Reach.h"
 #include "IR/DeviceModule.h"
 #include "IR/Diagnostics.h"
@@ -36,6 +38,18 @@ static SmallVector<Function *> functionsUsing(GlobalVariable &Variable) {
   return to_vector(Functions);
 }
 
+void stateAssumedAlignments(Function &F) {
+  const DataLayout &DL = F.getDataLayout();
+  for (GlobalVariable &Variable : F.getParent()->globals()) {
+    if (Variable.getAlign() || Variable.isDeclaration())
+      continue;
+    Align Assumed = Variable.getPointerAlignment(DL);
+    if (Assumed > DL.getPrefTypeAlign(Variable.getValueType()) &&
+        is_contained(functionsUsing(Variable), &F))
+      Variable.setAlignment(Assumed);
+  }
+}
+
 // A few bytes of padding could take a kernel over its limit of shared memory.
 static bool needsNoPadding(GlobalVariable &Shared, Align Wanted) {
   SetVector<Function *> Callers = functionsReaching(functionsUsing(Shared));
@@ -47,7 +61,8 @@ static bool needsNoPadding(GlobalVariable &Shared, Align Wanted) {
   SetVector<Function *> Together = functionsReachedFrom(Callers.getArrayRef());
   return all_of(Shared.getParent()->globals(), [&](GlobalVariable &Other) {
     return Other.getAddressSpace() != SharedSpace ||
-           isAligned(Wanted, bytesOf(Other)) ||
+           (Other.getValueType()->isSized() &&
+            isAligned(Wanted, bytesOf(Other))) ||
            none_of(functionsUsing(Other),
                    [&](Function *F) { return Together.contains(F); });
   });
@@ -86,6 +101,7 @@ bool alignVariables(Function &F, RewriteContext &Context) {
   }
   if (!Changed)
     return false;
+  stateAssumedAlignments(F);
   InferAlignmentPass().run(F, Context.FAM);
   remark(TunePassName, "Aligned", F,
          {"variables of ", named("Function", F),

@@ -48,7 +48,9 @@ static bool isKernel(const Function &F) {
 
 static bool wouldBorrow(Argument &Param) {
   AddressUses Uses = usesOfAddress(Param);
+  // A cast says that the struct is on the stack, and the original may not be.
   return Uses.onlyReads() && !Uses.IsTested &&
+         none_of(Uses.Derived, IsaPred<AddrSpaceCastInst>) &&
          (Param.getPassPointeeByValueCopySize(
               Param.getParent()->getDataLayout()) >= SmallestBorrowed ||
           any_of(Uses.Derived, [](Instruction *I) {
@@ -139,7 +141,7 @@ static Function &copyOf(Function &F) {
   return *Copy;
 }
 
-static bool specialize(Function &Callee) {
+static bool specialize(Function &Callee, RewriteContext &Context) {
   SmallVector<CallBase *> OwnCalls = callsOf(Callee, /*In=*/Callee);
   // A fact survives recursion if the pointer is handed on in its place.
   auto IsOpen = [&](Argument &Param) {
@@ -181,7 +183,8 @@ static bool specialize(Function &Callee) {
       });
   for (auto &[Told, Calls] : Groups) {
     bool AreAll = Callee.hasLocalLinkage() &&
-                  Callee.hasNUses(Calls.size() + OwnCalls.size());
+                  Callee.hasNUses(Calls.size() + OwnCalls.size()) &&
+                  !Context.NamedInAssembly().mayName(Callee);
     if (!AreAll && !MayCopy) {
       remarkMissed(TunePassName, "GenericCallee", *Calls[0],
                    {named("Function", Callee),
@@ -231,7 +234,8 @@ bool specializeCallees(Function &F, RewriteContext &Context) {
   bool Changed = false;
   for (Function *Callee : topDownFrom(F))
     if (Callee != &F && !isKernel(*Callee) && !Callee->isInterposable() &&
-        !Callee->hasOptNone() && !Callee->isVarArg() && specialize(*Callee)) {
+        !Callee->hasOptNone() && !Callee->isVarArg() &&
+        specialize(*Callee, Context)) {
       Context.FAM.invalidate(*Callee, PreservedAnalyses::none());
       Changed = true;
     }

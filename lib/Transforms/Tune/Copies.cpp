@@ -13,6 +13,7 @@
 #include "IR/DeviceModule.h"
 #include "IR/Diagnostics.h"
 #include "Transforms/Rewrites.h"
+#include "Transforms/Tune/Alignment.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -214,8 +215,11 @@ private:
 } // namespace
 
 static bool expand(MemIntrinsic &Call, bool InKernel) {
-  Expansion Wide(Call);
   auto *Fixed = dyn_cast<ConstantInt>(Call.getLength());
+  // A path that is never taken can have a length of -1.
+  if (Fixed && !Fixed->getValue().isIntN(32))
+    return false;
+  Expansion Wide(Call);
   if (!Fixed && Wide.width() == 1) {
     remarkMissed(TunePassName, "BytewiseCopy", Call,
                  {"a copy or fill in ", named("Function", *Call.getFunction()),
@@ -254,6 +258,7 @@ bool widenCopies(Function &F, RewriteContext &Context) {
     Changed |= expand(*Call, Context.IsKernel);
   if (!Changed)
     return false;
+  stateAssumedAlignments(F);
   // A variable that was only copied in and out now fits in registers.
   Context.FAM.invalidate(F, PreservedAnalyses::none());
   SROAPass(SROAOptions::PreserveCFG).run(F, Context.FAM);

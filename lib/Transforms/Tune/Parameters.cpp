@@ -67,7 +67,8 @@ bool copyChangedParameters(Function &F, RewriteContext &Context) {
     SmallVector<Use *> Stay;
     readUnchangedFields(Param, Uses, Stay,
                         Context.FAM.getResult<MemorySSAAnalysis>(F).getMSSA());
-    IRBuilder<> B(&F.front().front());
+    // The copy may become a loop, and allocas must stay before that.
+    IRBuilder<> B(&*F.front().getFirstNonPHIOrDbgOrAlloca());
     AllocaInst *Copy = B.CreateAlloca(Ty);
     Align Given =
         Param.getParamAlign().value_or(F.getDataLayout().getABITypeAlign(Ty));
@@ -75,6 +76,7 @@ bool copyChangedParameters(Function &F, RewriteContext &Context) {
     Param.replaceAllUsesWith(Copy);
     for (Use *U : Stay)
       U->set(&Param);
+    Param.removeAttr(Attribute::WriteOnly);
     B.CreateMemCpy(Copy, Copy->getAlign(), &Param, Given, Bytes);
     remark(TunePassName, "ParameterCopy", F,
            {named("Function", F), " changes a parameter of ",

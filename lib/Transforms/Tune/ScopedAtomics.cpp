@@ -75,8 +75,8 @@ static std::optional<Spelling> spellAssembly(const InlineAsm &Asm) {
   InlineAsm::ConstraintInfoVector Operands = Asm.ParseConstraints();
   if (Number >= Operands.size() ||
       Operands[Number].Type != InlineAsm::isInput ||
-      Operands[Number].isIndirect || Operands[Number].Codes.size() != 1 ||
-      Operands[Number].Codes[0] != "l")
+      any_of(Operands, [](auto &O) { return O.isIndirect; }) ||
+      Operands[Number].Codes.size() != 1 || Operands[Number].Codes[0] != "l")
     return std::nullopt;
   return Spelling{Parts[1].str(), Parts[7].str(),
                   std::string(Asm.getConstraintString()),

@@ -32,7 +32,11 @@ static bool isOtherThanGlobal(const Value &V) {
 static bool leaksOtherSpace(Value *V, SmallPtrSetImpl<Value *> &Seen) {
   if (!isa<Constant>(V) || isa<ConstantData>(V) || !Seen.insert(V).second)
     return false;
-  if (isOtherThanGlobal(*V) && usesOfAddress(*V).Escapes)
+  // The operand of a cast may be null, which has no list of uses.
+  auto *Cast = dyn_cast<AddrSpaceCastOperator>(V);
+  if ((isOtherThanGlobal(*V) ||
+       (Cast && isOtherThanGlobal(*Cast->getPointerOperand()))) &&
+      usesOfAddress(*V).Escapes)
     return true;
   return !isa<Function>(V) &&
          any_of(cast<User>(V)->operands(),
@@ -45,7 +49,7 @@ static bool mayLeakOtherSpace(Instruction &I) {
     StringRef Text = cast<InlineAsm>(Call->getCalledOperand())->getAsmString();
     if (Text.contains("cvta") || Text.contains("mapa") || Text.contains("call"))
       return true;
-  } else if (Call && callsUnknownCode(*Call)) {
+  } else if (Call && (callsUnknownCode(*Call) || isa<VAStartInst>(Call))) {
     return true;
   }
   bool MakesAddress =
@@ -55,13 +59,14 @@ static bool mayLeakOtherSpace(Instruction &I) {
   return MakesAddress && usesOfAddress(I).Escapes;
 }
 
-static bool loadsOnlyGlobalPointers(Function &F) {
+static bool loadsOnlyGlobalPointers(Function &F, RewriteContext &Context) {
   Module &M = *F.getParent();
   SetVector<Function *> Callers = functionsReaching(&F);
   if (compat::tripleOf(M).getOS() != Triple::CUDA ||
-      any_of(Callers, [](Function *Caller) {
+      any_of(Callers, [&](Function *Caller) {
         return Caller->getCallingConv() != CallingConv::PTX_Kernel &&
-               (!Caller->hasLocalLinkage() || Caller->hasAddressTaken());
+               (!Caller->hasLocalLinkage() || Caller->hasAddressTaken() ||
+                Context.NamedInAssembly().mayName(*Caller));
       }))
     return false;
   // An earlier launch may have stored the address of a constant.
@@ -71,6 +76,9 @@ static bool loadsOnlyGlobalPointers(Function &F) {
       return false;
   SmallPtrSet<Value *, 16> Seen;
   for (Function *Reached : functionsReachedFrom(Callers.getArrayRef())) {
+    // The linker may put another body in its place.
+    if (Reached->isInterposable())
+      return false;
     for (Argument &Param : Reached->args())
       if (Param.hasByValAttr() && usesOfAddress(Param).Escapes)
         return false;
@@ -128,7 +136,7 @@ bool exposeAddressSpaces(Function &F, RewriteContext &Context) {
     if (Space != GenericSpace || !isa<LoadInst>(Source))
       return Space;
     if (!LoadedAreGlobal)
-      LoadedAreGlobal = loadsOnlyGlobalPointers(F);
+      LoadedAreGlobal = loadsOnlyGlobalPointers(F, Context);
     return *LoadedAreGlobal ? GlobalSpace : GenericSpace;
   };
   auto IsNews = [&](const Value *Source) {
