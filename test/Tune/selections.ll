@@ -42,3 +42,17 @@ define i8 @indexed(ptr %in, i1 %inside, i64 %i) {
   %v = load i8, ptr %at
   ret i8 %v
 }
+
+; CHECK-LABEL: @castElsewhere(
+; CHECK-NOT: alloca
+; CHECK: load <2 x i32>, ptr %in
+define <2 x i32> @castElsewhere(ptr %in, i1 %inside, i32 %x) {
+  %own = alloca [2 x i32], align 8
+  %local = addrspacecast ptr %own to ptr addrspace(5)
+  %second = getelementptr i8, ptr addrspace(5) %local, i64 4
+  store i32 %x, ptr addrspace(5) %local
+  store i32 %x, ptr addrspace(5) %second
+  %from = select i1 %inside, ptr %in, ptr %own
+  %v = load <2 x i32>, ptr %from, align 8
+  ret <2 x i32> %v
+}

@@ -49,13 +49,12 @@ static Align alignmentOf(const Value *Pointer, const DataLayout &DL) {
   return std::max(Known, std::min(Steps, multipleOf(Pointer, DL)));
 }
 
-static void forbidUnrolling(Instruction &Latch) {
+static void setLoopOption(Instruction &Latch, StringRef Option) {
   LLVMContext &Ctx = Latch.getContext();
   Latch.setMetadata(
       LLVMContext::MD_loop,
       makePostTransformationMetadata(
-          Ctx, nullptr, {},
-          MDNode::get(Ctx, MDString::get(Ctx, "llvm.loop.unroll.disable"))));
+          Ctx, nullptr, {}, MDNode::get(Ctx, MDString::get(Ctx, Option))));
 }
 
 namespace {
@@ -197,9 +196,11 @@ private:
     emitBatch(Downwards ? Next : At, 0, Step);
     Instruction *Latch =
         B.CreateCondBr(B.CreateICmpNE(Next, End), Body, After->getParent());
-    // ptxas would unroll it up to 16 times, and most copies are short.
-    if (!isa<Constant>(Length))
-      forbidUnrolling(*Latch);
+    // ptxas would unroll it up to 16 times, and most copies are short. One of
+    // fixed length is left to ptxas, but not to a second run of our rewrites.
+    setLoopOption(*Latch, isa<Constant>(Length)
+                              ? "llvm.loop.unroll.runtime.disable"
+                              : "llvm.loop.unroll.disable");
     Back->eraseFromParent();
     B.SetInsertPoint(After);
   }

@@ -56,7 +56,7 @@ choicesOf(AllocaInst &Variable, DominatorTree &DT, bool ThroughCasts) {
     if (auto *GEP = dyn_cast<GetElementPtrInst>(I);
         GEP && GEP->hasAllConstantIndices() && GEP->getType()->isPointerTy())
       continue;
-    if (ThroughCasts && isa<AddrSpaceCastInst>(I))
+    if (isa<AddrSpaceCastInst>(I))
       continue;
     BasicBlock *BB = I->getParent();
     bool IsJoin = isa<PHINode>(I) && none_of(predecessors(BB), [&](auto *From) {
@@ -64,7 +64,13 @@ choicesOf(AllocaInst &Variable, DominatorTree &DT, bool ThroughCasts) {
                   });
     if ((!IsJoin && !isa<SelectInst>(I)) || !DT.isReachableFromEntry(BB))
       return {};
-    Choices.push_back(I);
+    AddressUses Onwards = usesOfAddress(*I);
+    if (!ThroughCasts && ((IsJoin && I->getType() != Variable.getType()) ||
+                          any_of(Onwards.Derived, IsaPred<AddrSpaceCastInst>)))
+      return {};
+    // Stores through a select are for SROA alone.
+    if (IsJoin || !Onwards.Reads.empty())
+      Choices.push_back(I);
   }
   return Choices;
 }
