@@ -13,6 +13,7 @@
 #include "IR/DeviceModule.h"
 #include "IR/Diagnostics.h"
 #include "Transforms/Rewrites.h"
+#include "Transforms/Tune/Alignment.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -48,13 +49,12 @@ static Align alignmentOf(const Value *Pointer, const DataLayout &DL) {
   return std::max(Known, std::min(Steps, multipleOf(Pointer, DL)));
 }
 
-static void forbidUnrolling(Instruction &Latch) {
+static void setLoopOption(Instruction &Latch, StringRef Option) {
   LLVMContext &Ctx = Latch.getContext();
   Latch.setMetadata(
       LLVMContext::MD_loop,
       makePostTransformationMetadata(
-          Ctx, nullptr, {},
-          MDNode::get(Ctx, MDString::get(Ctx, "llvm.loop.unroll.disable"))));
+          Ctx, nullptr, {}, MDNode::get(Ctx, MDString::get(Ctx, Option))));
 }
 
 namespace {
@@ -196,9 +196,11 @@ private:
     emitBatch(Downwards ? Next : At, 0, Step);
     Instruction *Latch =
         B.CreateCondBr(B.CreateICmpNE(Next, End), Body, After->getParent());
-    // ptxas would unroll it up to 16 times, and most copies are short.
-    if (!isa<Constant>(Length))
-      forbidUnrolling(*Latch);
+    // ptxas would unroll it up to 16 times, and most copies are short. One of
+    // fixed length is left to ptxas, but not to a second run of our rewrites.
+    setLoopOption(*Latch, isa<Constant>(Length)
+                              ? "llvm.loop.unroll.runtime.disable"
+                              : "llvm.loop.unroll.disable");
     Back->eraseFromParent();
     B.SetInsertPoint(After);
   }
@@ -214,8 +216,11 @@ private:
 } // namespace
 
 static bool expand(MemIntrinsic &Call, bool InKernel) {
-  Expansion Wide(Call);
   auto *Fixed = dyn_cast<ConstantInt>(Call.getLength());
+  // A path that is never taken can have a length of -1.
+  if (Fixed && !Fixed->getValue().isIntN(32))
+    return false;
+  Expansion Wide(Call);
   if (!Fixed && Wide.width() == 1) {
     remarkMissed(TunePassName, "BytewiseCopy", Call,
                  {"a copy or fill in ", named("Function", *Call.getFunction()),
@@ -254,6 +259,7 @@ bool widenCopies(Function &F, RewriteContext &Context) {
     Changed |= expand(*Call, Context.IsKernel);
   if (!Changed)
     return false;
+  stateAssumedAlignments(F);
   // A variable that was only copied in and out now fits in registers.
   Context.FAM.invalidate(F, PreservedAnalyses::none());
   SROAPass(SROAOptions::PreserveCFG).run(F, Context.FAM);
