@@ -12,22 +12,28 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static bool hasAny(const Loop &L, function_ref<bool(const Instruction &)> Holds) {
+static bool hasAny(const Loop &L,
+                   function_ref<bool(const Instruction &)> Holds) {
   return any_of(L.blocks(), [&](BasicBlock *BB) { return any_of(*BB, Holds); });
 }
 
-template <class... Kinds> static bool accesses(const Loop &L, ArrayRef<unsigned> Spaces) {
+template <class... Kinds>
+static bool accesses(const Loop &L, ArrayRef<unsigned> Spaces) {
   return hasAny(L, [&](const Instruction &I) {
-    return isa<Kinds...>(I) && is_contained(Spaces, provenSpaceOf(getLoadStorePointerOperand(&I), /*InKernel=*/false));
+    return isa<Kinds...>(I) &&
+           is_contained(Spaces, provenSpaceOf(getLoadStorePointerOperand(&I),
+                                              /*InKernel=*/false));
   });
 }
 
 bool fillsSharedMemory(const Loop &L) {
-  return accesses<LoadInst>(L, {GlobalSpace, GenericSpace}) && accesses<StoreInst>(L, {SharedSpace});
+  return accesses<LoadInst>(L, {GlobalSpace, GenericSpace}) &&
+         accesses<StoreInst>(L, {SharedSpace});
 }
 
 bool worksOnSharedMemory(const Loop &L) {
-  return accesses<LoadInst>(L, {SharedSpace}) && !accesses<LoadInst, StoreInst>(L, {GlobalSpace, GenericSpace}) &&
+  return accesses<LoadInst>(L, {SharedSpace}) &&
+         !accesses<LoadInst, StoreInst>(L, {GlobalSpace, GenericSpace}) &&
          !hasAny(L, [](const Instruction &I) {
            auto *Call = dyn_cast<CallBase>(&I);
            return Call && Call->isConvergent() && Call->mayWriteToMemory();

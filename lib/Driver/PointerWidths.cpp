@@ -27,23 +27,31 @@ static bool losesByNarrowing(Function &Kernel) {
 static bool mayUseSharedMemory(Function &Kernel) {
   return any_of(instructions(Kernel), [](Instruction &I) {
     auto *Call = dyn_cast<CallBase>(&I);
-    return (Call && !Call->isInlineAsm() && !Call->getIntrinsicID()) || any_of(I.operands(), [](Value *V) {
-             return V->getType()->isPointerTy() && provenSpaceOf(V, /*InKernel=*/true) == SharedSpace;
+    return (Call && !Call->isInlineAsm() && !Call->getIntrinsicID()) ||
+           any_of(I.operands(), [](Value *V) {
+             return V->getType()->isPointerTy() &&
+                    provenSpaceOf(V, /*InKernel=*/true) == SharedSpace;
            });
   });
 }
 
 Plan withChosenWidths(Plan P, Module &M) {
   const auto *Spaces = P.find<ShortPtrOptions>();
-  if (!Spaces || Spaces->Shared || Spaces->Local || Spaces->Const || ShortPtrPass::ranOn(M))
+  if (!Spaces || Spaces->Shared || Spaces->Local || Spaces->Const ||
+      ShortPtrPass::ranOn(M))
     return P;
   SmallVector<Function *, 0> Kernels = kernelsOf(M).takeVector(), Wide;
-  copy_if(Kernels, std::back_inserter(Wide), [](Function *F) { return F->hasName() && losesByNarrowing(*F); });
+  copy_if(Kernels, std::back_inserter(Wide),
+          [](Function *F) { return F->hasName() && losesByNarrowing(*F); });
   for (Function *Kernel : Wide)
-    remarkMissed("ptx-short-ptr", "CopiesToShared", *Kernel,
-                 {named("Kernel", *Kernel), " keeps 64-bit pointers, with which its copies to shared memory are faster"});
+    remarkMissed(
+        "ptx-short-ptr", "CopiesToShared", *Kernel,
+        {named("Kernel", *Kernel), " keeps 64-bit pointers, with which its "
+                                   "copies to shared memory are faster"});
   // Two widths take two runs of the back end.
-  if (!Wide.empty() && size_t(count_if(Kernels, [](Function *F) { return mayUseSharedMemory(*F); })) == Wide.size())
+  if (!Wide.empty() && size_t(count_if(Kernels, [](Function *F) {
+                         return mayUseSharedMemory(*F);
+                       })) == Wide.size())
     Wide = Kernels;
   for (Function *Kernel : Wide)
     P.Kernels[Kernel->getName().str()].Wide = true;

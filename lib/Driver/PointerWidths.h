@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Which kernels keep 64-bit pointers when nobody has named the spaces to narrow.
+// Which kernels keep 64-bit pointers when nobody has named the spaces to
+// narrow.
 
 #ifndef NVPTX_PASSES_DRIVER_POINTERWIDTHS_H
 #define NVPTX_PASSES_DRIVER_POINTERWIDTHS_H

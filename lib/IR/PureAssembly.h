@@ -10,13 +10,17 @@
 
 namespace nvptx_passes {
 
-inline llvm::Value *pureAssembly(llvm::IRBuilderBase &B, llvm::Type *Result, llvm::StringRef Text,
-                                 llvm::StringRef Constraints, llvm::ArrayRef<llvm::Value *> Operands) {
+inline llvm::Value *pureAssembly(llvm::IRBuilderBase &B, llvm::Type *Result,
+                                 llvm::StringRef Text,
+                                 llvm::StringRef Constraints,
+                                 llvm::ArrayRef<llvm::Value *> Operands) {
   llvm::SmallVector<llvm::Type *, 2> Types;
   for (llvm::Value *Operand : Operands)
     Types.push_back(Operand->getType());
   llvm::CallInst *Call = B.CreateCall(
-      llvm::InlineAsm::get(llvm::FunctionType::get(Result, Types, /*isVarArg=*/false), Text, Constraints, /*hasSideEffects=*/false),
+      llvm::InlineAsm::get(
+          llvm::FunctionType::get(Result, Types, /*isVarArg=*/false), Text,
+          Constraints, /*hasSideEffects=*/false),
       Operands);
   Call->setDoesNotAccessMemory();
   Call->setDoesNotThrow();

@@ -137,7 +137,8 @@ ClangJob jobOfClang() {
   for (auto [Before, Word] : zip(Own, drop_begin(Own, !Own.empty())))
     if (Before == "-load" || Word.starts_with("-fpass-plugin="))
       Plugins.insert(Before == "-load" ? Word : Word.split('=').second);
-  bool IsPlain = Plugins.size() == 1 && !Has("-fsanitize") && !Has("-fprofile-");
+  bool IsPlain =
+      Plugins.size() == 1 && !Has("-fsanitize") && !Has("-fprofile-");
   return {WritesPTX, IsPlain,
           WritesPTX && Has("-fcuda-is-device") && !Has("-fgpu-rdc") &&
               !Has("-fopenmp-is-target-device")};

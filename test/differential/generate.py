@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from atomics import built_ins
 from channels import CHANNELS, helpers, through_byval
 from kernel import CONST, GENERIC, GLOBAL, LOCAL, MOST_THREADS, SHARED, SPACES, THREADS, WORDS, Builder, Pointer
+from memory import memory_helpers
 from repairs import ROWS
 from steps import bounded_steps, wide_steps
 
@@ -128,7 +129,7 @@ def generate(seed, count):
     rng = random.Random(seed)
     with_byval = seed % 5 == 4
     parts = [helpers(space, with_byval) for space in SPACES]
-    module = Module(PRELUDE + "".join(parts) + built_ins())
+    module = Module(PRELUDE + "".join(parts) + built_ins() + memory_helpers(with_byval))
     for number in range(count):
         name, text = f"k{number}", random_kernel(rng, CHANNELS + [through_byval] * with_byval)
         module.add(name, text)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from atomics import contended_atomics, message, own_atomics
 from idioms import assembly_loop, bit_loop, packed, summed_bits
 from kernel import CONST, GENERIC, SHARED, WORDS, Pointer, either, ptr
+from memory import STRUCTS, scoped_atomic
 from registers import crowd, heavy_call, local_array, movable_array
 from repairs import overlapping_copy, pick_shared
 
@@ -227,7 +228,7 @@ ANYWHERE = [
     own_atomics,
     own_atomics,
 ]
-ANYWHERE += [packed, packed, bit_loop, bit_loop, summed_bits, assembly_loop]
+ANYWHERE += [scoped_atomic, packed, packed, bit_loop, bit_loop, summed_bits, assembly_loop]
 OUTERMOST = [branch, branch, covered_switch, barrier_beside_dead_end, shuffle, divergent_vote]
 OUTERMOST += [contended_atomics, message]
 # These make much code, so a kernel gets one at most.
@@ -240,6 +241,7 @@ def any_step(b):
 
 def bounded_steps(rng):
     steps = [any_step] * rng.randint(4, 10) + [rng.choice(LARGE)] * (rng.random() < 0.6)
+    steps += [rng.choice(STRUCTS)] * (rng.random() < 0.6)
     return rng.sample(steps, len(steps))
 
 

@@ -67,8 +67,8 @@ static void printPacked() {
 #define COMPARISONS(Name)                                                      \
   BINARY(Name##eq)                                                             \
   BINARY(Name##ne)                                                             \
-  BOTH_SIGNS(Name##ge) BOTH_SIGNS(Name##gt) BOTH_SIGNS(Name##le)               \
-      BOTH_SIGNS(Name##lt)
+  BOTH_SIGNS(Name##ge)                                                         \
+  BOTH_SIGNS(Name##gt) BOTH_SIGNS(Name##le) BOTH_SIGNS(Name##lt)
   // clang-format off
   UNARY(abs) UNARY(absss) UNARY(neg) UNARY(negss)
   BINARY(add) BINARY(addss) BINARY(addus) BINARY(sub) BINARY(subss) BINARY(subus)

@@ -74,8 +74,10 @@ static cl::opt<std::string>
     Exclusive("exclusive", cl::value_desc("FILE"),
               cl::desc("Take turns on the GPU with all who name this lock"),
               cl::cat(Options));
-static cl::opt<bool> Serial("serial", cl::desc("Run one kernel at a time; this misses some of a graph's"),
-cl::cat(Options));
+static cl::opt<bool>
+    Serial("serial",
+           cl::desc("Run one kernel at a time; this misses some of a graph's"),
+           cl::cat(Options));
 static cl::opt<std::string> Cupti("cupti", cl::value_desc("FILE"),
                                   cl::desc("The libcupti.so to use"),
                                   cl::cat(Options));

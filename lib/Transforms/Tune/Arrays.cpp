@@ -6,7 +6,6 @@
 
 #include "Analysis/Costs.h"
 #include "IR/Diagnostics.h"
-#include "Transforms/Knob.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/SourceNotes.h"
 #include "Transforms/Tidy.h"
@@ -20,8 +19,8 @@ using namespace llvm;
 namespace nvptx_passes {
 
 // What a kernel needs besides its arrays.
-static const unsigned OtherRegisters = knob("OTHER", 32);
-static const uint64_t MaxAddedCost = knob("ACOST", 4000);
+static constexpr unsigned OtherRegisters = 32;
+static constexpr uint64_t MaxAddedCost = 4000;
 
 using LoopSet = SmallSetVector<Loop *, 4>;
 
@@ -49,7 +48,7 @@ static bool hasFewRounds(Loop &L, ScalarEvolution &SE) {
   constexpr unsigned MaxUncertainRounds = 32;
   unsigned Longest = SE.getSmallConstantMaxTripCount(&L);
   return SE.getSmallConstantTripCount(&L) ||
-         (Longest && Longest <= knob("AMAX", MaxUncertainRounds));
+         (Longest && Longest <= MaxUncertainRounds);
 }
 
 // Adds the loops that must go; returns why that would not be enough, or null.
@@ -97,7 +96,7 @@ static uint64_t addedCost(const LoopSet &Loops, LoopInfo &Info,
 static LoopSet chooseLoops(Function &F, FunctionAnalysisManager &FAM) {
   LoopSet Chosen;
   uint64_t Promoted = 0;
-  unsigned Budget = std::min(registerBudgetOf(F), knob("ABUD", 255));
+  unsigned Budget = registerBudgetOf(F);
   uint64_t MaxPromotedBytes =
       4 * (Budget - std::min(Budget / 2, OtherRegisters));
   for (Instruction &I : F.getEntryBlock()) {

@@ -6,7 +6,6 @@
 
 #include "Analysis/Costs.h"
 #include "IR/Diagnostics.h"
-#include "Transforms/Knob.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/Tidy.h"
 #include "Transforms/Tune/LoopMemory.h"
@@ -17,7 +16,7 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static const unsigned Factor = knob("CF", 4), MaxBodyCost = knob("CCOST", 60);
+static constexpr unsigned Factor = 4, MaxBodyCost = 60;
 
 bool unrollCountedLoops(Function &F, RewriteContext &Context) {
   FunctionAnalysisManager &FAM = Context.FAM;

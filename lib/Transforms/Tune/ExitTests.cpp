@@ -2,13 +2,12 @@
 //
 // The back end saves a counter by ending a loop on one of its 64-bit addresses.
 // ptxas cannot count the rounds of such a loop, and does not unroll it. The
-// exit test gets a 32-bit counter of its own that runs to zero, which assembly hides from the
-// back end.
+// exit test gets a 32-bit counter of its own that runs to zero, which assembly
+// hides from the back end.
 
 #include "Analysis/Costs.h"
 #include "IR/Diagnostics.h"
 #include "IR/PureAssembly.h"
-#include "Transforms/Knob.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/Tune/LoopMemory.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -22,7 +21,7 @@ using namespace llvm::PatternMatch;
 namespace nvptx_passes {
 
 // ptxas unrolls no longer loop anyway.
-static const unsigned MaxBodyCost = knob("ECOST", 40);
+static constexpr unsigned MaxBodyCost = 40;
 
 bool keepExitTestsNarrow(Function &F, RewriteContext &Context) {
   FunctionAnalysisManager &FAM = Context.FAM;
@@ -32,8 +31,9 @@ bool keepExitTestsNarrow(Function &F, RewriteContext &Context) {
     Value *Counter = nullptr;
     ConstantInt *Step = nullptr;
     if (L->getNumBlocks() != 1 || !Test || !Test->isEquality() ||
-        !L->contains(Test) || !L->isLoopInvariant(Test->getOperand(1)) || !L->getLoopPredecessor() ||
- !isa<BranchInst>(L->getLoopPredecessor()->getTerminator()) ||
+        !L->contains(Test) || !L->isLoopInvariant(Test->getOperand(1)) ||
+        !L->getLoopPredecessor() ||
+        !isa<BranchInst>(L->getLoopPredecessor()->getTerminator()) ||
         hasUnrollTransformation(L) == TM_SuppressedByUser ||
         costOf(*L) > MaxBodyCost ||
         !match(Test->getOperand(0),
@@ -50,10 +50,15 @@ bool keepExitTestsNarrow(Function &F, RewriteContext &Context) {
     IRBuilder<> B(L->getLoopPredecessor()->getTerminator());
     auto *Left = cast<PHINode>(Phi->clone());
     Left->insertBefore(Phi->getIterator());
-    Left->setIncomingValueForBlock(B.GetInsertBlock(),
-        B.CreateSub(Test->getOperand(1), Phi->getIncomingValueForBlock(B.GetInsertBlock())));
+    Value *Start = Phi->getIncomingValueForBlock(B.GetInsertBlock()),
+          *End = Test->getOperand(1);
+    Left->setIncomingValueForBlock(
+        B.GetInsertBlock(),
+        Step->isNegative() ? B.CreateSub(Start, End) : B.CreateSub(End, Start));
     B.SetInsertPoint(Test);
-    Value *Fewer = pureAssembly(B, Step->getType(), "add.s32 $0, $1, $2;", "=r,r,n", {Left, B.CreateNeg(Step)});
+    Value *Fewer =
+        pureAssembly(B, Step->getType(), "add.s32 $0, $1, $2;", "=r,r,n",
+                     {Left, B.getInt(-Step->getValue().abs())});
     Left->setIncomingValueForBlock(Body, Fewer);
     Test->setOperand(0, Fewer);
     Test->setOperand(1, B.getInt32(0));

@@ -6,7 +6,6 @@
 
 #include "Analysis/Costs.h"
 #include "IR/Diagnostics.h"
-#include "Transforms/Knob.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/Tidy.h"
 #include "Transforms/Tune/Unrolling.h"
@@ -16,9 +15,8 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static const uint64_t MaxUnrolledCost = knob("FULL", 2500), MaxGrowth = 6000,
-                      MaxRounds = knob("ROUNDS", 128),
-                      MaxUncertainRounds = knob("UPTO", 16);
+static constexpr uint64_t MaxUnrolledCost = 2500, MaxGrowth = 6000,
+                          MaxRounds = 128, MaxUncertainRounds = 16;
 
 bool unrollFixedLoops(Function &F, RewriteContext &Context) {
   if (F.hasOptSize())

@@ -9,7 +9,6 @@
 
 #include "IR/Diagnostics.h"
 #include "IR/FunctionUtils.h"
-#include "Transforms/Knob.h"
 #include "Transforms/Rewrites.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -44,8 +43,7 @@ bool extendIndicesAlike(Function &F, RewriteContext &) {
       Either.push_back(&I);
   }
   erase_if(Either, [&](Instruction *I) {
-    return !knob("ALLSEXT", 0) &&
-           !Signed.contains(withoutOffset(I->getOperand(0)));
+    return !Signed.contains(withoutOffset(I->getOperand(0)));
   });
   for (Instruction *I : Either) {
     remark(TunePassName, "Index", *I,

@@ -7,7 +7,6 @@
 
 #include "Analysis/Costs.h"
 #include "IR/Diagnostics.h"
-#include "Transforms/Knob.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/Tidy.h"
 #include "llvm/ADT/MapVector.h"
@@ -20,7 +19,7 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static const uint64_t MaxGrowth = knob("GROW", 12000);
+static constexpr uint64_t MaxGrowth = 12000;
 
 // Null also where the user, or libdevice, wants a call.
 static Function *calleeToInline(CallBase &Call) {

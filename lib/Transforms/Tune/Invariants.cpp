@@ -2,7 +2,8 @@
 //
 // LLVM cannot hoist a load that a test guards, as its address may be valid only
 // under that test; nor, then, a division that depends on the load. So these are
-// computed in the first round that passes the guard, and remembered.
+// computed before the loop if some round is sure to pass the guard, or else in
+// the first round that does, and remembered.
 //
 //   if (guard) use(*p / *q);   ->   if (guard) { if (!have) x = *p / *q, have = true; use(x); }
 
@@ -66,7 +67,8 @@ static bool pays(const Group &Members, const DataLayout &Layout) {
     Saved += costOf(*I);
     Kept += isResult(I, Members) ? registersOf(*I, Layout) : 0;
   }
-  return Saved >= MinSavedCost && Kept <= MaxKeptRegisters;
+  return any_of(Members, IsaPred<LoadInst>) && Saved >= MinSavedCost &&
+         Kept <= MaxKeptRegisters;
 }
 
 static void computeOnce(const Group &Members, BasicBlock &Preheader) {
@@ -117,7 +119,9 @@ static std::optional<Guards> guardsOf(BasicBlock *BB, Loop &L) {
 // whether any round passes them, and the loop needs no test.
 static bool computeBefore(const Group &Members, Loop &L) {
   std::optional<Guards> Path = guardsOf(Members[0]->getParent(), L);
-  if (!Path || !L.isInnermost() || !all_of(L.blocks(), [](BasicBlock *BB) { return isGuaranteedToTransferExecutionToSuccessor(BB); }))
+  if (!Path || !L.isInnermost() || !all_of(L.blocks(), [](BasicBlock *BB) {
+        return isGuaranteedToTransferExecutionToSuccessor(BB);
+      }))
     return false;
   SmallVector<Value *> Tests;
   for (auto [Branch, Way] : *Path)
@@ -126,8 +130,11 @@ static bool computeBefore(const Group &Members, Loop &L) {
   if (!Count)
     return false;
 
-  BasicBlock *Before = L.getLoopPreheader(), *Done = Before->splitBasicBlock(Before->getTerminator());
-  auto NewBlock = [&] { return BasicBlock::Create(Done->getContext(), "", Done->getParent(), Done); };
+  BasicBlock *Before = L.getLoopPreheader(),
+             *Done = Before->splitBasicBlock(Before->getTerminator());
+  auto NewBlock = [&] {
+    return BasicBlock::Create(Done->getContext(), "", Done->getParent(), Done);
+  };
   BasicBlock *Search = NewBlock(), *Again = NewBlock(), *Found = NewBlock();
   Before->getTerminator()->setSuccessor(0, Search);
   IRBuilder<> B(Search);
@@ -137,19 +144,22 @@ static bool computeBefore(const Group &Members, Loop &L) {
   Value *GoesOn = Count->run(Now, B), *Passes = B.getTrue();
   for (auto [Branch, Way] : *Path) {
     Value *Test = Now.of(Branch->getCondition());
-    Passes = B.CreateLogicalAnd(Passes, Branch->getSuccessor(0) == Way ? Test : B.CreateNot(Test));
+    Passes = B.CreateLogicalAnd(
+        Passes, Branch->getSuccessor(0) == Way ? Test : B.CreateNot(Test));
   }
   B.CreateCondBr(Passes, Found, Again);
   IRBuilder<>(Again).CreateCondBr(GoesOn, Search, Done);
   for (PHINode *Phi : Count->counters()) {
-    cast<PHINode>(Now[Phi])->addIncoming(Phi->getIncomingValueForBlock(Done), Before);
+    cast<PHINode>(Now[Phi])->addIncoming(Phi->getIncomingValueForBlock(Done),
+                                         Before);
     cast<PHINode>(Now[Phi])->addIncoming(Count->next(Now)[Phi], Again);
   }
 
   Instruction *End = IRBuilder<>(Found).CreateBr(Done);
   for (Instruction *I : Members)
     I->moveBefore(End->getIterator());
-  for (Instruction *I : make_filter_range(Members, [&](Instruction *I) { return isResult(I, Members); })) {
+  for (Instruction *I : make_filter_range(
+           Members, [&](Instruction *I) { return isResult(I, Members); })) {
     auto *Result = PHINode::Create(I->getType(), 2, "", Done->begin());
     I->replaceUsesOutsideBlock(Result, Found);
     Result->addIncoming(I, Found);
@@ -168,12 +178,15 @@ bool rememberInvariants(Function &F, RewriteContext &Context) {
     for (Loop *L : Loops.getLoopsInPreorder()) {
       LoopMemory Memory(*L, FAM.getResult<AAManager>(F));
       for (BasicBlock *BB : L->blocks()) {
-        Group Members = Loops.getLoopFor(BB) == L ? invariantsOf(*BB, *L, Memory) : Group();
-        if (!pays(Members, F.getDataLayout()) || any_of(Members, [&](Instruction *I) { return Done.contains(I); }) ||
+        Group Members =
+            Loops.getLoopFor(BB) == L ? invariantsOf(*BB, *L, Memory) : Group();
+        if (!pays(Members, F.getDataLayout()) ||
+            any_of(Members, [&](Instruction *I) { return Done.contains(I); }) ||
             !preheaderFor(*L, FAM))
           continue;
         remark(TunePassName, "Remembered", *Members.back(),
-               {"a value that a loop in ", named("Function", F), " does not change is computed once"});
+               {"a value that a loop in ", named("Function", F),
+                " does not change is computed once"});
         Done.insert(Members.begin(), Members.end());
         if (!computeBefore(Members, *L))
           computeOnce(Members, *L->getLoopPreheader());

@@ -28,11 +28,15 @@ static bool isApart(Instruction &Load, Instruction &Write, Loop &L,
                     AAResults &AA, ScalarEvolution &SE) {
   auto *Atomic = dyn_cast<AtomicRMWInst>(&Write);
   Value *From = getLoadStorePointerOperand(&Load),
- *To = Atomic ? Atomic->getPointerOperand() : getLoadStorePointerOperand(&Write);
+        *To = Atomic ? Atomic->getPointerOperand()
+                     : getLoadStorePointerOperand(&Write);
   if (!To)
     return false;
-  auto *Walk = From == To ? dyn_cast<SCEVAddRecExpr>(SE.getSCEV(From)) : nullptr;
-  auto *Step = Walk && Walk->getLoop() == &L ? dyn_cast<SCEVConstant>(Walk->getStepRecurrence(SE)) : nullptr;
+  auto *Walk =
+      From == To ? dyn_cast<SCEVAddRecExpr>(SE.getSCEV(From)) : nullptr;
+  auto *Step = Walk && Walk->getLoop() == &L
+                   ? dyn_cast<SCEVConstant>(Walk->getStepRecurrence(SE))
+                   : nullptr;
   // A store to the cache line of the next load would hold that up.
   constexpr unsigned CacheLine = 128;
   return (Step && Step->getAPInt().abs().uge(CacheLine)) ||
@@ -54,15 +58,15 @@ bool canOverlapLoads(Loop &L, AAResults &AA, ScalarEvolution &SE) {
                !isa<AssumeInst, NoAliasScopeDeclInst>(I))
         Writes.push_back(&I);
     }
-  return  any_of(Loads, [&](Instruction *Load) {
-           Value *Address = getLoadStorePointerOperand(Load);
-           return is_contained({GenericSpace, GlobalSpace},
-                               provenSpaceOf(Address, /*InKernel=*/false)) &&
-                  !L.isLoopInvariant(Address) &&
-                  all_of(Writes, [&](Instruction *Write) {
-                    return isApart(*Load, *Write, L, AA, SE);
-                  });
-         });
+  return any_of(Loads, [&](Instruction *Load) {
+    Value *Address = getLoadStorePointerOperand(Load);
+    return is_contained({GenericSpace, GlobalSpace},
+                        provenSpaceOf(Address, /*InKernel=*/false)) &&
+           !L.isLoopInvariant(Address) &&
+           all_of(Writes, [&](Instruction *Write) {
+             return isApart(*Load, *Write, L, AA, SE);
+           });
+  });
 }
 
 LoopMemory::LoopMemory(const Loop &L, AAResults &AA) : AA(AA) {

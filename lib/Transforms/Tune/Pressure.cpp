@@ -6,7 +6,6 @@
 
 #include "Analysis/Costs.h"
 #include "IR/Diagnostics.h"
-#include "Transforms/Knob.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/Tune/LoopMemory.h"
 #include "llvm/ADT/EquivalenceClasses.h"
@@ -21,7 +20,7 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static const int MinFreedRegisters = knob("FREED", 2);
+static constexpr int MinFreedRegisters = 6;
 
 namespace {
 
@@ -34,8 +33,7 @@ public:
         Tree(FAM.getResult<DominatorTreeAnalysis>(F)),
         PostTree(FAM.getResult<PostDominatorTreeAnalysis>(F)),
         Loops(FAM.getResult<LoopAnalysis>(F)) {}
-  /// Moves the groups that free at least \p MinFreed; returns how many all do.
-  int hoistFrom(BasicBlock &BB, int MinFreed);
+  bool hoistFrom(BasicBlock &BB);
 
 private:
   BasicBlock *
@@ -118,7 +116,7 @@ int Hoister::freedRegisters(const Group &Members, BasicBlock &To) const {
   return Freed;
 }
 
-int Hoister::hoistFrom(BasicBlock &BB, int MinFreed) {
+bool Hoister::hoistFrom(BasicBlock &BB) {
   MapVector<Instruction *, BasicBlock *> Earliest;
   EquivalenceClasses<Instruction *> Connected;
   for (Instruction &I : BB)
@@ -140,7 +138,7 @@ int Hoister::hoistFrom(BasicBlock &BB, int MinFreed) {
            Tree.getNode(Earliest[B[0]])->getLevel();
   });
 
-  int Total = 0;
+  bool Changed = false;
   for (const Group &Candidates : Groups) {
     BasicBlock &To = *Earliest[Candidates[0]];
     // Some may need a group that has stayed.
@@ -152,7 +150,7 @@ int Hoister::hoistFrom(BasicBlock &BB, int MinFreed) {
           }))
         Members.insert(I);
     int Freed = freedRegisters(Members, To);
-    if (Members.empty() || Freed < MinFreed)
+    if (Freed < MinFreedRegisters)
       continue;
     remark(TunePassName, "Hoisted", *Members.back(),
            {"arithmetic in ", named("Function", *BB.getParent()),
@@ -165,18 +163,16 @@ int Hoister::hoistFrom(BasicBlock &BB, int MinFreed) {
     for (Instruction *I : Members)
       if (I->isUsedOutsideOfBlock(&To))
         pin(*I);
-    Total += Freed;
+    Changed = true;
   }
-  return Total;
+  return Changed;
 }
 
 bool hoistSunkArithmetic(Function &F, RewriteContext &Context) {
   Hoister Moves(F, Context.FAM);
   bool Changed = false;
-  for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F)) {
-    int Freed = Moves.hoistFrom(*BB, MinFreedRegisters);
-    Changed |= Freed != 0;
-  }
+  for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F))
+    Changed |= Moves.hoistFrom(*BB);
   return Changed;
 }
 

@@ -20,7 +20,8 @@ bool Recurrence::add(Value *V, unsigned Depth) {
     return Phi->getParent() == L->getHeader();
   }
   // A shift by a variable could be poison even without flags.
-  if (Depth == MaxSteps || I->isIntDivRem() || (I->isShift() && !isa<ConstantInt>(I->getOperand(1))) ||
+  if (Depth == MaxSteps || I->isIntDivRem() ||
+      (I->isShift() && !isa<ConstantInt>(I->getOperand(1))) ||
       !isa<BinaryOperator, CastInst, ICmpInst, GetElementPtrInst>(I) ||
       !all_of(I->operands(), [&](Value *Operand) {
         return Operand->getType()->isIntOrPtrTy() && add(Operand, Depth + 1);
@@ -34,7 +35,8 @@ std::optional<Recurrence> Recurrence::of(Loop &L, ArrayRef<Value *> Also) {
   BasicBlock *Latch = L.getLoopLatch();
   auto *Back = Latch ? dyn_cast<BranchInst>(Latch->getTerminator()) : nullptr;
   Recurrence Found(L);
-  if (!Back || L.getExitingBlock() != Latch || !Found.add(Back->getCondition()) ||
+  if (!Back || L.getExitingBlock() != Latch ||
+      !Found.add(Back->getCondition()) ||
       !all_of(Also, [&](Value *V) { return Found.add(V); }))
     return std::nullopt;
   for (size_t Next = 0; Next != Found.Phis.size(); ++Next)

@@ -8,7 +8,6 @@
 #include "Analysis/Costs.h"
 #include "IR/DeviceModule.h"
 #include "IR/Diagnostics.h"
-#include "Transforms/Knob.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/Tune/LoopMemory.h"
 #include "llvm/IR/Dominators.h"
@@ -17,7 +16,7 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static const unsigned MinHeldRegisters = knob("HELD", 32);
+static constexpr unsigned MinHeldRegisters = 32;
 
 static bool readsGlobalMemory(const Loop &L, bool InKernel) {
   return any_of(L.blocks(), [&](BasicBlock *BB) {

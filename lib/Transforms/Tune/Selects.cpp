@@ -1,15 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// LLVM turns a branch into selects only where two paths join. Where more do, a
-// few cheap instructions stay behind branches, which split the warp and which
-// ptxas schedules nothing across. All paths are computed, and selected from.
+// LLVM turns a branch into selects only where two very short paths join. Others
+// stay branches, which split the warp and which ptxas schedules nothing across.
+// If lanes may disagree, all paths are computed, and selected from.
 //
 //   x < a ? f : x < b ? g : h   ->   select(x < a, f, select(x < b, g, h))
 
 #include "Analysis/Costs.h"
 #include "IR/Diagnostics.h"
 #include "IR/FunctionUtils.h"
-#include "Transforms/Knob.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/Tidy.h"
 #include "Transforms/Tune/LoopMemory.h"
@@ -23,8 +22,7 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static const unsigned MaxCost = knob("SEL", 30), MaxBlocks = 12,
-                      MinPaths = knob("PATHS", 2);
+static constexpr unsigned MaxCost = 30, MaxBypassedCost = 6, MaxBlocks = 12;
 
 using Blocks = SmallSetVector<BasicBlock *, 8>;
 
@@ -43,9 +41,8 @@ static Blocks regionBetween(BasicBlock &Top, BasicBlock &Join) {
   Blocks Region;
   Region.insert(&Top);
   auto IsInside = [&](BasicBlock *BB) { return Region.contains(BB); };
-  unsigned Cost = 0, Paths = 1;
+  unsigned Cost = 0;
   for (size_t Next = 0; Next != Region.size(); ++Next) {
-    Paths += succ_size(Region[Next]) - 1;
     for (BasicBlock *To : successors(Region[Next])) {
       if (To == &Top)
         return {};
@@ -71,13 +68,13 @@ static Blocks regionBetween(BasicBlock &Top, BasicBlock &Join) {
     return all_of(successors(BB),
                   [&](BasicBlock *To) { return To == &Join || IsInside(To); });
   });
-  if (!IsClosed || Paths < MinPaths)
+  if (!IsClosed)
     return {};
   for_each(drop_begin(Region), AddSelects);
   AddSelects(&Join);
   // A path that skips all the work is often the usual one.
   bool HasBypass = is_contained(successors(&Top), &Join);
-  return Cost <= (HasBypass ? knob("BYPASS", 6) : MaxCost) ? Region : Blocks();
+  return Cost <= (HasBypass ? MaxBypassedCost : MaxCost) ? Region : Blocks();
 }
 
 // What Phi would get on the path from BB; null if no path leads there.
@@ -142,11 +139,10 @@ bool selectAmongPaths(Function &F, RewriteContext &Context) {
         Branch->hasMetadata(LLVMContext::MD_prof) || Loops.isLoopHeader(Join))
       continue;
     Blocks Region = regionBetween(*Top, *Join);
-    if (Region.empty() ||
-        (knob("SELDIV", 1) && all_of(Region, [&](BasicBlock *BB) {
-           return !Context.FAM.getResult<UniformityInfoAnalysis>(F)
-                       .hasDivergentTerminator(*BB);
-         })))
+    if (Region.empty() || all_of(Region, [&](BasicBlock *BB) {
+          return !Context.FAM.getResult<UniformityInfoAnalysis>(F)
+                      .hasDivergentTerminator(*BB);
+        }))
       continue;
     Taken.insert(Region.begin(), Region.end());
     Found.emplace_back(std::move(Region), Join);

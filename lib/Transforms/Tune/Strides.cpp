@@ -18,7 +18,6 @@
 #include "Analysis/Costs.h"
 #include "Analysis/Staging.h"
 #include "IR/Diagnostics.h"
-#include "Transforms/Knob.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/Tidy.h"
 #include "Transforms/Tune/LoopMemory.h"
@@ -35,7 +34,7 @@ using namespace llvm::PatternMatch;
 
 namespace nvptx_passes {
 
-static const unsigned Factor = 4, MaxBodyCost = knob("SCOST", 40), MaxCountedCost = knob("SLONG", 10);
+static constexpr unsigned Factor = 4, MaxBodyCost = 40, MaxCountedCost = 10;
 
 using Values = Recurrence::Round;
 
@@ -63,7 +62,8 @@ struct Rounds {
 static Rounds copyRounds(Loop &L) {
   BasicBlock *Header = L.getHeader(), *Latch = L.getLoopLatch();
   Function *F = Header->getParent();
-  Rounds Made{BasicBlock::Create(F->getContext(), "", F, Header), nullptr, Values(), Values()};
+  Rounds Made{BasicBlock::Create(F->getContext(), "", F, Header), nullptr,
+              Values(), Values()};
   SmallVector<MDNode *> Scopes;
   identifyNoAliasScopesToClone(L.getBlocks(), Scopes);
   IRBuilder<> B(Made.Top);
@@ -108,7 +108,8 @@ static Rounds copyRounds(Loop &L) {
 }
 
 // Makes the branch that ends From depend on a look ahead from Now.
-static void branchAhead(BasicBlock &From, BasicBlock *Unrolled, Loop &L, const Recurrence &Count, const Values &Now) {
+static void branchAhead(BasicBlock &From, BasicBlock *Unrolled, Loop &L,
+                        const Recurrence &Count, const Values &Now) {
   Instruction *Old = From.getTerminator();
   IRBuilder<> B(Old);
   B.CreateCondBr(lookAhead(Count, Now, B), Unrolled, L.getHeader());
@@ -140,15 +141,20 @@ struct Ascent {
 
 static std::optional<Ascent> ascentOf(Loop &L) {
   ICmpInst *Test = L.getLatchCmpInst();
-  if (!Test || !L.isLoopInvariant(Test->getOperand(1)) || Test->getOperand(0)->getType()->getScalarSizeInBits() < 32)
+  if (!Test || !L.isLoopInvariant(Test->getOperand(1)) ||
+      Test->getOperand(0)->getType()->getScalarSizeInBits() < 32)
     return std::nullopt;
   BasicBlock *Latch = L.getLoopLatch();
-  ICmpInst::Predicate Less = Latch->getTerminator()->getSuccessor(0) == L.getHeader()
-                                 ? Test->getPredicate() : Test->getInversePredicate();
+  ICmpInst::Predicate Less =
+      Latch->getTerminator()->getSuccessor(0) == L.getHeader()
+          ? Test->getPredicate()
+          : Test->getInversePredicate();
   Value *Step = nullptr;
   for (PHINode &Phi : L.getHeader()->phis())
-    if (ICmpInst::isLT(Less) && Phi.getIncomingValueForBlock(Latch) == Test->getOperand(0) &&
-        match(Test->getOperand(0), m_c_Add(m_Specific(&Phi), m_Value(Step))) && L.isLoopInvariant(Step))
+    if (ICmpInst::isLT(Less) &&
+        Phi.getIncomingValueForBlock(Latch) == Test->getOperand(0) &&
+        match(Test->getOperand(0), m_c_Add(m_Specific(&Phi), m_Value(Step))) &&
+        L.isLoopInvariant(Step))
       return Ascent{&Phi, Step, Test->getOperand(1), Less};
   return std::nullopt;
 }
@@ -156,12 +162,14 @@ static std::optional<Ascent> ascentOf(Loop &L) {
 // How many times Factor rounds are sure to run. The counter cannot wrap before
 // it passes the end, and what it does then is the business of the loop's test.
 static Value *countGroups(const Ascent &Up, Value *Start, IRBuilder<> &B) {
-  Constant *Zero = ConstantInt::get(Start->getType(), 0), *One = ConstantInt::get(Start->getType(), 1);
+  Constant *Zero = ConstantInt::get(Start->getType(), 0),
+           *One = ConstantInt::get(Start->getType(), 1);
   Value *Step = B.CreateFreeze(Up.Step), *End = B.CreateFreeze(Up.End);
   Start = B.CreateFreeze(Start);
   Value *Rises = B.CreateICmp(Up.Less, Zero, Step);
   Value *Distance = B.CreateSub(B.CreateSub(End, Start), One);
-  Value *Rounds = B.CreateAdd(B.CreateUDiv(Distance, B.CreateSelect(Rises, Step, One)), One);
+  Value *Rounds = B.CreateAdd(
+      B.CreateUDiv(Distance, B.CreateSelect(Rises, Step, One)), One);
   Value *IsValid = B.CreateAnd(Rises, B.CreateICmp(Up.Less, Start, End));
   return B.CreateSelect(IsValid, B.CreateLShr(Rounds, Log2_32(Factor)), Zero);
 }
@@ -171,9 +179,11 @@ static void unrollCounted(Loop &L, const Recurrence &Count, const Ascent &Up) {
   BasicBlock *Header = L.getHeader(), *Before = L.getLoopPreheader();
   Rounds Made = copyRounds(L);
   Instruction *Back = Made.Bottom->getTerminator();
-  IRBuilder<> B(BasicBlock::Create(Header->getContext(), "", Header->getParent(), Made.Top));
+  IRBuilder<> B(BasicBlock::Create(Header->getContext(), "",
+                                   Header->getParent(), Made.Top));
   BasicBlock *Enter = B.GetInsertBlock();
-  Value *Groups = countGroups(Up, Up.Counter->getIncomingValueForBlock(Before), B);
+  Value *Groups =
+      countGroups(Up, Up.Counter->getIncomingValueForBlock(Before), B);
   Type *Ty = Groups->getType();
   B.CreateCondBr(B.CreateIsNotNull(Groups), Made.Top, Header);
 
@@ -182,22 +192,26 @@ static void unrollCounted(Loop &L, const Recurrence &Count, const Ascent &Up) {
   Instruction *Old = Made.Bottom->getTerminator();
   B.SetInsertPoint(Old);
   Value *Fewer = B.CreateSub(Left, ConstantInt::get(Ty, 1));
-  B.CreateCondBr(B.CreateIsNotNull(Fewer), Made.Top, After)->setMetadata(LLVMContext::MD_loop, leftToPtxas(Header->getContext()));
+  B.CreateCondBr(B.CreateIsNotNull(Fewer), Made.Top, After)
+      ->setMetadata(LLVMContext::MD_loop, leftToPtxas(Header->getContext()));
   Old->eraseFromParent();
   Left->addIncoming(Groups, Enter);
   Left->addIncoming(Fewer, Made.Bottom);
 
   // Nothing in the loop need keep the counter, and its register is dear.
   B.SetInsertPoint(Back);
-  Value *Reached = B.CreateAdd(Up.Counter->getIncomingValueForBlock(Before),
-                               B.CreateMul(B.CreateShl(Groups, Log2_32(Factor)), Up.Step));
+  Value *Reached =
+      B.CreateAdd(Up.Counter->getIncomingValueForBlock(Before),
+                  B.CreateMul(B.CreateShl(Groups, Log2_32(Factor)), Up.Step));
   Value *GoesOn = B.CreateICmp(Up.Less, Reached, Up.End);
-  cast<BranchInst>(Back)->setCondition(Back->getSuccessor(0) == Header ? GoesOn : B.CreateNot(GoesOn));
+  cast<BranchInst>(Back)->setCondition(
+      Back->getSuccessor(0) == Header ? GoesOn : B.CreateNot(GoesOn));
 
   Values Start;
   for (PHINode &Phi : Header->phis()) {
     auto *First = cast<PHINode>(Made.First[&Phi]);
-    First->addIncoming(Start[&Phi] = Phi.getIncomingValueForBlock(Before), Enter);
+    First->addIncoming(Start[&Phi] = Phi.getIncomingValueForBlock(Before),
+                       Enter);
     First->addIncoming(Made.Carried[&Phi], Made.Bottom);
     Phi.addIncoming(Start[&Phi], Enter);
     Phi.addIncoming(&Phi == Up.Counter ? Reached : Made.Carried[&Phi], After);
@@ -214,9 +228,9 @@ bool unrollStridedLoops(Function &F, RewriteContext &Context) {
     // Shared memory is small, so a loop that fills it has few rounds.
     unsigned Longest = SE.getSmallConstantMaxTripCount(L);
     return L->isInnermost() && L->getLoopLatch() && mayChooseUnrolling(*L) &&
-           (Longest == 0 || Longest > Factor) &&
-           costOf(*L) <= MaxBodyCost && !fillsSharedMemory(*L) &&
-           !isCheapToCount(*L, SE) && Recurrence::of(*L) &&
+           (Longest == 0 || Longest > Factor) && costOf(*L) <= MaxBodyCost &&
+           !fillsSharedMemory(*L) && !isCheapToCount(*L, SE) &&
+           Recurrence::of(*L) &&
            canOverlapLoads(*L, FAM.getResult<AAManager>(F), SE);
   };
   SmallVector<Loop *> Chosen;
@@ -227,14 +241,16 @@ bool unrollStridedLoops(Function &F, RewriteContext &Context) {
   for (Loop *L : Chosen)
     canonicalize(*L, FAM);
   for (Loop *L : Chosen) {
-    std::optional<Recurrence> Count = L->isLoopSimplifyForm() ? Recurrence::of(*L) : std::nullopt;
+    std::optional<Recurrence> Count =
+        L->isLoopSimplifyForm() ? Recurrence::of(*L) : std::nullopt;
     if (!Count)
       continue;
     remark(TunePassName, "UnrolledAhead", *L->getHeader()->getTerminator(),
            {"unrolled a loop of unknown step in ", named("Function", F), " ",
             named("Factor", Factor), " times, to overlap its loads"});
     forbidUnrolling(*L);
-    if (std::optional<Ascent> Up = ascentOf(*L); Up && costOf(*L) <= MaxCountedCost)
+    if (std::optional<Ascent> Up = ascentOf(*L);
+        Up && costOf(*L) <= MaxCountedCost)
       unrollCounted(*L, *Count, *Up);
     else
       unrollAhead(*L, *Count);

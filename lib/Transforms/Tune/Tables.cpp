@@ -11,7 +11,6 @@
 #include "IR/DeviceModule.h"
 #include "IR/Diagnostics.h"
 #include "IR/PureAssembly.h"
-#include "Transforms/Knob.h"
 #include "Transforms/Rewrites.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -24,7 +23,7 @@ using namespace llvm;
 namespace nvptx_passes {
 
 // With fewer entries, the lanes cannot disagree much.
-static const unsigned MinEntries = knob("ENTRIES", 8);
+static constexpr unsigned MinEntries = 8;
 
 // A counter may differ between lanes in theory and hardly ever does, as may a
 // thread's row. A value that each lane has read for itself does.
@@ -77,7 +76,8 @@ bool readTablesThroughCache(Function &F, RewriteContext &Context) {
     // The back end would infer the constant space again, but not through this.
     Value *&Generic = Hidden[Table];
     if (!Generic)
-      Generic = pureAssembly(B, B.getPtrTy(), "mov.b64 $0, $1;", "=l,l", B.CreateAddrSpaceCast(Table, B.getPtrTy()));
+      Generic = pureAssembly(B, B.getPtrTy(), "mov.b64 $0, $1;", "=l,l",
+                             B.CreateAddrSpaceCast(Table, B.getPtrTy()));
     B.SetInsertPoint(Load);
     Value *Address = Generic;
     for (GEPOperator *Step : reverse(Steps))

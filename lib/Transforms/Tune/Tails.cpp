@@ -9,7 +9,6 @@
 
 #include "Analysis/Costs.h"
 #include "IR/Diagnostics.h"
-#include "Transforms/Knob.h"
 #include "Transforms/Rewrites.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/IRBuilder.h"
@@ -22,8 +21,7 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static const unsigned MinBranches = knob("TB", 3), MaxBranches = 32,
-                      MaxTailCost = knob("TC", 6);
+static constexpr unsigned MinBranches = 3, MaxBranches = 32, MaxTailCost = 6;
 
 static bool isMergedTail(BasicBlock &BB, DominatorTree &Tree,
                          PostDominatorTree &PostTree, LoopInfo &Loops) {
@@ -80,10 +78,14 @@ static void copyInto(BasicBlock &From, BasicBlock &Tail) {
 static void setAside(BasicBlock &Arm, unsigned Arms, BasicBlock &Tail) {
   BasicBlock *Test = Arm.getSinglePredecessor();
   auto *Branch = Test ? dyn_cast<BranchInst>(Test->getTerminator()) : nullptr;
-  if (!Branch || !Branch->isConditional() || Branch->hasMetadata(LLVMContext::MD_prof))
+  if (!Branch || !Branch->isConditional() ||
+      Branch->hasMetadata(LLVMContext::MD_prof))
     return;
-  Branch->setMetadata(LLVMContext::MD_prof, MDBuilder(Arm.getContext()).createBranchWeights(
-      Branch->getSuccessor(0) == &Arm ? 1 : Arms, Branch->getSuccessor(0) == &Arm ? Arms : 1));
+  Branch->setMetadata(
+      LLVMContext::MD_prof,
+      MDBuilder(Arm.getContext())
+          .createBranchWeights(Branch->getSuccessor(0) == &Arm ? 1 : Arms,
+                               Branch->getSuccessor(0) == &Arm ? Arms : 1));
   if (Branch->getSuccessor(0) != &Arm) {
     IRBuilder<> B(Branch);
     InvertBranch(Branch, B);

@@ -42,7 +42,8 @@ bool mayChooseUnrolling(const Loop &L) {
          !findOptionMDForLoop(&L, "llvm.loop.unroll.runtime.disable");
 }
 
-static MDNode *withOptions(LLVMContext &Ctx, MDNode *ID, ArrayRef<StringRef> Options) {
+static MDNode *withOptions(LLVMContext &Ctx, MDNode *ID,
+                           ArrayRef<StringRef> Options) {
   SmallVector<MDNode *> Nodes;
   for (StringRef Name : Options)
     Nodes.push_back(MDNode::get(Ctx, MDString::get(Ctx, Name)));
@@ -54,7 +55,8 @@ static void markUnrolled(Loop &L, ArrayRef<StringRef> Options) {
 }
 
 MDNode *leftToPtxas(LLVMContext &Ctx) {
-  return withOptions(Ctx, nullptr, {"llvm.loop.unroll.runtime.disable", DoneMark});
+  return withOptions(Ctx, nullptr,
+                     {"llvm.loop.unroll.runtime.disable", DoneMark});
 }
 
 void forbidUnrolling(Loop &L) {

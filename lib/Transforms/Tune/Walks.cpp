@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// LLVM cannot tell that a 32-bit index with a run-time stride never wraps, so it
-// extends and scales the index anew in each round. Those values take registers
-// that ptxas needs to keep loads in flight. One pointer takes the place of all.
+// LLVM cannot tell that a 32-bit index with a run-time stride never wraps, so
+// it extends and scales the index anew in each round. Those values take
+// registers that ptxas needs to keep loads in flight. One pointer takes the
+// place of all.
 //
 //   a[sext (row * width + column)], ++row   ->   *p, p += sext width
 //
@@ -12,9 +13,8 @@
 #include "Analysis/Costs.h"
 #include "IR/DeviceModule.h"
 #include "IR/Diagnostics.h"
-#include "IR/PureAssembly.h"
 #include "IR/FunctionUtils.h"
-#include "Transforms/Knob.h"
+#include "IR/PureAssembly.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/Tidy.h"
 #include "Transforms/Tune/LoopMemory.h"
@@ -31,13 +31,14 @@ using namespace llvm::PatternMatch;
 namespace nvptx_passes {
 
 // Each pointer takes two registers and two additions.
-static const unsigned MaxPointers = knob("WALKS", 2), MaxBodyCost = knob("WCOST", 20), MaxDepth = 6;
+static constexpr unsigned MaxPointers = 2, MaxBodyCost = 20, MaxDepth = 6;
 
 // The invariant by which a counter grows without overflow, or null.
 static Value *stepOf(PHINode &Phi, Loop &L) {
   Value *X = nullptr, *Y = nullptr;
   if (Phi.getParent() != L.getHeader() ||
-      !match(Phi.getIncomingValueForBlock(L.getLoopLatch()), m_NSWAdd(m_Value(X), m_Value(Y))))
+      !match(Phi.getIncomingValueForBlock(L.getLoopLatch()),
+             m_NSWAdd(m_Value(X), m_Value(Y))))
     return nullptr;
   Value *Step = X == &Phi ? Y : Y == &Phi ? X : nullptr;
   return Step && L.isLoopInvariant(Step) ? Step : nullptr;
@@ -53,18 +54,22 @@ static Stride strideOf(Value *Index, Loop &L, unsigned Depth = 0) {
     return Stride::None;
   if (auto *Phi = dyn_cast<PHINode>(Index)) {
     Value *Step = stepOf(*Phi, L);
-    return !Step ? Stride::Irregular : isa<ConstantInt>(Step) ? Stride::Constant : Stride::Variable;
+    return !Step                    ? Stride::Irregular
+           : isa<ConstantInt>(Step) ? Stride::Constant
+                                    : Stride::Variable;
   }
   Value *X = nullptr, *Y = nullptr;
   if (Depth == MaxDepth)
     return Stride::Irregular;
   if (match(Index, m_NSWAdd(m_Value(X), m_Value(Y))))
     return std::max(strideOf(X, L, Depth + 1), strideOf(Y, L, Depth + 1));
-  if (!match(Index, m_NSWMul(m_Value(X), m_Value(Y))) || (!L.isLoopInvariant(X) && !L.isLoopInvariant(Y)))
+  if (!match(Index, m_NSWMul(m_Value(X), m_Value(Y))) ||
+      (!L.isLoopInvariant(X) && !L.isLoopInvariant(Y)))
     return Stride::Irregular;
   if (L.isLoopInvariant(X))
     std::swap(X, Y);
-  return std::max(strideOf(X, L, Depth + 1), isa<ConstantInt>(Y) ? Stride::Constant : Stride::Variable);
+  return std::max(strideOf(X, L, Depth + 1),
+                  isa<ConstantInt>(Y) ? Stride::Constant : Stride::Variable);
 }
 
 using Builder = IRBuilder<InstSimplifyFolder>;
@@ -84,16 +89,20 @@ static std::pair<Value *, Value *> lineOf(Value *Index, Loop &L, Builder &B) {
   Value *First = B.CreateBinOp(Operation->getOpcode(), X, Y);
   if (Operation->getOpcode() == Instruction::Add)
     return {First, B.CreateAdd(XStep, YStep)};
-  return {First, L.isLoopInvariant(Operation->getOperand(0)) ? B.CreateMul(X, YStep) : B.CreateMul(XStep, Y)};
+  return {First, L.isLoopInvariant(Operation->getOperand(0))
+                     ? B.CreateMul(X, YStep)
+                     : B.CreateMul(XStep, Y)};
 }
 
 // ptxas adds a mul.wide in one instruction, and any other 64-bit value in two.
 // The back end selects it only if LLVM leaves both its parts in one block.
 static Value *inBytes(Value *Step, uint64_t Size, Builder &B) {
   Value *Narrow = nullptr;
-  if (!match(Step, m_SExt(m_Value(Narrow))) || !Narrow->getType()->isIntegerTy(32) || !isInt<32>(Size))
+  if (!match(Step, m_SExt(m_Value(Narrow))) ||
+      !Narrow->getType()->isIntegerTy(32) || !isInt<32>(Size))
     return B.CreateMul(Step, B.getInt64(Size));
-  return pureAssembly(B, B.getInt64Ty(), "mul.wide.s32 $0, $1, $2;", "=l,r,r", {Narrow, B.getInt32(Size)});
+  return pureAssembly(B, B.getInt64Ty(), "mul.wide.s32 $0, $1, $2;", "=l,r,r",
+                      {Narrow, B.getInt32(Size)});
 }
 
 static SmallVector<GetElementPtrInst *> walksOf(Loop &L) {
@@ -102,10 +111,14 @@ static SmallVector<GetElementPtrInst *> walksOf(Loop &L) {
     for (Instruction &I : *BB) {
       auto *Address = dyn_cast<GetElementPtrInst>(&I);
       Value *Index = nullptr;
-      if (Address && Address->getNumIndices() == 1 && L.isLoopInvariant(Address->getPointerOperand()) &&
-          Address->getType()->isPointerTy() && Address->getOperand(1)->getType()->isIntegerTy(64) &&
-          match(Address->getOperand(1), m_SExtLike(m_Value(Index))) && !L.isLoopInvariant(Index) &&
-          is_contained({GenericSpace, GlobalSpace}, provenSpaceOf(Address, /*InKernel=*/false)) &&
+      if (Address && Address->getNumIndices() == 1 &&
+          L.isLoopInvariant(Address->getPointerOperand()) &&
+          Address->getType()->isPointerTy() &&
+          Address->getOperand(1)->getType()->isIntegerTy(64) &&
+          match(Address->getOperand(1), m_SExtLike(m_Value(Index))) &&
+          !L.isLoopInvariant(Index) &&
+          is_contained({GenericSpace, GlobalSpace},
+                       provenSpaceOf(Address, /*InKernel=*/false)) &&
           strideOf(Index, L) == Stride::Variable)
         Walks.push_back(Address);
     }
@@ -117,23 +130,32 @@ bool walkWithPointers(Function &F, RewriteContext &Context) {
   bool Changed = false;
   for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
     auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
-    if (!L->isInnermost() || !L->getLoopLatch() || !L->getLoopPredecessor() || !mayChooseUnrolling(*L) ||
-        costOf(*L) > MaxBodyCost || !canOverlapLoads(*L, FAM.getResult<AAManager>(F), SE))
+    if (!L->isInnermost() || !L->getLoopLatch() || !L->getLoopPredecessor() ||
+        !mayChooseUnrolling(*L) || costOf(*L) > MaxBodyCost ||
+        !canOverlapLoads(*L, FAM.getResult<AAManager>(F), SE))
       continue;
     SmallVector<GetElementPtrInst *> Walks = walksOf(*L);
-    BasicBlock *Before = Walks.empty() || Walks.size() > MaxPointers ? nullptr : preheaderFor(*L, FAM);
+    BasicBlock *Before = Walks.empty() || Walks.size() > MaxPointers
+                             ? nullptr
+                             : preheaderFor(*L, FAM);
     if (!Before)
       continue;
     SmallVector<WeakTrackingVH> Indices;
     for (GetElementPtrInst *Address : Walks) {
       remark(TunePassName, "Walk", *Address,
-             {"a loop in ", named("Function", F), " steps a pointer in place of an index"});
-      Builder B(Before, Before->getTerminator()->getIterator(), InstSimplifyFolder(F.getDataLayout()));
+             {"a loop in ", named("Function", F),
+              " steps a pointer in place of an index"});
+      Builder B(Before, Before->getTerminator()->getIterator(),
+                InstSimplifyFolder(F.getDataLayout()));
       Type *Element = Address->getSourceElementType();
-      auto [Start, Step] = lineOf(cast<CastInst>(Address->getOperand(1))->getOperand(0), *L, B);
-      auto *Pointer = PHINode::Create(Address->getType(), 2, "", L->getHeader()->begin());
-      Pointer->addIncoming(B.CreateGEP(Element, Address->getPointerOperand(), Start), Before);
-      Value *Bytes = inBytes(Step, F.getDataLayout().getTypeAllocSize(Element), B);
+      auto [Start, Step] =
+          lineOf(cast<CastInst>(Address->getOperand(1))->getOperand(0), *L, B);
+      auto *Pointer =
+          PHINode::Create(Address->getType(), 2, "", L->getHeader()->begin());
+      Pointer->addIncoming(
+          B.CreateGEP(Element, Address->getPointerOperand(), Start), Before);
+      Value *Bytes =
+          inBytes(Step, F.getDataLayout().getTypeAllocSize(Element), B);
       B.SetInsertPoint(L->getLoopLatch()->getTerminator());
       Value *Next = B.CreatePtrAdd(Pointer, Bytes);
       for (BasicBlock *From : predecessors(L->getHeader()))
