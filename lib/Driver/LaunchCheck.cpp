@@ -15,6 +15,7 @@
 #include "Driver/Build.h"
 #include "Driver/PointerWidths.h"
 #include "Driver/Watched.h"
+#include "IR/DeviceModule.h"
 #include "IR/Diagnostics.h"
 #include "IR/TargetOf.h"
 #include "PTX/Entries.h"

@@ -44,10 +44,10 @@ Plan withChosenWidths(Plan P, Module &M) {
   copy_if(Kernels, std::back_inserter(Wide),
           [](Function *F) { return F->hasName() && losesByNarrowing(*F); });
   for (Function *Kernel : Wide)
-    remarkMissed(
-        "ptx-short-ptr", "CopiesToShared", *Kernel,
-        {named("Kernel", *Kernel), " keeps 64-bit pointers, with which its "
-                                   "copies to shared memory are faster"});
+    remarkMissed("ptx-short-ptr", "CopiesToShared", *Kernel,
+                 {named("Kernel", *Kernel),
+                  " keeps 64-bit pointers, with which its "
+                  "copies to shared memory are faster"});
   // Two widths take two runs of the back end.
   if (!Wide.empty() && size_t(count_if(Kernels, [](Function *F) {
                          return mayUseSharedMemory(*F);

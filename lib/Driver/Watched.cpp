@@ -31,15 +31,6 @@ unsigned Watched::limitGiven(unsigned StockRegisters, PTXTarget Target) const {
   return std::max(Limit, SafeRegisters);
 }
 
-static bool isUndefinedCallee(const Function &F) {
-  return F.isDeclaration() && !F.isIntrinsic() && !isSystemCall(F) &&
-         !F.use_empty() && !F.getName().starts_with("__nvvm_reflect");
-}
-
-bool needsDeviceLink(Module &M) {
-  return kernelsOf(M).empty() || any_of(M, isUndefinedCallee);
-}
-
 // A cooperative launch passes the grid's barrier in the environment registers.
 // Another module's code may read them too.
 static bool mayUseGridBarrier(const Instruction &I, bool IsRelocatable) {

@@ -32,10 +32,6 @@ struct Watched {
 std::vector<Watched> functionsToWatch(llvm::Module &M, PTXTarget Target,
                                       unsigned MaxBlock, bool IsRelocatable);
 
-/// Whether \p M cannot be a whole program: it has no kernel, or calls a
-/// function that it lacks.
-bool needsDeviceLink(llvm::Module &M);
-
 } // namespace nvptx_passes
 
 #endif

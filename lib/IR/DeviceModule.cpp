@@ -60,4 +60,13 @@ bool isSystemCall(const Function &Callee) {
   return Callee.isDeclaration() && is_contained(Names, Callee.getName());
 }
 
+bool isUndefinedCallee(const Function &F) {
+  return F.isDeclaration() && !F.isIntrinsic() && !isSystemCall(F) &&
+         !F.use_empty() && !F.getName().starts_with("__nvvm_reflect");
+}
+
+bool needsDeviceLink(Module &M) {
+  return kernelsOf(M).empty() || any_of(M, isUndefinedCallee);
+}
+
 } // namespace nvptx_passes

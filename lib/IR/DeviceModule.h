@@ -42,6 +42,13 @@ annotationsOf(const llvm::Module &M);
 /// back into the module nor wait for another thread.
 bool isSystemCall(const llvm::Function &Callee);
 
+/// Whether \p F is used here, and has to come from another module.
+bool isUndefinedCallee(const llvm::Function &F);
+
+/// Whether \p M cannot be a whole program: it has no kernel, or calls a
+/// function that it lacks.
+bool needsDeviceLink(llvm::Module &M);
+
 } // namespace nvptx_passes
 
 #endif

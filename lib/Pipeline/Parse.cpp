@@ -33,11 +33,12 @@ static void parseDedup(Parameters &Given, Plan &P, Output) {
 // NAME and no-NAME, for the rewrites in Offered.
 static KernelChoice namedRewrites(Parameters &Given, RewriteSet Offered) {
   KernelChoice Named;
-  for (auto [Row, R] : enumerate(allRewrites())) {
-    Named.On[Row] = Offered[Row] && Given.flag(R.Name);
-    Named.Off[Row] = Offered[Row] && Given.flag("no-" + R.Name);
-    if (Named.On[Row] && Named.Off[Row])
-      Given.fail("'no-" + R.Name + "' contradicts '" + R.Name + "'");
+  for (StringRef Name : namesOf(Offered)) {
+    bool IsOn = Given.flag(Name), IsOff = Given.flag("no-" + Name);
+    if (IsOn && IsOff)
+      Given.fail("'no-" + Name + "' contradicts '" + Name + "'");
+    if (IsOn || IsOff)
+      (IsOn ? Named.On : Named.Off) |= rewriteNamed(Name);
   }
   return Named;
 }

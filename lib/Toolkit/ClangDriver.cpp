@@ -139,8 +139,17 @@ ClangJob jobOfClang() {
       Plugins.insert(Before == "-load" ? Word : Word.split('=').second);
   bool IsPlain =
       Plugins.size() == 1 && !Has("-fsanitize") && !Has("-fprofile-");
+  // The job is not told of the flags for ptxas.
+  Job Driver = driverCommand(Strings);
+  bool IsLinked =
+      Has("-fgpu-rdc") ||
+      any_of(zip(Driver, drop_begin(Driver, !Driver.empty())), [](auto Pair) {
+        auto [Flag, Value] = Pair;
+        return Flag == "-Xcuda-ptxas" &&
+               Assembler{"", {Value.str()}}.isRelocatable();
+      });
   return {WritesPTX, IsPlain,
-          WritesPTX && Has("-fcuda-is-device") && !Has("-fgpu-rdc") &&
+          WritesPTX && Has("-fcuda-is-device") && !IsLinked &&
               !Has("-fopenmp-is-target-device")};
 }
 

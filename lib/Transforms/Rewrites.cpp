@@ -82,6 +82,7 @@ PreservedAnalyses RewriteRunner::run(Module &M,
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   SetVector<Function *> Kernels = kernelsOf(M);
   DenseMap<Function *, RewriteSet> Wanted = rewritesByFunction(M, Chosen);
+  bool IsClosed = IsWholeProgram && !needsDeviceLink(M);
   OneRemarkPerPlace Remarks;
   BackEndProbe Probe;
   std::optional<bool> HasUnrepairedAtomics;
@@ -107,7 +108,7 @@ PreservedAnalyses RewriteRunner::run(Module &M,
                              GeneratesCode || namesTarget(F, TM),
                              Kernels.contains(&F),
                              Now,
-                             IsWholeProgram && !Kernels.empty(),
+                             IsClosed,
                              NamedInAssembly,
                              HasUnrepairedAtomics};
       if (!R.Run(F, Context))

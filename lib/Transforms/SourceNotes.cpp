@@ -56,7 +56,8 @@ bool noteBuiltInAtomics(Module &M) {
 }
 
 bool userLimitedUnrolling(const Loop &L) {
-  return hasUnrollTransformation(&L) == TM_SuppressedByUser &&
+  return (hasUnrollTransformation(&L) == TM_SuppressedByUser ||
+          findOptionMDForLoop(&L, "llvm.loop.unroll.count")) &&
          !findOptionMDForLoop(&L, NoPragmaMark);
 }
 

@@ -3,7 +3,7 @@
 ; RUN: %opt -passes='ptx-tune<arrays>' %s | llc -mcpu=sm_80 | %ptxas-verify
 ; DEFINE: %{stays} = %opt -S -passes='ptx-tune<arrays>' -pass-remarks-missed=ptx- 2>&1 | FileCheck %s
 ; RUN: sed 's/%next, 16/%next, %n/' %s | %{stays} -DWHY='a loop over it has no fixed length'
-; RUN: sed 's/\[16 x float/[65 x float/' %s | %{stays} -DWHY='it would take too many registers'
+; RUN: sed 's/\[16 x float/[250 x float/' %s | %{stays} -DWHY='it would take too many registers'
 ; RUN: sed 's/ ; loop metadata/, !llvm.loop !0/' %s | %{stays} -DWHY='a loop over it must not be unrolled'
 ; RUN: sed 's/%r = load/%r = load volatile/' %s | %{stays} -DWHY='its address is used for more than plain accesses'
 ; Fast-math flags and approximate functions are no obstacle.

@@ -7,7 +7,7 @@
 ; RUN: sed 's/i32 %i, 1/i32 %i, -1/' %s | %{tune} | llc -mcpu=sm_80 | grep 'add.s32 .*, -1;'
 ; RUN: sed 's/ ; loop metadata/, !llvm.loop !0/' %s | %{tune} | not grep asm
 ; CHECK: begin inline asm
-; CHECK-NEXT: add.s32 [[NEXT:%r[0-9]+]], %r{{[0-9]+}}, 1;
+; CHECK-NEXT: add.s32 [[NEXT:%r[0-9]+]], %r{{[0-9]+}}, -1;
 ; CHECK: setp.{{eq|ne}}.{{.}}32 {{.*}}[[NEXT]]
 target triple = "nvptx64-nvidia-cuda"
 

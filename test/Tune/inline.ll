@@ -4,7 +4,7 @@
 ; RUN: not grep 'call .*@scale' %t.ll
 ; RUN: llc -mcpu=sm_80 < %t.ll | %ptxas-verify
 ; RUN: sed 's/i32 %x) {/i32 %x) noinline {/' %s | %{tune} | grep 'call .*@scale' | count 2
-; RUN: sed 's/mul i32 %old, %x/call i32 @scale(ptr null, i32 %old)/' %s | %{tune} -pass-remarks-missed=ptx- -disable-output 2>&1 | grep "stays a call in 'k': it is recursive"
+; RUN: sed 's/mul i32 %old, %x/call i32 @scale(ptr null, i32 %old)/' %s | %{tune} -pass-remarks-missed=ptx- -disable-output 2>&1 | grep "stays a call in 'k': a recursion"
 target triple = "nvptx64-nvidia-cuda"
 
 define internal i32 @scale(ptr %p, i32 %x) {

@@ -9,6 +9,7 @@ from kernel import CONST, GENERIC, SHARED, WORDS, Pointer, either, ptr
 from memory import STRUCTS, scoped_atomic
 from registers import crowd, heavy_call, local_array, movable_array
 from repairs import overlapping_copy, pick_shared
+from shapes import LARGE_SHAPES, SHAPES
 
 
 def index(b, span, first):
@@ -232,7 +233,7 @@ ANYWHERE += [scoped_atomic, packed, packed, bit_loop, bit_loop, summed_bits, ass
 OUTERMOST = [branch, branch, covered_switch, barrier_beside_dead_end, shuffle, divergent_vote]
 OUTERMOST += [contended_atomics, message]
 # These make much code, so a kernel gets one at most.
-LARGE = [local_array, local_array, movable_array, heavy_call, overlapping_copy, pick_shared]
+LARGE = [local_array, local_array, movable_array, heavy_call, overlapping_copy, pick_shared, *LARGE_SHAPES]
 
 
 def any_step(b):
@@ -241,6 +242,7 @@ def any_step(b):
 
 def bounded_steps(rng):
     steps = [any_step] * rng.randint(4, 10) + [rng.choice(LARGE)] * (rng.random() < 0.6)
+    steps += rng.choices(SHAPES, k=rng.randint(0, 2))
     steps += [rng.choice(STRUCTS)] * (rng.random() < 0.6)
     return rng.sample(steps, len(steps))
 

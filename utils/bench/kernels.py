@@ -35,7 +35,7 @@ def main() -> None:
         "nvcc": [*tools.nvcc(args.arch), "-ptx", str(source)],
         "stock-unfused": [*clang, "-ffp-contract=off", str(source)],
         "plugin-unfused": [*plugin, "-ffp-contract=off", str(source)],
-        "sync": [*clang, warp],
+        "sync": [*plugin, warp],
         "legacy": [*plugin, "-DLEGACY", warp],
         "twins": [*plugin, str(SOURCES / "chains.cu")],
     }

@@ -6,11 +6,11 @@
 // for the caller's growth.
 
 #include "Analysis/Costs.h"
+#include "Analysis/Duplication.h"
 #include "IR/Diagnostics.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/Tidy.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -35,18 +35,19 @@ static Function *calleeToInline(CallBase &Call) {
              : nullptr;
 }
 
-static bool mayRecurse(Function &Start) {
-  SmallSetVector<Function *, 8> Reached;
-  Reached.insert(&Start);
-  for (size_t Next = 0; Next != Reached.size(); ++Next)
-    for (Instruction &I : instructions(*Reached[Next]))
-      if (auto *Call = dyn_cast<CallBase>(&I);
-          Call && Call->getCalledFunction()) {
-        if (Call->getCalledFunction() == &Start)
-          return true;
-        Reached.insert(Call->getCalledFunction());
-      }
-  return false;
+// The driver gives such code a stack of fixed size, which a larger frame may
+// overflow.
+static bool reachesRecursion(Function &F, DenseMap<Function *, bool> &Known) {
+  // One that is met again on the way down is in a cycle.
+  if (auto [Entry, IsNew] = Known.try_emplace(&F, true); !IsNew)
+    return Entry->second;
+  bool Reaches = any_of(instructions(F), [&](Instruction &I) {
+    auto *Call = dyn_cast<CallBase>(&I);
+    return Call && !Call->isInlineAsm() &&
+           (!Call->getCalledFunction() ||
+            reachesRecursion(*Call->getCalledFunction(), Known));
+  });
+  return Known[&F] = Reaches;
 }
 
 bool inlineLargeCallees(Function &F, RewriteContext &Context) {
@@ -61,6 +62,8 @@ bool inlineLargeCallees(Function &F, RewriteContext &Context) {
   };
   for_each(instructions(F), Consider);
 
+  DenseMap<Function *, bool> Known;
+  bool HasFixedStack = !Pending.empty() && reachesRecursion(F, Known);
   uint64_t Growth = 0;
   bool Changed = false;
   // All calls of a callee or none: one that stays keeps its arguments in
@@ -72,8 +75,10 @@ bool inlineLargeCallees(Function &F, RewriteContext &Context) {
         Callee->isDiscardableIfUnused() && Callee->hasNUses(Calls.size());
     uint64_t Added = costOf(*Callee) * (Calls.size() - IsLastUse);
     const char *Obstacle =
-        mayRecurse(*Callee)                    ? "it is recursive"
-        : !isInlineViable(*Callee).isSuccess() ? "LLVM cannot inline it"
+        HasFixedStack ? "a recursion or an indirect call is near, and its "
+                        "stack is limited"
+        : !isInlineViable(*Callee).isSuccess() || !all_of(*Callee, canDuplicate)
+            ? "it cannot be copied"
         : Growth + Added > MaxGrowth
             ? "it would add too much code; __forceinline__ overrides that"
             : nullptr;

@@ -25,6 +25,8 @@ namespace nvptx_passes {
 // The test and the registers have to be paid for.
 static constexpr unsigned MinSavedCost = 16, MaxKeptRegisters = 8;
 
+static constexpr StringLiteral DoneMark = "nvptx-passes.remembered";
+
 using Group = SmallSetVector<Instruction *, 8>;
 
 static bool isResult(Instruction *I, const Group &Members) {
@@ -171,7 +173,6 @@ static bool computeBefore(const Group &Members, Loop &L) {
 bool rememberInvariants(Function &F, RewriteContext &Context) {
   FunctionAnalysisManager &FAM = Context.FAM;
   constexpr unsigned MaxGroups = 8;
-  SmallPtrSet<Instruction *, 16> Done;
   // One at a time, as each changes the loops.
   auto RewriteOne = [&] {
     LoopInfo &Loops = FAM.getResult<LoopAnalysis>(F);
@@ -181,13 +182,15 @@ bool rememberInvariants(Function &F, RewriteContext &Context) {
         Group Members =
             Loops.getLoopFor(BB) == L ? invariantsOf(*BB, *L, Memory) : Group();
         if (!pays(Members, F.getDataLayout()) ||
-            any_of(Members, [&](Instruction *I) { return Done.contains(I); }) ||
+            any_of(Members,
+                   [&](Instruction *I) { return I->hasMetadata(DoneMark); }) ||
             !preheaderFor(*L, FAM))
           continue;
         remark(TunePassName, "Remembered", *Members.back(),
                {"a value that a loop in ", named("Function", F),
                 " does not change is computed once"});
-        Done.insert(Members.begin(), Members.end());
+        for (Instruction *I : Members)
+          I->setMetadata(DoneMark, MDNode::get(F.getContext(), {}));
         if (!computeBefore(Members, *L))
           computeOnce(Members, *L->getLoopPreheader());
         FAM.invalidate(F, PreservedAnalyses::none());

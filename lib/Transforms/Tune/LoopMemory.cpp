@@ -49,8 +49,7 @@ bool canOverlapLoads(Loop &L, AAResults &AA, ScalarEvolution &SE) {
   for (BasicBlock *BB : L.blocks())
     for (Instruction &I : *BB) {
       auto *Call = dyn_cast<CallBase>(&I);
-      if (BB->hasAddressTaken() ||
-          (Call && (Call->isConvergent() || Call->cannotDuplicate())))
+      if (Call && Call->isConvergent())
         return false;
       if (isa<LoadInst>(I) && !I.mayWriteToMemory())
         Loads.push_back(&I);

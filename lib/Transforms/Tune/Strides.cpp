@@ -43,7 +43,7 @@ static Value *lookAhead(const Recurrence &Count, Values Now, IRBuilder<> &B) {
   Value *All = Count.run(Now, B);
   for (unsigned Round = 2; Round != Factor; ++Round) {
     Now = Count.next(Now);
-    All = B.CreateAnd(All, Count.run(Now, B));
+    All = B.CreateLogicalAnd(All, Count.run(Now, B));
   }
   return B.CreateFreeze(All);
 }

@@ -4,6 +4,7 @@
 
 #include "Transforms/Tune/Unrolling.h"
 
+#include "Analysis/Duplication.h"
 #include "Transforms/SourceNotes.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -37,9 +38,14 @@ bool wasUnrolledHere(const Loop &L) {
   return findOptionMDForLoop(&L, DoneMark) != nullptr;
 }
 
+bool canDuplicate(const Loop &L) {
+  return all_of(L.blocks(), [](BasicBlock *BB) { return canDuplicate(*BB); });
+}
+
 bool mayChooseUnrolling(const Loop &L) {
   return hasUnrollTransformation(&L) == TM_Unspecified && !wasUnrolledHere(L) &&
-         !findOptionMDForLoop(&L, "llvm.loop.unroll.runtime.disable");
+         !findOptionMDForLoop(&L, "llvm.loop.unroll.runtime.disable") &&
+         canDuplicate(L);
 }
 
 static MDNode *withOptions(LLVMContext &Ctx, MDNode *ID,
@@ -82,13 +88,6 @@ BasicBlock *preheaderFor(Loop &L, FunctionAnalysisManager &FAM) {
                                 /*PreserveLCSSA=*/false);
 }
 
-static bool canDuplicate(const Loop &L) {
-  return L.isSafeToClone() && all_of(L.blocks(), [](BasicBlock *BB) {
-           return none_of(
-               *BB, [](Instruction &I) { return I.getType()->isTokenTy(); });
-         });
-}
-
 bool isCheapToCount(Loop &L, ScalarEvolution &SE) {
   const SCEV *Count = SE.getBackedgeTakenCount(&L);
   return !isa<SCEVCouldNotCompute>(Count) &&
@@ -113,6 +112,12 @@ static bool unroll(Loop &L, UnrollLoopOptions Options,
 bool unrollWithRemainder(Loop &L, unsigned Factor,
                          FunctionAnalysisManager &FAM) {
   canonicalize(L, FAM);
+  // It may now be seen to be so short that no loop would remain.
+  if (unsigned Longest =
+          FAM.getResult<ScalarEvolutionAnalysis>(*L.getHeader()->getParent())
+              .getSmallConstantMaxTripCount(&L);
+      Longest && Longest <= Factor)
+    return false;
   UnrollLoopOptions Options{};
   Options.Count = Factor;
   Options.Runtime = Options.AllowExpensiveTripCount = true;
@@ -125,17 +130,20 @@ bool unrollWithRemainder(Loop &L, unsigned Factor,
 void unrollWhole(Function &F, ArrayRef<Loop *> Loops, RewriteContext &Context) {
   FunctionAnalysisManager &FAM = Context.FAM;
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+  // Unrolling a loop can hide what bounds those after it, so they go first.
+  SmallVector<std::pair<Loop *, unsigned>> Order;
+  for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    if (is_contained(Loops, L))
+      Order.emplace_back(L, SE.getSmallConstantMaxTripCount(L));
   for (Loop *L : Loops)
     canonicalize(*L, FAM);
-  SmallVector<Loop *> Order(Loops);
-  sort(Order,
-       [](Loop *A, Loop *B) { return A->getLoopDepth() > B->getLoopDepth(); });
-  for (Loop *L : Order) {
+  for (auto [L, Agreed] : reverse(Order)) {
     UnrollLoopOptions Options{};
     Options.Count = SE.getSmallConstantMaxTripCount(L);
     // So that nobody asks again if it stays.
     markUnrolled(*L, {DoneMark});
-    unroll(*L, Options, FAM);
+    if (Options.Count <= Agreed)
+      unroll(*L, Options, FAM);
   }
 }
 

@@ -17,6 +17,11 @@ bool internalizeDeviceFunction(Function &F, RewriteContext &Context) {
   if (!Context.IsWholeProgram || Context.IsKernel || F.hasLocalLinkage() ||
       F.isDeclarationForLinker())
     return false;
+  SmallVector<GlobalValue *> Kept;
+  for (bool OnlyByCompiler : {false, true})
+    collectUsedGlobalVariables(*F.getParent(), Kept, OnlyByCompiler);
+  if (is_contained(Kept, &F))
+    return false;
   if (Context.NamedInAssembly().mayName(F)) {
     remarkMissed(
         TunePassName, "StaysVisible", F,
