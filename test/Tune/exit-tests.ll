@@ -4,7 +4,7 @@
 ; RUN: llc -mcpu=sm_80 %t.ll -o %t.ptx
 ; RUN: FileCheck %s < %t.ptx
 ; RUN: %ptxas-verify < %t.ptx
-; RUN: sed 's/i32 %i, 1/i32 %i, -1/' %s | %{tune} | llc -mcpu=sm_80 | grep 'add.s32 .*, -1;'
+; RUN: sed 's/i32 %i, 1/i32 %i, -2/' %s | %{tune} | llc -mcpu=sm_80 | grep 'add.s32 .*, -2;'
 ; RUN: sed 's/ ; loop metadata/, !llvm.loop !0/' %s | %{tune} | not grep asm
 ; CHECK: begin inline asm
 ; CHECK-NEXT: add.s32 [[NEXT:%r[0-9]+]], %r{{[0-9]+}}, -1;

@@ -7,11 +7,14 @@
 ; RUN: llc -mcpu=sm_80 < %t.ll | %ptxas-verify
 ; RUN: sed 's/^  ; barrier/  call void @llvm.nvvm.barrier0()/' %s | %{tune} | grep ' = load' | count 1
 ; RUN: sed 's/ ; loop metadata/, !llvm.loop !0/' %s | %{tune} | grep ' = load' | count 1
+; Only a tiny loop whose counter rises to its end is worth a division.
+; RUN: sed 's/icmp slt/icmp ne/' %s | %{tune} | tee %t.ahead | grep ' = load' | count 5 && not grep udiv %t.ahead
 ; The counter that runs ahead may wrap.
-; CHECK: {{^}}ahead{{.*}}:
+; CHECK: {{^}}entry:
 ; CHECK-NOT: nsw
 ; CHECK: br i1
-; CHECK-COUNT-2: load float
+; CHECK: udiv
+; CHECK-COUNT-4: load float
 ; CHECK: {{^}}loop:
 ; CHECK: load float
 ; CHECK: br i1 %on, label %loop, label %end, !llvm.loop
