@@ -7,6 +7,8 @@
 
 #include "Analysis/Costs.h"
 #include "Analysis/Duplication.h"
+#include "Analysis/Reach.h"
+#include "IR/DeviceModule.h"
 #include "IR/Diagnostics.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/Tidy.h"
@@ -39,7 +41,8 @@ static Function *calleeToInline(CallBase &Call) {
 // overflow.
 static bool reachesRecursion(Function &F, DenseMap<Function *, bool> &Known) {
   // One that is met again on the way down is in a cycle.
-  if (auto [Entry, IsNew] = Known.try_emplace(&F, true); !IsNew)
+  if (auto [Entry, IsNew] = Known.try_emplace(&F, true);
+      !IsNew || isUndefinedCallee(F))
     return Entry->second;
   bool Reaches = any_of(instructions(F), [&](Instruction &I) {
     auto *Call = dyn_cast<CallBase>(&I);
@@ -48,6 +51,16 @@ static bool reachesRecursion(Function &F, DenseMap<Function *, bool> &Known) {
             reachesRecursion(*Call->getCalledFunction(), Known));
   });
   return Known[&F] = Reaches;
+}
+
+// That holds for all that such a kernel calls, and other files may add to it.
+static bool mayHaveFixedStack(Function &F) {
+  DenseMap<Function *, bool> Known;
+  return any_of(functionsReaching({&F}), [&](Function *Caller) {
+    return reachesRecursion(*Caller, Known) ||
+           (Caller->getCallingConv() != CallingConv::PTX_Kernel &&
+            !Caller->hasLocalLinkage());
+  });
 }
 
 bool inlineLargeCallees(Function &F, RewriteContext &Context) {
@@ -62,8 +75,7 @@ bool inlineLargeCallees(Function &F, RewriteContext &Context) {
   };
   for_each(instructions(F), Consider);
 
-  DenseMap<Function *, bool> Known;
-  bool HasFixedStack = !Pending.empty() && reachesRecursion(F, Known);
+  bool HasFixedStack = !Pending.empty() && mayHaveFixedStack(F);
   uint64_t Growth = 0;
   bool Changed = false;
   // All calls of a callee or none: one that stays keeps its arguments in
@@ -75,8 +87,8 @@ bool inlineLargeCallees(Function &F, RewriteContext &Context) {
         Callee->isDiscardableIfUnused() && Callee->hasNUses(Calls.size());
     uint64_t Added = costOf(*Callee) * (Calls.size() - IsLastUse);
     const char *Obstacle =
-        HasFixedStack ? "a recursion or an indirect call is near, and its "
-                        "stack is limited"
+        HasFixedStack ? "a recursion, an indirect call or another file may "
+                        "share its stack, which is limited"
         : !isInlineViable(*Callee).isSuccess() || !all_of(*Callee, canDuplicate)
             ? "it cannot be copied"
         : Growth + Added > MaxGrowth
