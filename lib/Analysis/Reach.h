@@ -6,6 +6,7 @@
 #define NVPTX_PASSES_ANALYSIS_REACH_H
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 
 namespace nvptx_passes {

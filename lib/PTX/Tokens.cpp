@@ -66,8 +66,10 @@ static size_t wordLength(StringRef Text, PTXDialect Dialect) {
     while (Length < Text.size() && inWord(Text[Length]))
       ++Length;
     StringRef Rest = Text.substr(Length);
-    if (Rest.starts_with("::") &&
-        (HasDot = HasDot || Text.slice(Checked, Length).contains('.')))
+    bool IsQualified = Rest.starts_with("::");
+    HasDot =
+        HasDot || (IsQualified && Text.slice(Checked, Length).contains('.'));
+    if (IsQualified && HasDot)
       Length += 2;
     else if (Dialect == PTXDialect::InlineAsm && Rest.starts_with("{") &&
              Text[Length - 1] == '$')

@@ -92,7 +92,7 @@ static bool isKnownInBody(const PTXStatement &S) {
 }
 
 void FormWriter::add(Tag T, std::initializer_list<uint32_t> Numbers) {
-  Text += T;
+  Text += static_cast<char>(T);
   for (uint32_t Number : Numbers) {
     uint8_t Bytes[5];
     Text.append(reinterpret_cast<char *>(Bytes), encodeULEB128(Number, Bytes));

@@ -94,15 +94,17 @@ static std::error_code replaceFile(StringRef Path, StringRef Contents,
   std::error_code EC = writeAll(FD, Contents);
   if (Exists) {
     // Not every user and file system can; the contents matter more.
-    (void)sys::fs::changeFileOwnership(FD, Old.getUser(), Old.getGroup());
-    (void)sys::fs::setPermissions(FD, Old.permissions() & sys::fs::all_all);
+    std::ignore =
+        sys::fs::changeFileOwnership(FD, Old.getUser(), Old.getGroup());
+    std::ignore =
+        sys::fs::setPermissions(FD, Old.permissions() & sys::fs::all_all);
   }
   if (close(FD) != 0 && !EC)
     EC = errnoAsErrorCode();
   if (!EC)
     EC = sys::fs::rename(Temp, Path);
   if (EC)
-    (void)sys::fs::remove(Temp);
+    std::ignore = sys::fs::remove(Temp);
   sys::DontRemoveFileOnSignal(Temp);
   return EC;
 }

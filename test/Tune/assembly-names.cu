@@ -1,10 +1,14 @@
 // Assembly with a label outside braces is neither unrolled nor inlined twice.
 // REQUIRES: hook
 // DEFINE: %{compile} = %clang -O3 --offload-arch=sm_90 --cuda-device-only -S %s -o %t -Rpass=ptx-tune
-// RUN: %{compile} '-DOPEN=""' '-DCLOSE=""' 2>&1 | not grep -e inlined -e unrolled && %ptxas-verify < %t
+// RUN: %{compile} 2>&1 | not grep -e inlined -e unrolled && %ptxas-verify < %t
 // RUN: %{compile} '-DOPEN="{"' '-DCLOSE="}"' 2>&1 | FileCheck %s && %ptxas-verify < %t
 // CHECK-DAG: inlined 'large
 // CHECK-DAG: unrolled all 7 rounds
+#ifndef OPEN
+#define OPEN ""
+#define CLOSE ""
+#endif
 #define FOUR(X) X X X X
 #define WORK FOUR(FOUR(N = P[N & 63] * 3 + N; P[N & 31] = N;))
 

@@ -233,6 +233,6 @@ int main() {
   scoped<<<1, Threads>>>(Words.Data, Total.Data, Halves.Data);
   CHECK(Words.read() ==
         std::vector<int>{1 - Threads, Threads % 10, 5, -1, Threads});
-  CHECK(Total.read()[0] == Threads / 2);
+  CHECK(Total.read()[0] * 2 == Threads);
   CHECK(__half2float(Halves.read()[0].y) == 2 * Threads);
 }
