@@ -6,6 +6,7 @@
 
 #include "IR/PrivateAccess.h"
 #include "IR/StockBackEnd.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;

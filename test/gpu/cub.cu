@@ -6,7 +6,6 @@
 #include <cub/block/block_shuffle.cuh>
 #include <cub/cub.cuh>
 #include <numeric>
-#include <thrust/functional.h>
 
 constexpr int N = 50000, Segments = 50;
 
@@ -49,9 +48,8 @@ __global__ void blockAlgorithms(const int *In, int *Out) {
   }
   STEP(Load(In, Items), BlockLoad<int, 128, 4, BLOCK_LOAD_WARP_TRANSPOSE>)
   STEP(Sort(Items), BlockRadixSort<int, 128, 4>)
-  STEP(FlagHeads(Flags, Items, thrust::not_equal_to<int>()),
-       BlockDiscontinuity<int, 128>)
-  STEP(SubtractLeft(Items, Items, thrust::minus<int>()),
+  STEP(FlagHeads(Flags, Items, Inequality()), BlockDiscontinuity<int, 128>)
+  STEP(SubtractLeft(Items, Items, Difference()),
        BlockAdjacentDifference<int, 128>)
   STEP(BlockedToStriped(Items), BlockExchange<int, 128, 4>)
   STEP(Sort(Items, Less()), BlockMergeSort<int, 128, 4>)
@@ -115,7 +113,7 @@ int main() {
             Count.Data, N) == Bins);
   RUN(N, DeviceScan::ExclusiveSumByKey, Keys, In, Out, N);
   RUN(256, DeviceReduce::ReduceByKey, Keys, Extra.Data, In, Out, Count.Data,
-      thrust::plus<int>(), N);
+      cub::Sum(), N);
   RUN(N, DeviceAdjacentDifference::SubtractLeftCopy, In, Out, N);
   RUN(N, DeviceSelect::If, In, Out, Count.Data, N, IsOdd());
   RUN(N, DeviceSelect::Unique, Keys, Out, Count.Data, N);
