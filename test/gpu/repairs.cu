@@ -2,7 +2,8 @@
 
 #include "Check.h"
 
-using Row = int __attribute__((vector_size(256), aligned(4)));
+// An alias declaration would drop the alignment.
+typedef int Row __attribute__((vector_size(256), aligned(4)));
 
 __global__ void shiftUp(int *Words) {
   Row Whole = *reinterpret_cast<Row *>(Words);
