@@ -46,26 +46,28 @@ SetVector<Function *> functionsReachedFrom(ArrayRef<Function *> Roots) {
   return Reached;
 }
 
+static void addCallers(Function &Callee, Value &Name,
+                       SetVector<Function *> &Callers) {
+  for (User *U : Name.users())
+    if (auto *Call = dyn_cast<CallBase>(U);
+        Call && namedCallee(*Call) == &Callee)
+      Callers.insert(Call->getFunction());
+    else if (isa<GlobalAlias, ConstantExpr>(U))
+      addCallers(Callee, *U, Callers);
+}
+
 SetVector<Function *> functionsReaching(ArrayRef<Function *> Targets) {
   SetVector<Function *> Reaching(Targets.begin(), Targets.end());
-  if (Targets.empty())
-    return Reaching;
-  DenseMap<Function *, SmallVector<Function *, 2>> Callers;
-  SmallVector<Function *> CallersOfUnknown;
-  for (Function &F : *Targets[0]->getParent())
-    for (Instruction &I : instructions(F))
-      if (auto *Call = dyn_cast<CallBase>(&I)) {
-        Callers[namedCallee(*Call)].push_back(&F);
-        if (callsUnknownCode(*Call))
-          CallersOfUnknown.push_back(&F);
-      }
+  bool SawAddress = false;
   for (size_t Next = 0; Next != Reaching.size(); ++Next) {
-    Function *F = Reaching[Next];
-    Reaching.insert(Callers[F].begin(), Callers[F].end());
-    if (!CallersOfUnknown.empty() && isAddressTaken(*F)) {
-      Reaching.insert(CallersOfUnknown.begin(), CallersOfUnknown.end());
-      CallersOfUnknown.clear();
-    }
+    Function *Callee = Reaching[Next];
+    addCallers(*Callee, *Callee, Reaching);
+    if (isAddressTaken(*Callee) && !std::exchange(SawAddress, true))
+      for (Function &F : *Callee->getParent())
+        for (Instruction &I : instructions(F))
+          if (auto *Call = dyn_cast<CallBase>(&I);
+              Call && callsUnknownCode(*Call))
+            Reaching.insert(&F);
   }
   return Reaching;
 }

@@ -90,6 +90,7 @@ PreservedAnalyses RewriteRunner::run(Module &M,
   auto NamedInAssembly = [&]() -> const AssemblyNames & {
     return Names ? *Names : Names.emplace(M);
   };
+  std::vector<DenseSet<Function *>> Settled(std::size(Table));
   bool Changed = Now == Place::BeforeCodeGen && noteBuiltInAtomics(M);
   RewriteSet Due = Offered;
   if (Now == Place::BeforeCodeGen && isTunedInPipeline(M))
@@ -110,7 +111,8 @@ PreservedAnalyses RewriteRunner::run(Module &M,
                              Now,
                              IsClosed,
                              NamedInAssembly,
-                             HasUnrepairedAtomics};
+                             HasUnrepairedAtomics,
+                             Settled[Row]};
       if (!R.Run(F, Context))
         continue;
       Changed = true;

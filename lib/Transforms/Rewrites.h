@@ -7,6 +7,7 @@
 
 #include "Analysis/AssemblyNames.h"
 #include "IR/StockBackEnd.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/PassManager.h"
 #include <bitset>
 
@@ -41,6 +42,8 @@ struct RewriteContext {
   llvm::function_ref<const AssemblyNames &()> NamedInAssembly;
   /// A fact about the whole module, for whoever finds it out first.
   std::optional<bool> &HasUnrepairedAtomics;
+  /// Functions that the present rewrite need not look at again.
+  llvm::DenseSet<llvm::Function *> &Settled;
 };
 
 // Each returns whether it changed the function.

@@ -123,10 +123,9 @@ static void tell(Function &Callee, const Signature &Told,
 
 static SmallVector<CallBase *> callsOf(Function &Callee, Function &In) {
   SmallVector<CallBase *> Calls;
-  for (Use &U : Callee.uses())
-    if (auto *Call = dyn_cast<CallBase>(U.getUser());
-        Call && Call->isCallee(&U) && Call->getCalledFunction() &&
-        Call->getFunction() == &In)
+  for (Instruction &I : instructions(In))
+    if (auto *Call = dyn_cast<CallBase>(&I);
+        Call && Call->getCalledFunction() == &Callee)
       Calls.push_back(Call);
   return Calls;
 }
@@ -235,8 +234,9 @@ bool specializeCallees(Function &F, RewriteContext &Context) {
   for (Function *Callee : topDownFrom(F))
     if (Callee != &F && !isKernel(*Callee) && !Callee->isInterposable() &&
         !Callee->hasOptNone() && !Callee->isVarArg() &&
-        specialize(*Callee, Context)) {
+        Context.Settled.insert(Callee).second && specialize(*Callee, Context)) {
       Context.FAM.invalidate(*Callee, PreservedAnalyses::none());
+      Context.Settled.clear();
       Changed = true;
     }
   // Callers other than F have changed too.
