@@ -5,6 +5,7 @@
 #include "Analysis/Reach.h"
 
 #include "IR/DeviceModule.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
 
