@@ -12,6 +12,7 @@ dependencies:
   - ninja
   - make
   - git
+  - ccache
   - zlib
   - zstd
   - lz4-c

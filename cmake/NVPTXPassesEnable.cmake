@@ -1,12 +1,15 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-# nvptx_passes_enable(<target> [PASSES <pipeline text>] [NO_PTXAS_ONCE])
+# nvptx_passes_enable(<target> [PASSES <pipeline text>] [TUNING <file>] [NO_PTXAS_ONCE])
 #
 # Compiles the CUDA sources of <target> through the plugin and ptxas-once.
 
 function(nvptx_passes_enable target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg NO_PTXAS_ONCE PASSES "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg NO_PTXAS_ONCE "PASSES;TUNING" "")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "nvptx_passes_enable: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
+  endif()
+  if("TUNING" IN_LIST arg_KEYWORDS_MISSING_VALUES)
+    message(FATAL_ERROR "nvptx_passes_enable: TUNING needs a file")
   endif()
   if(NOT CMAKE_CUDA_COMPILER_LOADED)
     message(FATAL_ERROR "nvptx_passes_enable: enable the CUDA language first")
@@ -27,7 +30,18 @@ function(nvptx_passes_enable target)
   if(clang_major EQUAL NVPTXPasses_LLVM_MAJOR)
     list(APPEND tools NVPTXPasses::Plugin)
     list(APPEND flags "-fpass-plugin=$<TARGET_FILE:NVPTXPasses::Plugin>")
+    set(has_passes FALSE)
     if(DEFINED arg_PASSES OR "PASSES" IN_LIST arg_KEYWORDS_MISSING_VALUES OR ARGV MATCHES ";PASSES;(;|$)")
+      set(has_passes TRUE)
+    else()
+      set(arg_PASSES ptx-default)
+    endif()
+    if(DEFINED arg_TUNING AND NOT "${arg_PASSES}" STREQUAL "")
+      _nvptx_passes_tuning_text("${arg_TUNING}" tuning)
+      string(APPEND arg_PASSES ",${tuning}")
+      set(has_passes TRUE)
+    endif()
+    if(has_passes)
       # A semicolon would split CMake's list, so the text goes through a file.
       set(response "${CMAKE_CURRENT_BINARY_DIR}/${target}.ptx-passes")
       file(CONFIGURE OUTPUT "${response}" CONTENT "-Xclang -mllvm -Xclang \"-ptx-passes=@arg_PASSES@\"\n" @ONLY)
@@ -60,6 +74,21 @@ function(nvptx_passes_enable target)
   # Sources may be added to the target until its directory ends.
   cmake_language(EVAL CODE
     "cmake_language(DEFER CALL _nvptx_passes_rebuild_on_change [[${target}]] [[${tools}]] [[${response}]])")
+endfunction()
+
+# The file's hash is part of the flags, so that a compiler cache sees a change too.
+function(_nvptx_passes_tuning_text file result)
+  get_filename_component(file "${file}" ABSOLUTE)
+  if(NOT EXISTS "${file}")
+    message(FATAL_ERROR "nvptx_passes_enable: there is no '${file}'; make it with kernel-tune first")
+  endif()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
+  file(SHA1 "${file}" stamp)
+  foreach(character "%" "," "<" ">" "(" ")" "\"" "\\")
+    string(HEX "${character}" code)
+    string(REPLACE "${character}" "%${code}" file "${file}")
+  endforeach()
+  set(${result} "ptx-tuning<file=${file};stamp=${stamp}>" PARENT_SCOPE)
 endfunction()
 
 # OBJECT_DEPENDS takes no generator expression, so a stamp stands for the tools.

@@ -79,7 +79,7 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 if(NVPTX_PASSES_LIT AND Python3_FOUND)
   add_custom_target(check USES_TERMINAL
     COMMAND ${Python3_EXECUTABLE} "${CMAKE_CURRENT_SOURCE_DIR}/run_lit.py" "${NVPTX_PASSES_LIT}" "${CMAKE_CURRENT_BINARY_DIR}")
-  add_dependencies(check NVPTXPasses kernel-dups ptxas-once gpu-ipc kernel-time mock-program test-api test-plan)
+  add_dependencies(check NVPTXPasses kernel-dups ptxas-once gpu-ipc kernel-time kernel-tune mock-program test-api test-plan)
 else()
   add_custom_target(check
     COMMAND ${CMAKE_COMMAND} -E echo "error: the tests need Python 3.9 and lit"

@@ -58,6 +58,7 @@ features = {
     "nvlink": (in_toolkit("nvlink"), "nvlink"),
     "cupti": (any(Path(folder, "cupti.h").exists() for folder in tools.cuda_includes), "CUPTI's headers"),
     "git": (shutil.which("git", path=path), "git"),
+    "ccache": (shutil.which("ccache", path=path), "ccache"),
     "other-llvm": (other_llvms, "another major of LLVM (./dev test-all)"),
     "hookless": (hookless, "the plugin built for LLVM 20 or 21 (./dev test-all)"),
     "oldest-cmake": (oldest_cmake.exists(), "CMake 3.20 (./dev test-all)"),
@@ -65,7 +66,7 @@ features = {
 }
 config.available_features.update(name for name, (present, _) in features.items() if present)
 absent = {name: needed for name, (present, needed) in features.items() if not present}
-programs = {name: name for name in ("ptxas", "cuobjdump", "nvcc", "fatbinary", "nvlink", "git")}
+programs = {name: name for name in ("ptxas", "cuobjdump", "nvcc", "fatbinary", "nvlink", "git", "ccache")}
 programs.update({"ptxas-once": "ptxas", "nvdisasm": "cuobjdump"})
 
 preload = ""

@@ -22,8 +22,9 @@ foreach(tool ptxas-once gpu-ipc)
 endforeach()
 
 # The recorder is loaded into other people's programs, so it brings no LLVM and no sanitizer.
-add_library(kernel-time-recorder MODULE kernel-time/recorder/Calls.cpp kernel-time/recorder/FindCupti.cpp
-  kernel-time/recorder/Recorder.cpp kernel-time/recorder/Turn.cpp kernel-time/recorder/Writer.cpp)
+add_library(kernel-time-recorder MODULE kernel-time/recorder/Arguments.cpp kernel-time/recorder/Calls.cpp
+  kernel-time/recorder/FindCupti.cpp kernel-time/recorder/Recorder.cpp kernel-time/recorder/Turn.cpp
+  kernel-time/recorder/Writer.cpp)
 nvptx_passes_build_settings(kernel-time-recorder)
 set_target_properties(kernel-time-recorder PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
 target_compile_options(kernel-time-recorder PRIVATE -fno-sanitize=all)
@@ -31,8 +32,12 @@ target_link_options(kernel-time-recorder PRIVATE -fno-sanitize=all LINKER:--no-u
 target_link_libraries(kernel-time-recorder PRIVATE NVPTXPassesProfileHeaders pthread ${CMAKE_DL_LIBS})
 
 add_tool(kernel-time kernel-time/Main.cpp kernel-time/Tables.cpp)
-add_dependencies(kernel-time kernel-time-recorder)
-target_compile_definitions(kernel-time PRIVATE "LIB_FROM_BIN=\"${lib_from_bin}\"")
-target_link_libraries(kernel-time PRIVATE NVPTXPassesProfile NVPTXPassesSupport NVPTXPassesProfileHeaders
-  LLVMSupport LLVMDemangle ${CMAKE_DL_LIBS})
-target_link_options(kernel-time PRIVATE LINKER:--as-needed)
+add_tool(kernel-tune kernel-tune/Main.cpp kernel-tune/Table.cpp)
+target_link_libraries(kernel-tune PRIVATE NVPTXPassesSearch NVPTXPassesArch)
+foreach(tool kernel-time kernel-tune)
+  add_dependencies(${tool} kernel-time-recorder)
+  target_compile_definitions(${tool} PRIVATE "LIB_FROM_BIN=\"${lib_from_bin}\"")
+  target_link_libraries(${tool} PRIVATE NVPTXPassesProfile NVPTXPassesSupport NVPTXPassesSearchHeaders
+    LLVMSupport LLVMDemangle ${CMAKE_DL_LIBS})
+  target_link_options(${tool} PRIVATE LINKER:--as-needed)
+endforeach()

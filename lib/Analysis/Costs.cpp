@@ -103,11 +103,14 @@ static uint64_t productOf(const Function &F, StringRef Name) {
   return Product;
 }
 
+uint64_t blockBoundOf(const Function &F) {
+  return std::max(productOf(F, "nvvm.maxntid"), productOf(F, "nvvm.reqntid"));
+}
+
 unsigned registerBudgetOf(const Function &F) {
   constexpr uint64_t RegistersOfSM = 65536;
-  uint64_t Threads = SaturatingMultiply(
-      std::max(productOf(F, "nvvm.maxntid"), productOf(F, "nvvm.reqntid")),
-      productOf(F, "nvvm.minctasm"));
+  uint64_t Threads =
+      SaturatingMultiply(blockBoundOf(F), productOf(F, "nvvm.minctasm"));
   uint64_t Cap = productOf(F, "nvvm.maxnreg");
   return std::min<uint64_t>(Cap > 1 ? std::min<uint64_t>(Cap, MaxRegisters)
                                     : MaxRegisters,

@@ -22,7 +22,13 @@ static bool definesNames(StringRef Text) {
         (Token == ":" ||
          (StartsStatement && Token.starts_with(".") && Token != ".pragma")))
       return true;
-    StartsStatement = Token == ";" || Token == "}";
+    // A second copy would take memory of its own.
+    if (StartsStatement &&
+        (Token.starts_with(".shared") || Token.starts_with(".global") ||
+         Token.starts_with(".local")))
+      return true;
+    StartsStatement =
+        Token == "{" || Token == "$(" || Token == ";" || Token == "}";
   }
   return Depth != 0;
 }

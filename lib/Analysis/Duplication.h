@@ -10,7 +10,7 @@
 namespace nvptx_passes {
 
 /// Also false for assembly with a label or a declaration outside its braces,
-/// which ptxas would find defined twice.
+/// which ptxas would find defined twice, and for assembly that declares memory.
 bool canDuplicate(const llvm::BasicBlock &BB);
 
 } // namespace nvptx_passes

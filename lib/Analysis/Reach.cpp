@@ -73,4 +73,27 @@ SetVector<Function *> functionsReaching(ArrayRef<Function *> Targets) {
   return Reaching;
 }
 
+static bool reachesRecursion(Function &F, DenseMap<Function *, bool> &Known) {
+  // One that is met again on the way down is in a cycle.
+  if (auto [Entry, IsNew] = Known.try_emplace(&F, true);
+      !IsNew || isUndefinedCallee(F))
+    return Entry->second;
+  bool Reaches = any_of(instructions(F), [&](Instruction &I) {
+    auto *Call = dyn_cast<CallBase>(&I);
+    return Call && !Call->isInlineAsm() &&
+           (!Call->getCalledFunction() ||
+            reachesRecursion(*Call->getCalledFunction(), Known));
+  });
+  return Known[&F] = Reaches;
+}
+
+bool mayHaveFixedStack(Function &F) {
+  DenseMap<Function *, bool> Known;
+  return any_of(functionsReaching({&F}), [&](Function *Caller) {
+    return reachesRecursion(*Caller, Known) ||
+           (Caller->getCallingConv() != CallingConv::PTX_Kernel &&
+            !Caller->hasLocalLinkage());
+  });
+}
+
 } // namespace nvptx_passes

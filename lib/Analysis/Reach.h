@@ -24,6 +24,11 @@ functionsReaching(llvm::ArrayRef<llvm::Function *> Targets);
 /// Whether \p Call runs code that the module does not show.
 bool callsUnknownCode(const llvm::CallBase &Call);
 
+/// Whether a larger frame in \p F may overflow the stack. The driver gives one
+/// of fixed size to a kernel that reaches a recursion or an indirect call, and
+/// other files may add those.
+bool mayHaveFixedStack(llvm::Function &F);
+
 } // namespace nvptx_passes
 
 #endif

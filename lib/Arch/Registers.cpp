@@ -32,6 +32,14 @@ unsigned registersForBlock(PTXTarget Target, unsigned Threads) {
       alignDown(registersOfLaneInFile(Target) / WarpsInFile, Granule));
 }
 
+unsigned blocksThatFit(PTXTarget Target, unsigned Registers, unsigned Threads) {
+  constexpr unsigned MostWarps = 64, MostBlocks = 32;
+  unsigned Warps = Files * (registersOfLaneInFile(Target) /
+                            alignTo(std::max(Registers, 1U), Granule));
+  return std::min(MostBlocks, std::min(Warps, MostWarps) /
+                                  divideCeil(std::max(Threads, 1U), WarpSize));
+}
+
 unsigned registersAllocatedFor(unsigned Registers) {
   return std::min<unsigned>(MaxRegisters, alignTo(Registers, Granule));
 }

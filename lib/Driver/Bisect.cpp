@@ -20,7 +20,7 @@ Plan withBisection(Plan P, Module &M, bool Announce) {
     return P;
   // Without its tables a kernel does not build.
   SmallVector<StringRef> Names =
-      namesOf(P.rewrites() & ~rewriteNamed("shared-tables") &
+      namesOf(P.rewritesOfAnyKernel() & ~rewriteNamed("shared-tables") &
               ~(repairRewrites() & rewritesAt(Place::PipelineStart)));
   if (narrowsPointers(P, M))
     Names.push_back(Narrowing);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The width of pointers is a property of a module. For some kernels to keep 64
-// bits, the module is built at both widths and their text is taken from the
-// wide build; that works because narrowing changes no signature and no
+// The width of pointers is a property of a module. For some kernels to have
+// another, the module is built at that width too and their text is taken from
+// there; that works because narrowing changes no signature and no
 // variable.
 //
 // For a kernel to do without a rewrite that ran inside LLVM's pipeline, that
@@ -33,8 +33,8 @@ static std::string earlyChoiceOf(const Plan &P) {
   std::string Text = Default.to_string();
   for (const auto &[Name, Choice] : P.Kernels)
     if (RewriteSet Own = (Default | Choice.On) & ~Choice.Off & earlyRewrites();
-        Own != Default)
-      Text += Name + '\0' + Own.to_string();
+        Own != Default || (Choice.OwnCallees && Choice.Off.any()))
+      Text += Name + '\0' + Own.to_string() + (Choice.OwnCallees ? "+" : "");
   return Text;
 }
 
@@ -148,17 +148,57 @@ Expected<Built> Builder::buildCopy(Plan P, bool ShareTwins) {
   return Result;
 }
 
-static std::optional<std::string> mix(const Built &Narrow, const Built &Wide,
-                                      ArrayRef<StringRef> WideFunctions) {
-  std::optional<PTXModule> Base =
-                               expectedToOptional(PTXModule::read(Narrow.PTX)),
+// Gives the functions Names the text that they have in Other, if it can.
+static bool mix(Built &Code, const Built &Other, ArrayRef<StringRef> Names) {
+  std::optional<PTXModule> Base = expectedToOptional(PTXModule::read(Code.PTX)),
                            Donor =
-                               expectedToOptional(PTXModule::read(Wide.PTX));
+                               expectedToOptional(PTXModule::read(Other.PTX));
   SmallVector<StringRef> Symbols;
-  for (StringRef Name : WideFunctions)
-    if (auto Symbol = Wide.Symbols.find(Name); Symbol != Wide.Symbols.end())
+  for (StringRef Name : Names)
+    if (auto Symbol = Other.Symbols.find(Name); Symbol != Other.Symbols.end())
       Symbols.push_back(Symbol->second);
-  return Base && Donor ? transplant(*Base, *Donor, Symbols) : std::nullopt;
+  std::optional<std::string> Mixed =
+      Base && Donor ? transplant(*Base, *Donor, Symbols) : std::nullopt;
+  if (Mixed)
+    Code.PTX = std::move(*Mixed);
+  return Mixed.has_value();
+}
+
+static Plan withSpaces(Plan P, ShortPtrOptions Spaces) {
+  for (Step &S : P.Steps)
+    if (std::holds_alternative<ShortPtrOptions>(S))
+      S = Spaces;
+  return P;
+}
+
+Expected<Built> Builder::buildNarrow(const Plan &P) {
+  std::map<std::tuple<bool, bool, bool>, SmallVector<StringRef>> BySpaces;
+  for (const auto &[Name, Choice] : P.Kernels)
+    if (auto Own = Choice.Spaces;
+        Own && !Choice.Wide && P.find<ShortPtrOptions>())
+      BySpaces[{Own->Shared, Own->Local, Own->Const}].push_back(Name);
+  auto BuildWith = [&](std::tuple<bool, bool, bool> Spaces) {
+    auto [Shared, Local, Const] = Spaces;
+    return buildAtOneWidth(withSpaces(P, {Shared, Local, Const}),
+                           /*Narrow=*/true);
+  };
+  if (BySpaces.size() == 1 && areAllKernels(BySpaces.begin()->second))
+    return BuildWith(BySpaces.begin()->first);
+
+  Expected<Built> Code = buildAtOneWidth(P, /*Narrow=*/true);
+  if (!Code || Code->PTX.empty())
+    return Code;
+  // Where the texts do not fit together, a kernel keeps the usual spaces.
+  for (auto &[Spaces, Names] : BySpaces)
+    if (std::optional<Built> Other = expectedToOptional(BuildWith(Spaces)))
+      mix(*Code, *Other, Names);
+  return Code;
+}
+
+bool Builder::areAllKernels(ArrayRef<StringRef> SortedNames) const {
+  return !SortedNames.empty() && all_of(Kernels, [&](StringRef Name) {
+    return binary_search(SortedNames, Name);
+  });
 }
 
 Expected<Built> Builder::build(const Plan &P) {
@@ -166,21 +206,16 @@ Expected<Built> Builder::build(const Plan &P) {
   for (const auto &[Name, Choice] : P.Kernels)
     if (Choice.Wide)
       WideFunctions.push_back(Name);
-  bool AllWide = !WideFunctions.empty() && all_of(Kernels, [&](StringRef Name) {
-    return binary_search(WideFunctions, Name);
-  });
-  if (AllWide || (!WasNarrowed && !P.find<ShortPtrOptions>()))
+  if (areAllKernels(WideFunctions) ||
+      (!WasNarrowed && !P.find<ShortPtrOptions>()))
     return buildWide(P);
 
-  Expected<Built> Narrow = buildAtOneWidth(P, /*Narrow=*/true);
+  Expected<Built> Narrow = buildNarrow(P);
   if (!Narrow || WideFunctions.empty() || Narrow->PTX.empty())
     return Narrow;
   Expected<Built> Wide = buildWide(P);
-  std::optional<std::string> Mixed =
-      Wide ? mix(*Narrow, *Wide, WideFunctions) : std::nullopt;
-  if (!Mixed)
+  if (!Wide || !mix(*Narrow, *Wide, WideFunctions))
     return Wide;
-  Narrow->PTX = std::move(*Mixed);
   return Narrow;
 }
 

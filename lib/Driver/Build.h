@@ -37,6 +37,8 @@ public:
   }
 
 private:
+  llvm::Expected<Built> buildNarrow(const Plan &P);
+  bool areAllKernels(llvm::ArrayRef<llvm::StringRef> SortedNames) const;
   llvm::Expected<Built> buildAtOneWidth(Plan P, bool Narrow);
   llvm::Expected<Built> buildCopy(Plan P, bool ShareTwins);
 

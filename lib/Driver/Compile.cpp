@@ -5,7 +5,7 @@
 #include "nvptx-passes/Compile.h"
 
 #include "Arch/PTXTarget.h"
-#include "Driver/LaunchCheck.h"
+#include "Driver/Generate.h"
 #include "IR/Compat.h"
 #include "IR/DeviceModule.h"
 #include "nvptx-passes/ShortPtr.h"
@@ -138,7 +138,7 @@ Expected<CompileResult> compileToPTX(Module &M, const CompileOptions &Options) {
   Expected<Plan> P = Plan::parse(Options.Passes, Output::PTX);
   if (!P)
     return P.takeError();
-  Expected<std::string> PTX = generateCheckedPTX(*P, M, **TM);
+  Expected<std::string> PTX = generatePTX(*P, M, **TM);
   if (!PTX)
     return PTX.takeError();
   if (Error E = Diagnostics.takeErrors())

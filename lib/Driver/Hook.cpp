@@ -5,8 +5,9 @@
 #include "Driver/Hook.h"
 
 #include "Driver/Bisect.h"
+#include "Driver/Generate.h"
 #include "Driver/HostFatbin.h"
-#include "Driver/LaunchCheck.h"
+#include "Driver/Tuning.h"
 #include "IR/Compat.h"
 #include "IR/DeviceModule.h"
 #include "Pipeline/Passes.h"
@@ -19,8 +20,9 @@ namespace nvptx_passes {
 Host thisHost() {
   static const ClangJob Job = jobOfClang();
   return {compat::HasPreCodeGenHook && Job.WritesPTX && Job.HasPlainPipeline,
-          Job.IsWholeProgram, [](Plan P, Module &M) {
-            return withBisection(std::move(P), M, /*Announce=*/false);
+          Job.IsWholeProgram, [](Plan P, Module &M, const TargetMachine &TM) {
+            return withBisection(withEarlyTuning(std::move(P), M, TM), M,
+                                 /*Announce=*/false);
           }};
 }
 
@@ -33,7 +35,7 @@ static Expected<bool> compileDevice(const Plan &P, Module &M, TargetMachine &TM,
     M.setDataLayout(TM.createDataLayout());
     return M.getContext().getDiagHandlerPtr()->HasErrors;
   }
-  Expected<std::string> PTX = generateCheckedPTX(
+  Expected<std::string> PTX = generatePTX(
       P, M, TM, [&] { return assemblerOfClang(TM.getTargetCPU()); });
   if (!PTX)
     return PTX.takeError();

@@ -11,9 +11,7 @@
 #include "Driver/LaunchCheck.h"
 
 #include "Arch/Registers.h"
-#include "Driver/Bisect.h"
 #include "Driver/Build.h"
-#include "Driver/PointerWidths.h"
 #include "Driver/Watched.h"
 #include "IR/DeviceModule.h"
 #include "IR/Diagnostics.h"
@@ -85,6 +83,9 @@ static void choose(Plan &P, const std::string &Name, Version Which) {
                         return R.Kind == RewriteKind::CostsRegisters;
                       });
   Choice.On &= ~Choice.Off;
+  Choice.Spaces.reset();
+  Choice.Registers = 0;
+  Choice.OwnCallees &= Which != Version::Stock;
 }
 
 // What stock LLVM does, and what it needs to compile the module at all.
@@ -296,16 +297,21 @@ static Expected<std::string> textOf(Expected<Built> Code) {
   return std::move(Code->PTX);
 }
 
-Expected<std::string> generateCheckedPTX(const Plan &Given, Module &M,
-                                         TargetMachine &TM,
-                                         function_ref<Assembler()> OfHost) {
-  Plan P = withChosenWidths(withBisection(Given, M), M);
+Expected<std::string> buildAndCheck(const Plan &P, Module &M, TargetMachine &TM,
+                                    function_ref<Assembler()> OfHost) {
   PTXTarget Target = targetOf(TM);
   auto ToWatch = [&](bool IsRelocatable) {
-    return functionsToWatch(M, Target, P.Launch.MaxBlock, IsRelocatable);
+    std::vector<Watched> All =
+        functionsToWatch(M, Target, P.Launch.MaxBlock, IsRelocatable);
+    erase_if(All, [&](const Watched &W) {
+      auto Own = P.Kernels.find(W.Name);
+      return W.Role == Watched::Kernel && Own != P.Kernels.end() &&
+             Own->second.MaxBlock && mayBeBounded(*M.getFunction(W.Name));
+    });
+    return All;
   };
   bool ChangesCode = P.find<RewriteStep>() || narrowsPointers(P, M) ||
-                     P.find<LowerUnreachableOptions>();
+                     P.find<LowerUnreachableOptions>() || !P.Kernels.empty();
   if (!ChangesCode || TargetPassConfig::hasLimitedCodeGenPipeline() ||
       ToWatch(/*IsRelocatable=*/true).empty())
     return textOf(Builder(M, TM, P).build(P));

@@ -17,8 +17,8 @@ constexpr const char *LaunchPassName = "ptx-launch";
 /// says which ptxas the host will run, if it knows; it is called only if
 /// needed.
 llvm::Expected<std::string>
-generateCheckedPTX(const Plan &P, llvm::Module &M, llvm::TargetMachine &TM,
-                   llvm::function_ref<Assembler()> OfHost = nullptr);
+buildAndCheck(const Plan &P, llvm::Module &M, llvm::TargetMachine &TM,
+              llvm::function_ref<Assembler()> OfHost);
 
 /// \p P, changed so that it needs no check: each function that would have been
 /// watched gets repairs alone. A remark gives \p Reason.

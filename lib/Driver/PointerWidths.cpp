@@ -41,6 +41,11 @@ Plan withChosenWidths(Plan P, Module &M) {
       ShortPtrPass::ranOn(M))
     return P;
   SmallVector<Function *, 0> Kernels = kernelsOf(M).takeVector(), Wide;
+  auto HasOwnSpaces = [&](Function *F) {
+    auto Own = P.Kernels.find(F->getName());
+    return Own != P.Kernels.end() && Own->second.Spaces;
+  };
+  erase_if(Kernels, HasOwnSpaces);
   copy_if(Kernels, std::back_inserter(Wide),
           [](Function *F) { return F->hasName() && losesByNarrowing(*F); });
   for (Function *Kernel : Wide)

@@ -27,7 +27,7 @@ struct SpareWatchedPass : PassInfoMixin<SpareWatchedPass> {
     Plan Safe = withoutLaunchCheck(P, M, *TM, /*IsRelocatable=*/true,
                                    "that needs clang 22");
     for (const auto &[Name, Choice] : Safe.Kernels)
-      recordRewriteChoice(M, Name, Choice.On, Choice.Off);
+      recordRewriteChoice(M, Name, Choice);
     return PreservedAnalyses::all();
   }
   static bool isRequired() { return true; }
@@ -53,6 +53,9 @@ Error addAfterOptimization(ModulePassManager &Passes, PassBuilder &PB, Plan P) {
         << " choose -ptx-passes=ptx-default<no-short-ptr;no-dedup-kernels>\n";
   P.erase<DedupStep>();
   P.erase<ShortPtrOptions>();
+  if (!P.Tuning.File.empty())
+    WithColor::warning() << "nvptx-passes: a tuning file needs clang 22 or "
+                            "compileToPTX, and is not read\n";
   // A default pipeline among them would come back here without end.
   if (P.find<LLVMStep>())
     WithColor::warning() << "nvptx-passes: LLVM's own passes in -ptx-passes "

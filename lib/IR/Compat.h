@@ -72,6 +72,13 @@ inline bool mayBeCaptured(const llvm::Value *Pointer) {
 #endif
 }
 
+/// The attribute that says how a pointer parameter is captured.
+#if LLVM_VERSION_MAJOR >= 21
+constexpr auto CaptureAttribute = llvm::Attribute::Captures;
+#else
+constexpr auto CaptureAttribute = llvm::Attribute::NoCapture;
+#endif
+
 /// Whether the back end may hoist inline assembly out of its branch, unless it
 /// is convergent or has effects.
 constexpr bool SpeculatesAssembly = LLVM_VERSION_MAJOR < 21;

@@ -64,6 +64,14 @@ std::optional<unsigned> Parameters::number(StringRef Key, unsigned Least,
   return std::nullopt;
 }
 
+SmallVector<StringRef> Parameters::matching(bool (*Matches)(StringRef),
+                                            StringRef Shapes) {
+  Known.emplace_back(Shapes);
+  SmallVector<StringRef> Found(make_filter_range(Rest, Matches));
+  erase_if(Rest, Matches);
+  return Found;
+}
+
 void Parameters::fail(const Twine &Message) {
   if (Failure.empty())
     Failure = Message.str();

@@ -31,6 +31,10 @@ public:
   std::optional<unsigned> number(llvm::StringRef Key, unsigned Least,
                                  unsigned Most, llvm::StringRef Expected);
 
+  /// All that \p Matches accepts. \p Shapes stands for them in an error.
+  llvm::SmallVector<llvm::StringRef> matching(bool (*Matches)(llvm::StringRef),
+                                              llvm::StringRef Shapes);
+
   void fail(const llvm::Twine &Message);
   llvm::Error finish();
 

@@ -60,9 +60,12 @@ static void parseTune(Parameters &Given, Plan &P, Output) {
       RewriteStep{false, chosenRewrites(Given, tuneRewrites())});
 }
 
+static ShortPtrOptions namedSpaces(Parameters &Given) {
+  return {Given.flag("shared"), Given.flag("local"), Given.flag("const")};
+}
+
 static void parseShortPtr(Parameters &Given, Plan &P, Output) {
-  P.Steps.emplace_back(ShortPtrOptions{
-      Given.flag("shared"), Given.flag("local"), Given.flag("const")});
+  P.Steps.emplace_back(namedSpaces(Given));
 }
 
 static void parseUnreachable(Parameters &Given, Plan &P, Output) {
@@ -73,15 +76,86 @@ static void parseUnreachable(Parameters &Given, Plan &P, Output) {
       Given.number("ptx", 20, 999, "a version such as ptx=74").value_or(0)});
 }
 
+static std::optional<unsigned> maxBlock(Parameters &Given) {
+  return Given.number("max-block", 1, MaxBlockThreads, "1 to 1024 threads");
+}
+
+// A setting turns its rewrite on, unless that is turned off by name.
+static void parseSettings(Parameters &Given, KernelChoice &Choice) {
+  constexpr StringLiteral Factors = "1, 2, 4, 8, 16 or 32";
+  Choice.Unroll =
+      Given.number("unroll", 1, MaxUnrollFactor, Factors).value_or(0);
+  if (Choice.Unroll && !isUnrollFactor(Choice.Unroll))
+    Given.fail("invalid parameter 'unroll=" + Twine(Choice.Unroll) +
+               "'; expected " + Factors);
+  for (StringRef Parameter :
+       Given.matching(LaunchGuard::isParameter,
+                      "block=XxYxZ, grid=XxYxZ, argP=N, alignP=N"))
+    if (!Choice.Guard.add(Parameter))
+      Given.fail("invalid parameter '" + Parameter +
+                 "'; expected the like of block=256x1x1, grid=*x1x1, arg2=100, "
+                 "arg0+8=-1 or align1=16, each once");
+  if (Choice.Unroll)
+    Choice.On |= rewriteNamed("unroll") & ~Choice.Off;
+  if (!Choice.Guard.empty())
+    Choice.On |= rewriteNamed("specialize") & ~Choice.Off;
+}
+
+static KernelChoice kernelChoice(Parameters &Given) {
+  KernelChoice Choice = namedRewrites(Given, RewriteSet().set());
+  parseSettings(Given, Choice);
+  Choice.Registers = Given
+                         .number("registers", MinRegisters, MaxRegisters,
+                                 "24 to 255 registers")
+                         .value_or(0);
+  Choice.MaxBlock = maxBlock(Given).value_or(0);
+  ShortPtrOptions Spaces = namedSpaces(Given);
+  if (Spaces.Shared || Spaces.Local || Spaces.Const)
+    Choice.Spaces = Spaces;
+  Choice.Wide = Given.flag("no-short-ptr");
+  if (Choice.Wide && Choice.Spaces)
+    Given.fail("'no-short-ptr' contradicts the spaces to narrow");
+  if (Given.flag("stock")) {
+    Choice.Off |= tuneRewrites() & ~Choice.On;
+    Choice.Wide = !Choice.Spaces;
+  }
+  Choice.OwnCallees = Given.flag("own-callees");
+  return Choice;
+}
+
+Expected<KernelChoice> KernelChoice::parse(StringRef Text) {
+  Parameters Given(Text);
+  KernelChoice Choice = kernelChoice(Given);
+  if (Error E = Given.finish())
+    return E;
+  return Choice;
+}
+
 static void parseKernel(Parameters &Given, Plan &P, Output For) {
   std::string Name = unescapeValue(Given.value("name", "SYMBOL"));
-  KernelChoice Choice = namedRewrites(Given, RewriteSet().set());
-  Choice.Wide = Given.flag("no-short-ptr");
+  KernelChoice Choice = kernelChoice(Given);
   if (Name.empty())
     Given.fail("name=SYMBOL is missing");
-  if (Choice.Wide && For == Output::IR)
-    Given.fail("no-short-ptr for one kernel needs clang, llc or the library");
+  if ((Choice.Wide || Choice.Spaces) && For == Output::IR)
+    Given.fail(
+        "a pointer width for one kernel needs clang, llc or the library");
   P.Kernels[Name] = Choice;
+}
+
+static void takeTuning(StringRef Key, Parameters &Given, Plan &P, Output For) {
+  TuningOptions Options{unescapeValue(Given.value(Key, "FILE")),
+                        Given.value("stamp", "TEXT")};
+  if (Options.File.empty())
+    return;
+  if (For == Output::IR)
+    Given.fail("a tuning file needs clang, llc or the library");
+  P.Tuning = Options;
+}
+
+static void parseTuning(Parameters &Given, Plan &P, Output For) {
+  takeTuning("file", Given, P, For);
+  if (P.Tuning.File.empty())
+    Given.fail("file=FILE is missing");
 }
 
 static void parseBisect(Parameters &Given, Plan &P, Output For) {
@@ -94,9 +168,7 @@ static void parseBisect(Parameters &Given, Plan &P, Output For) {
 
 static void parseLaunch(Parameters &Given, Plan &P, Output) {
   LaunchOptions &Options = P.Launch;
-  Options.MaxBlock =
-      Given.number("max-block", 1, MaxBlockThreads, "1 to 1024 threads")
-          .value_or(Options.MaxBlock);
+  Options.MaxBlock = maxBlock(Given).value_or(Options.MaxBlock);
   if (std::string Ptxas = Given.value("ptxas", "FILE"); !Ptxas.empty())
     Options.Ptxas = unescapeValue(Ptxas);
   for (const std::string &Flag : Given.values("ptxas-flag", "FLAG"))
@@ -108,6 +180,7 @@ static void parseDefault(Parameters &Given, Plan &P, Output For) {
   DedupStep Dedup = dedupStep(Given, For == Output::PTX ? DedupMode::Merge
                                                         : DedupMode::Report);
   parseLaunch(Given, P, For);
+  takeTuning("tuning", Given, P, For);
   KernelChoice Named = namedRewrites(Given, RewriteSet().set());
   RewriteSet Chosen = (defaultRewrites() | Named.On) & ~Named.Off;
   auto Add = [&](StringRef Name, Step S) {

@@ -5,12 +5,16 @@
 
 #include "Pipeline/Passes.h"
 
+#include "IR/DeviceModule.h"
 #include "IR/PrivateAccess.h"
+#include "IR/TargetOf.h"
 #include "Transforms/KernelChoices.h"
 #include "Transforms/Origin.h"
+#include "Transforms/OwnCallees.h"
 #include "Transforms/SourceNotes.h"
 #include "nvptx-passes/LegalizeWarp.h"
 #include "nvptx-passes/Registration.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -19,13 +23,25 @@ using namespace llvm;
 namespace nvptx_passes {
 namespace {
 
-struct RecordChoicesPass : PassInfoMixin<RecordChoicesPass> {
-  explicit RecordChoicesPass(const Plan &P) { Choices.Kernels = P.Kernels; }
+void recordChoices(Module &M, const Plan &P) {
+  for (const auto &[Name, Choice] : P.Kernels)
+    if (M.getFunction(Name))
+      recordRewriteChoice(M, Name, Choice);
+}
 
-  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
-    for (const auto &[Name, Choice] : Choices.Kernels)
-      if (M.getFunction(Name))
-        recordRewriteChoice(M, Name, Choice.On, Choice.Off);
+/// ptx-kernel. Bounds are set only here, after LLVM's pipeline, so that a build
+/// without them can start from the same module.
+struct KernelChoicesPass : PassInfoMixin<KernelChoicesPass> {
+  KernelChoicesPass(const Plan &P, const TargetMachine *TM) : TM(TM) {
+    Choices.Kernels = P.Kernels;
+  }
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) const {
+    recordChoices(M, Choices);
+    for (Function *Kernel : kernelsOf(M))
+      if (auto Own = Choices.Kernels.find(Kernel->getName());
+          Own != Choices.Kernels.end())
+        applyBounds(*Kernel, Own->second, targetOf(*Kernel, TM));
     return PreservedAnalyses::all();
   }
   void printPipeline(raw_ostream &OS,
@@ -35,7 +51,20 @@ struct RecordChoicesPass : PassInfoMixin<RecordChoicesPass> {
   static bool isRequired() { return true; }
 
   Plan Choices;
+  const TargetMachine *TM;
 };
+
+bool giveOwnCallees(Module &M, const Plan &P) {
+  MapVector<uint64_t, SmallVector<Function *>> ByOptOut;
+  for (Function *Kernel : kernelsOf(M))
+    if (auto Own = P.Kernels.find(Kernel->getName()); Own != P.Kernels.end() &&
+                                                      Own->second.OwnCallees &&
+                                                      Own->second.Off.any())
+      ByOptOut[Own->second.Off.to_ullong()].push_back(Kernel);
+  for (auto &[Off, Kernels] : ByOptOut)
+    copySharedCallees(Kernels);
+  return !ByOptOut.empty();
+}
 
 /// The rewrites of ptx-tune that belong at one place inside LLVM's pipeline.
 struct EarlyTunePass : PassInfoMixin<EarlyTunePass> {
@@ -47,12 +76,15 @@ struct EarlyTunePass : PassInfoMixin<EarlyTunePass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM) {
     if (At == Place::PipelineStart) {
       recordOrigin(M, Level, Options, In.IsWholeProgram);
-      RecordChoicesPass(In.Refine ? In.Refine(P, M) : P).run(M, MAM);
+      Plan Own = In.Refine ? In.Refine(P, M, *TM) : P;
+      recordChoices(M, Own);
+      if (giveOwnCallees(M, Own))
+        MAM.invalidate(M, PreservedAnalyses::none());
     }
-    return RewriteRunner{
+    RewriteRunner Runner{
         tuneRewrites() & rewritesAt(At), P.rewrites(), TM,
-        /*GeneratesCode=*/true,          At,           In.IsWholeProgram}
-        .run(M, MAM);
+        /*GeneratesCode=*/true,          At,           In.IsWholeProgram};
+    return Runner.run(M, MAM);
   }
 
   Place At;
@@ -103,7 +135,7 @@ struct StepAdder {
 Error addSteps(ModulePassManager &Passes, PassBuilder &PB, const Plan &P,
                Output For) {
   if (!P.Kernels.empty())
-    Passes.addPass(RecordChoicesPass(P));
+    Passes.addPass(KernelChoicesPass(P, targetMachineOf(PB)));
   StepAdder Add{Passes, PB, targetMachineOf(PB), For, {}};
   for (const Step &S : P.Steps)
     if (std::visit(Add, S); !Add.Failure.empty())
@@ -112,10 +144,8 @@ Error addSteps(ModulePassManager &Passes, PassBuilder &PB, const Plan &P,
 }
 
 static bool tunesEarly(const Plan &P, const Host &In, OptimizationLevel Level) {
-  RewriteSet Wanted = P.rewrites();
-  for (const auto &[Name, Choice] : P.Kernels)
-    Wanted |= Choice.On;
-  return In.ChecksLaunches && (Wanted & earlyRewrites()).any() &&
+  return In.ChecksLaunches &&
+         (P.rewritesOfAnyKernel() & earlyRewrites()).any() &&
          Level.getSpeedupLevel() >= 2 && !Level.isOptimizingForSize();
 }
 

@@ -22,7 +22,7 @@ struct Host {
   /// No device link will follow.
   bool IsWholeProgram = false;
   /// Makes the plan for one module of the given one.
-  std::function<Plan(Plan, llvm::Module &)> Refine;
+  std::function<Plan(Plan, llvm::Module &, const llvm::TargetMachine &)> Refine;
 };
 
 /// Puts what belongs inside LLVM's default pipelines there. \p Current is asked

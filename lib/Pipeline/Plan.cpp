@@ -19,6 +19,13 @@ RewriteSet Plan::rewrites() const {
   return All;
 }
 
+RewriteSet Plan::rewritesOfAnyKernel() const {
+  RewriteSet All = rewrites();
+  for (const auto &[Name, Choice] : Kernels)
+    All |= Choice.On;
+  return All;
+}
+
 bool Plan::sharesTwins() const {
   return any_of(Steps, [](const Step &S) {
     auto *Dedup = std::get_if<DedupStep>(&S);
@@ -56,13 +63,27 @@ static std::string textOf(LowerUnreachableOptions S) {
   return printed(LowerUnreachablePass(S));
 }
 
-static std::string textOf(StringRef Kernel, const KernelChoice &Choice) {
-  std::string Text = "ptx-kernel<name=" + escapeValue(Kernel);
-  for (StringRef Name : namesOf(Choice.On))
-    Text += (";" + Name).str();
-  for (StringRef Name : namesOf(Choice.Off))
-    Text += (";no-" + Name).str();
-  return Text + (Choice.Wide ? ";no-short-ptr>" : ">");
+std::string KernelChoice::str() const {
+  std::string Text;
+  auto Add = [&](bool IsGiven, const Twine &Parameter) {
+    if (IsGiven)
+      Text += (";" + Parameter).str();
+  };
+  for (StringRef Name : namesOf(On))
+    Add(true, Name);
+  for (StringRef Name : namesOf(Off))
+    Add(true, "no-" + Name);
+  Add(Unroll, "unroll=" + Twine(Unroll));
+  for (const std::string &Parameter : Guard.parameters())
+    Add(true, Parameter);
+  Add(Registers, "registers=" + Twine(Registers));
+  Add(MaxBlock, "max-block=" + Twine(MaxBlock));
+  Add(Spaces && Spaces->Shared, "shared");
+  Add(Spaces && Spaces->Local, "local");
+  Add(Spaces && Spaces->Const, "const");
+  Add(Wide, "no-short-ptr");
+  Add(OwnCallees, "own-callees");
+  return Text;
 }
 
 static std::string textOf(const LaunchOptions &Options) {
@@ -80,10 +101,15 @@ std::string Plan::str() const {
   SmallVector<std::string> Parts;
   if (std::string Text = textOf(Launch); !Text.empty())
     Parts.push_back(Text);
+  if (!Tuning.File.empty())
+    Parts.push_back("ptx-tuning<file=" + escapeValue(Tuning.File) +
+                    (Tuning.Stamp.empty() ? "" : ";stamp=" + Tuning.Stamp) +
+                    ">");
   if (BisectLimit)
     Parts.push_back("ptx-bisect<limit=" + utostr(*BisectLimit) + ">");
   for (const auto &[Name, Choice] : Kernels)
-    Parts.push_back(textOf(Name, Choice));
+    Parts.push_back("ptx-kernel<name=" + escapeValue(Name) + Choice.str() +
+                    ">");
   for (const Step &S : Steps)
     Parts.push_back(
         std::visit([](const auto &Kind) { return textOf(Kind); }, S));
@@ -103,7 +129,7 @@ static auto fieldsOf(LowerUnreachableOptions S) {
   return std::tuple(S.Mode, S.SM, S.PTX);
 }
 static auto fieldsOf(const std::pair<const std::string, KernelChoice> &K) {
-  return std::tuple(K.first, K.second.On, K.second.Off, K.second.Wide);
+  return std::tuple(K.first, K.second.str());
 }
 static auto fieldsOf(const LaunchOptions &L) {
   return std::tuple(L.MaxBlock, L.Ptxas, L.PtxasFlags);
@@ -126,7 +152,8 @@ bool Plan::operator==(const Plan &Other) const {
              Other.Kernels.end(),
              [](auto &A, auto &B) { return fieldsOf(A) == fieldsOf(B); }) &&
          fieldsOf(Launch) == fieldsOf(Other.Launch) &&
-         BisectLimit == Other.BisectLimit;
+         Tuning.File == Other.Tuning.File &&
+         Tuning.Stamp == Other.Tuning.Stamp && BisectLimit == Other.BisectLimit;
 }
 
 } // namespace nvptx_passes

@@ -6,7 +6,8 @@
 #ifndef NVPTX_PASSES_PIPELINE_PLAN_H
 #define NVPTX_PASSES_PIPELINE_PLAN_H
 
-#include "Transforms/Rewrites.h"
+#include "Transforms/KernelBounds.h"
+#include "Transforms/KernelChoices.h"
 #include "nvptx-passes/DedupKernels.h"
 #include "nvptx-passes/LowerUnreachable.h"
 #include "nvptx-passes/ShortPtr.h"
@@ -32,10 +33,26 @@ using Step = std::variant<LLVMStep, WarpStep, DedupStep, RewriteStep,
                           ShortPtrOptions, LowerUnreachableOptions>;
 
 /// How one kernel, with all that it calls, differs from the steps.
-struct KernelChoice {
-  RewriteSet On, Off;
+struct KernelChoice : RewriteChoice, KernelBounds {
   /// It keeps 64-bit pointers.
   bool Wide = false;
+  /// Otherwise, the spaces to narrow in place of those of the step.
+  std::optional<ShortPtrOptions> Spaces;
+  /// It gets copies of the functions that it shares with other kernels, so that
+  /// those keep the rewrites that it does without.
+  bool OwnCallees = false;
+
+  /// From parameters of ptx-kernel, other than the name.
+  static llvm::Expected<KernelChoice> parse(llvm::StringRef Text);
+  /// Each parameter with a semicolon before it.
+  std::string str() const;
+};
+
+struct TuningOptions {
+  /// Read only when a module is compiled.
+  std::string File;
+  /// Means nothing here. It shows a compiler cache that the file has changed.
+  std::string Stamp;
 };
 
 struct LaunchOptions {
@@ -53,6 +70,7 @@ struct Plan {
   std::vector<Step> Steps;
   std::map<std::string, KernelChoice, std::less<>> Kernels;
   LaunchOptions Launch;
+  TuningOptions Tuning;
   /// Only this many pairs of a kernel and a rewrite are to run.
   std::optional<unsigned> BisectLimit;
 
@@ -76,6 +94,8 @@ struct Plan {
 
   /// All that the steps run.
   RewriteSet rewrites() const;
+  /// Those, and all that single kernels ask for.
+  RewriteSet rewritesOfAnyKernel() const;
   /// Whether twins get one code generation, and one copy in the binary.
   bool sharesTwins() const;
   bool sharesInAnyLayout() const;

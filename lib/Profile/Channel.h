@@ -26,12 +26,12 @@ struct Channel {
   /// The environment variable that has the file's path.
   static constexpr const char *Variable = "KERNEL_TIME_CHANNEL";
   /// Changes whenever this file does.
-  static constexpr uint32_t CurrentVersion = 1;
+  static constexpr uint32_t CurrentVersion = 2;
   /// How long a process that is about to end gets to save its records.
   static constexpr int64_t TimeToSave = Second;
 
   uint32_t Version = CurrentVersion;
-  bool Concurrent = false;
+  bool Concurrent = false, WantsArguments = false;
   int64_t GPULimit = 0;
   char CuptiPath[PATH_MAX] = "", LockPath[PATH_MAX] = "";
 
@@ -50,13 +50,14 @@ struct Channel {
 
 /// The first character of a line, and the fields that follow it.
 enum class LogLine : char {
-  Name = 'N',    ///< kernel, symbol
-  Launch = 'K',  ///< kernel, start, end, registers, local bytes, grid, block
-  Local = 'L',   ///< kernel, local bytes
-  Refused = 'R', ///< kernel, CUDA's error code
-  Fault = 'F',   ///< CUDA's error code
-  Device = 'D',  ///< name
-  Failure = 'E', ///< why nothing can be recorded
+  Name = 'N',      ///< kernel, symbol
+  Launch = 'K',    ///< kernel, start, end, registers, local bytes, grid, block
+  Local = 'L',     ///< kernel, local bytes
+  Refused = 'R',   ///< kernel, CUDA's error code
+  Fault = 'F',     ///< CUDA's error code
+  Device = 'D',    ///< SM, name
+  Arguments = 'A', ///< kernel, each argument in hex with a comma after it
+  Failure = 'E',   ///< why nothing can be recorded
 };
 
 } // namespace nvptx_passes

@@ -8,6 +8,7 @@
 #include "Profile/Channel.h"
 #include "Profile/KernelName.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -55,14 +56,27 @@ void LogReader::readLaunch(Collected &Kernel, StringRef Fields) {
     ++Record.Unfinished;
 }
 
-void LogReader::readLine(LogLine Kind, StringRef Fields) {
-  if (Kind == LogLine::Device) {
-    Run.Device = Fields.trim().str();
-    return;
+static void readArguments(KernelRecord &Record, StringRef Text) {
+  std::vector<ArgumentRecord> Launch;
+  for (StringRef Hex; !Text.empty();) {
+    std::tie(Hex, Text) = Text.split(',');
+    ArgumentRecord &Argument = Launch.emplace_back();
+    if (!tryGetFromHex(Hex, Argument.Bytes))
+      return;
+    Argument.Varying.resize(Argument.Bytes.size());
   }
+  mergeArguments(Record.Arguments, Launch);
+}
+
+void LogReader::readLine(LogLine Kind, StringRef Fields) {
   uint32_t Number = 0, Value = 0;
   if (!take(Fields, Number))
     return;
+  if (Kind == LogLine::Device) {
+    Run.SM = Number;
+    Run.Device = Fields.trim().str();
+    return;
+  }
   if (Kind == LogLine::Fault) {
     Run.Fault = Run.Fault ? Run.Fault : Number;
     return;
@@ -80,6 +94,8 @@ void LogReader::readLine(LogLine Kind, StringRef Fields) {
   KernelRecord &Record = Kernel->Record;
   if (Kind == LogLine::Launch)
     readLaunch(*Kernel, Fields);
+  else if (Kind == LogLine::Arguments)
+    readArguments(Record, Fields.trim());
   else if (Kind == LogLine::Local && take(Fields, Value))
     Record.LocalBytes = std::max(Record.LocalBytes, Value);
   else if (Kind == LogLine::Refused && take(Fields, Value) && !Record.Refused++)

@@ -33,9 +33,7 @@ Expected<std::string> findRecorder(StringRef LibFromBin) {
   return createStringError("the recorder is missing: '" + Path + "'");
 }
 
-// Starting the driver can take a second, so that is left until a run has shown
-// no sign of a GPU.
-static Error checkForGPU(bool StartDriver) {
+Error checkForGPU(bool StartDriver) {
   void *Driver = dlopen("libcuda.so.1", RTLD_LAZY);
   auto *Start = reinterpret_cast<int (*)(unsigned)>(
       Driver ? dlsym(Driver, "cuInit") : nullptr);
@@ -113,6 +111,7 @@ static Expected<RunRecord> recordRun(ArrayRef<std::string> Command,
     return createFileError(File->path(), EC);
   Channel &Shared = *new (Mapped.data()) Channel;
   Shared.Concurrent = Options.Concurrent;
+  Shared.WantsArguments = Options.Arguments;
   Shared.GPULimit = int64_t(Options.GPULimit * Second);
   if (Error E = setPath(Shared.CuptiPath, Options.Cupti))
     return E;
@@ -123,6 +122,7 @@ static Expected<RunRecord> recordRun(ArrayRef<std::string> Command,
   Setup.Environment = {"CUDA_INJECTION64_PATH=" + Options.Recorder,
                        formatv("{0}=/proc/{1}/fd/{2}", Channel::Variable,
                                getpid(), File->descriptor())};
+  append_range(Setup.Environment, Options.Environment);
   Expected<RunningProcess> Program = RunningProcess::start(Command, Setup);
   if (!Program)
     return Program.takeError();

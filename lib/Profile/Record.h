@@ -21,6 +21,10 @@ struct RecordOptions {
   double Timeout = 0, GPULimit = 0;
   /// Lets kernels overlap, as they do when nothing is recorded.
   bool Concurrent = false;
+  /// Also records in which bits the arguments of a kernel's launches agree.
+  bool Arguments = false;
+  /// NAME=VALUE, for the program.
+  std::vector<std::string> Environment;
   unsigned Rounds = 1;
   /// The folder for each run's output. If empty, the output of a single run is
   /// shown, and that of several is dropped.
@@ -31,6 +35,9 @@ struct RecordOptions {
 
 /// The recorder that was built or installed with the running tool.
 llvm::Expected<std::string> findRecorder(llvm::StringRef LibFromBin);
+
+/// Starting the driver can take a second; without that, it is only looked for.
+llvm::Error checkForGPU(bool StartDriver);
 
 /// Runs the builds of \p Report in turns, and adds the runs to them. A program
 /// that fails is no error.

@@ -5,18 +5,33 @@
 #include "Profile/Report.h"
 
 #include "Profile/KernelName.h"
-#include "Support/Files.h"
+#include "Support/JSONFile.h"
 #include "Support/JSONText.h"
-#include "llvm/Support/FormatVariadic.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace nvptx_passes {
 
-static constexpr StringLiteral Format = "kernel-time";
-static constexpr int64_t Version = 1;
+static constexpr JSONFormat Format{"kernel-time", 1, "a report of kernel-time",
+                                   "report"};
 static constexpr StringLiteral Endings[] = {"exited", "cut-short", "timed-out",
                                             "interrupted"};
+
+void mergeArguments(std::vector<ArgumentRecord> &All,
+                    ArrayRef<ArgumentRecord> More) {
+  if (All.empty())
+    All = More;
+  bool Match = std::equal(All.begin(), All.end(), More.begin(), More.end(),
+                          [](const ArgumentRecord &A, const ArgumentRecord &B) {
+                            return A.Bytes.size() == B.Bytes.size();
+                          });
+  for (auto [Index, Mine] : enumerate(All))
+    for (auto [At, Bits] : enumerate(Mine.Varying))
+      Bits |= Match ? More[Index].Varying[At] |
+                          (More[Index].Bytes[At] ^ Mine.Bytes[At])
+                    : -1;
+}
 
 bool RunRecord::anyRefused() const {
   return any_of(Kernels, [](const KernelRecord &K) { return K.Refused; });
@@ -45,27 +60,6 @@ const BuildRecord *TimeReport::find(StringRef BuildName) const {
   return Found == Builds.end() ? nullptr : &*Found;
 }
 
-template <class Range>
-static void numbersOnOneLine(json::OStream &J, StringRef Key,
-                             const Range &Numbers) {
-  J.attributeBegin(Key);
-  J.rawValue([&](raw_ostream &OS) {
-    OS << '[';
-    interleaveComma(Numbers, OS);
-    OS << ']';
-  });
-  J.attributeEnd();
-}
-
-template <class Range, class Writer>
-static void objects(json::OStream &J, StringRef Key, const Range &Items,
-                    Writer Write) {
-  J.attributeArray(Key, [&] {
-    for (const auto &Item : Items)
-      J.object([&] { Write(J, Item); });
-  });
-}
-
 static void writeKernel(json::OStream &J, const KernelRecord &Kernel) {
   J.attribute("name", asUTF8(Kernel.Name));
   J.attribute("symbol", asUTF8(Kernel.Symbol));
@@ -74,12 +68,19 @@ static void writeKernel(json::OStream &J, const KernelRecord &Kernel) {
   J.attribute("unfinished", Kernel.Unfinished);
   J.attribute("refused", Kernel.Refused);
   J.attribute("refused_with", Kernel.RefusedWith);
-  objects(J, "shapes", Kernel.Shapes, [](json::OStream &J, const auto &Shape) {
-    numbersOnOneLine(J, "grid", Shape.first.Grid);
-    numbersOnOneLine(J, "block", Shape.first.Block);
-    J.attribute("launches", Shape.second);
-  });
-  numbersOnOneLine(J, "times_ns", Kernel.Times);
+  writeObjects(J, "shapes", Kernel.Shapes,
+               [](json::OStream &J, const auto &Shape) {
+                 writeRow(J, "grid", Shape.first.Grid);
+                 writeRow(J, "block", Shape.first.Block);
+                 J.attribute("launches", Shape.second);
+               });
+  if (!Kernel.Arguments.empty())
+    writeObjects(J, "arguments", Kernel.Arguments,
+                 [](json::OStream &J, const ArgumentRecord &Argument) {
+                   J.attribute("bytes", toHex(Argument.Bytes));
+                   J.attribute("varying", toHex(Argument.Varying));
+                 });
+  writeRow(J, "times_ns", Kernel.Times);
 }
 
 static void writeRun(json::OStream &J, const RunRecord &Run) {
@@ -88,7 +89,8 @@ static void writeRun(json::OStream &J, const RunRecord &Run) {
   J.attribute("fault", Run.Fault);
   J.attribute("lost", Run.Lost);
   J.attribute("device", asUTF8(Run.Device));
-  objects(J, "kernels", Run.Kernels, writeKernel);
+  J.attribute("sm", Run.SM);
+  writeObjects(J, "kernels", Run.Kernels, writeKernel);
 }
 
 static void writeBuild(json::OStream &J, const BuildRecord &Build) {
@@ -97,51 +99,25 @@ static void writeBuild(json::OStream &J, const BuildRecord &Build) {
     for (const std::string &Argument : Build.Command)
       J.value(asUTF8(Argument));
   });
-  objects(J, "runs", Build.Runs, writeRun);
+  writeObjects(J, "runs", Build.Runs, writeRun);
 }
 
 std::string TimeReport::toJSON() const {
-  return jsonText([&](json::OStream &J) {
-    J.attribute("format", Format);
-    J.attribute("version", Version);
+  return Format.text([&](json::OStream &J) {
     J.attribute("label", asUTF8(Label));
-    objects(J, "builds", Builds, writeBuild);
+    writeObjects(J, "builds", Builds, writeBuild);
   });
 }
 
 namespace {
-/// A number that must fit in 32 bits.
-struct Small {
-  uint32_t Value = 0;
-};
 struct CountedShape {
   LaunchShape Shape;
   uint64_t Launches = 0;
 };
 
-bool reject(json::Path P, StringLiteral Why) {
-  P.report(Why);
-  return false;
-}
-
-bool fromJSON(const json::Value &V, Small &Out, json::Path P) {
-  std::optional<uint64_t> Number = V.getAsUINT64();
-  if (!Number || *Number > UINT32_MAX)
-    return reject(P, "expected an unsigned 32-bit number");
-  Out.Value = *Number;
-  return true;
-}
-
-bool mapSmall(json::ObjectMapper &O, StringLiteral Key, uint32_t &Out) {
-  Small Number;
-  bool Read = O.map(Key, Number);
-  Out = Number.Value;
-  return Read;
-}
-
 bool fromJSON(const json::Value &V, CountedShape &Out, json::Path P) {
   json::ObjectMapper O(V, P);
-  std::vector<Small> Grid, Block;
+  std::vector<SmallNumber> Grid, Block;
   if (!O || !O.map("grid", Grid) || !O.map("block", Block))
     return false;
   if (Grid.size() != 3 || Block.size() != 3)
@@ -152,11 +128,21 @@ bool fromJSON(const json::Value &V, CountedShape &Out, json::Path P) {
 }
 } // namespace
 
+static bool fromJSON(const json::Value &V, ArgumentRecord &Out, json::Path P) {
+  json::ObjectMapper O(V, P);
+  std::string Bytes, Varying;
+  if (!O || !O.map("bytes", Bytes) || !O.map("varying", Varying))
+    return false;
+  return (Bytes.size() == Varying.size() && tryGetFromHex(Bytes, Out.Bytes) &&
+          tryGetFromHex(Varying, Out.Varying)) ||
+         reject(P, "expected two hexadecimal texts of one length");
+}
+
 static bool fromJSON(const json::Value &V, KernelRecord &Out, json::Path P) {
   json::ObjectMapper O(V, P);
   std::vector<CountedShape> Shapes;
   if (!O || !O.map("symbol", Out.Symbol) || !O.map("times_ns", Out.Times) ||
-      !O.map("shapes", Shapes))
+      !O.map("shapes", Shapes) || !O.mapOptional("arguments", Out.Arguments))
     return false;
   Out.Name = kernelName(Out.Symbol);
   for (const CountedShape &Counted : Shapes)
@@ -178,6 +164,10 @@ static bool fromJSON(const json::Value &V, RunRecord &Out, json::Path P) {
   if (Known == std::end(Endings))
     return reject(P.field("ending"), "unknown ending");
   Out.End = Ending(Known - Endings);
+  SmallNumber SM;
+  if (!O.mapOptional("sm", SM))
+    return false;
+  Out.SM = SM.Value;
   return mapSmall(O, "status", Out.Status) && mapSmall(O, "fault", Out.Fault) &&
          O.map("lost", Out.Lost) && O.map("device", Out.Device) &&
          O.map("kernels", Out.Kernels);
@@ -189,50 +179,14 @@ static bool fromJSON(const json::Value &V, BuildRecord &Out, json::Path P) {
          O.map("runs", Out.Runs);
 }
 
-// LLVM's parser recurses without a limit.
-static bool nestsTooDeeply(StringRef Text) {
-  int Depth = 0;
-  bool InString = false;
-  for (size_t At = 0; At < Text.size() && Depth < 100; ++At) {
-    char C = Text[At];
-    At += C == '\\';
-    InString ^= C == '"';
-    if (!InString)
-      Depth += (C == '[' || C == '{') - (C == ']' || C == '}');
-  }
-  return Depth >= 100;
-}
-
-static Expected<TimeReport> parseReport(StringRef Text) {
-  if (nestsTooDeeply(Text))
-    return createStringError("not a report of kernel-time");
-  Expected<json::Value> Parsed = json::parse(Text);
-  if (!Parsed)
-    return Parsed.takeError();
-  const json::Object *Top = Parsed->getAsObject();
-  if (!Top || Top->getString("format") != Format)
-    return createStringError("not a report of kernel-time");
-  if (Top->getInteger("version") != Version)
-    return createStringError("this kernel-time reads only version " +
-                             Twine(Version) + " of the format");
-  json::Path::Root Root("report");
-  json::ObjectMapper O(*Parsed, Root);
-  TimeReport Report;
-  if (!O.map("label", Report.Label) || !O.map("builds", Report.Builds))
-    return Root.getError();
-  if (Report.Builds.empty())
-    return createStringError("the report has no builds");
-  return Report;
-}
-
 Expected<TimeReport> TimeReport::read(StringRef Path) {
-  auto File = readFile(Path);
-  if (!File)
-    return File.takeError();
-  Expected<TimeReport> Report =
-      parseReport(withoutByteOrderMark((*File)->getBuffer()));
-  if (!Report)
-    return createFileError(Path, Report.takeError());
+  TimeReport Report;
+  if (Error E = Format.read(Path, [&](json::ObjectMapper &O) {
+        return O.map("label", Report.Label) && O.map("builds", Report.Builds);
+      }))
+    return E;
+  if (Report.Builds.empty())
+    return createFileError(Path, createStringError("the report has no builds"));
   return Report;
 }
 

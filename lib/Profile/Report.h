@@ -6,6 +6,7 @@
 #ifndef NVPTX_PASSES_PROFILE_REPORT_H
 #define NVPTX_PASSES_PROFILE_REPORT_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <array>
 #include <map>
@@ -20,6 +21,17 @@ struct LaunchShape {
   }
 };
 
+/// One parameter, over all launches.
+struct ArgumentRecord {
+  /// Its bytes in one launch, and the bits in which any other differed.
+  std::string Bytes, Varying;
+};
+
+/// Adds the launches of \p More to \p All. Lists that do not match, as of two
+/// kernels with one name, agree in nothing.
+void mergeArguments(std::vector<ArgumentRecord> &All,
+                    llvm::ArrayRef<ArgumentRecord> More);
+
 struct KernelRecord {
   std::string Symbol;
   /// See kernelName.
@@ -32,6 +44,8 @@ struct KernelRecord {
   uint64_t Unfinished = 0, Refused = 0;
   /// CUDA's error code for the first refused launch.
   uint32_t RefusedWith = 0;
+  /// Empty unless they were asked for.
+  std::vector<ArgumentRecord> Arguments;
 };
 
 enum class Ending { Exited, CutShort, TimedOut, Interrupted };
@@ -45,6 +59,8 @@ struct RunRecord {
   /// At least so many launches left no record.
   uint64_t Lost = 0;
   std::string Device;
+  /// 90 for sm_90; 0 if unknown.
+  uint32_t SM = 0;
   /// In the order of their first launches.
   std::vector<KernelRecord> Kernels;
 

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// A choice is a node !{"name", "rewrites on", "rewrites off"}; the last counts.
+// A choice is a node !{"name", "rewrites on", "rewrites off", "factor",
+// "guard"}; the last counts.
 
 #include "Transforms/KernelChoices.h"
 
 #include "Analysis/Reach.h"
 #include "IR/DeviceModule.h"
+#include "IR/TextRecords.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -15,54 +17,62 @@ namespace nvptx_passes {
 
 static constexpr StringLiteral RecordName = "nvptx-passes.choices";
 
-void recordRewriteChoice(Module &M, StringRef Name, RewriteSet On,
-                         RewriteSet Off) {
-  LLVMContext &Ctx = M.getContext();
-  M.getOrInsertNamedMetadata(RecordName)
-      ->addOperand(
-          MDNode::get(Ctx, {MDString::get(Ctx, Name),
-                            MDString::get(Ctx, join(namesOf(On), ";")),
-                            MDString::get(Ctx, join(namesOf(Off), ";"))}));
+void recordRewriteChoice(Module &M, StringRef Name,
+                         const RewriteChoice &Choice) {
+  addTextRecord(M, RecordName,
+                {Name, join(namesOf(Choice.On), ";"),
+                 join(namesOf(Choice.Off), ";"), utostr(Choice.Unroll),
+                 join(Choice.Guard.parameters(), ";")});
 }
 
-static StringRef textAt(const MDNode &Choice, unsigned Index) {
-  auto *Text = Index < Choice.getNumOperands()
-                   ? dyn_cast_or_null<MDString>(Choice.getOperand(Index))
-                   : nullptr;
-  return Text ? Text->getString() : "";
-}
-
-static RewriteSet rewritesIn(const MDNode &Choice, unsigned Index) {
+static RewriteSet rewritesIn(StringRef Names) {
   RewriteSet Set;
-  for (StringRef Name : split(textAt(Choice, Index), ';'))
+  for (StringRef Name : split(Names, ';'))
     Set |= rewriteNamed(Name);
   return Set;
 }
 
-DenseMap<Function *, RewriteSet> rewritesByFunction(Module &M,
-                                                    RewriteSet Default) {
-  DenseMap<Function *, RewriteSet> Result;
+static RewriteSettings settingsIn(StringRef Unroll, StringRef Guard) {
+  RewriteSettings Settings;
+  if (!to_integer(Unroll, Settings.Unroll) || !isUnrollFactor(Settings.Unroll))
+    Settings.Unroll = 0;
+  if (!all_of(split(Guard, ';'), [&](StringRef Parameter) {
+        return Settings.Guard.add(Parameter);
+      }))
+    Settings.Guard = {};
+  return Settings;
+}
+
+DenseMap<Function *, FunctionChoice> choicesByFunction(Module &M,
+                                                       RewriteSet Default) {
+  DenseMap<Function *, FunctionChoice> Result;
   for (Function &F : M)
-    Result[&F] = Default;
-  NamedMDNode *Record = M.getNamedMetadata(RecordName);
-  if (!Record)
+    Result[&F].Rewrites = Default;
+  if (!M.getNamedMetadata(RecordName))
     return Result;
 
-  MapVector<Function *, RewriteSet> Wishes;
+  MapVector<Function *, FunctionChoice> Wishes;
   for (Function *Kernel : kernelsOf(M))
-    Wishes[Kernel] = Default;
-  for (MDNode *Choice : Record->operands())
-    if (Function *F = M.getFunction(textAt(*Choice, 0)))
-      Wishes[F] = (Default | rewritesIn(*Choice, 1)) & ~rewritesIn(*Choice, 2);
+    Wishes[Kernel].Rewrites = Default;
+  for (auto [Name, On, Off, Unroll, Guard] : textRecords<5>(M, RecordName))
+    if (Function *F = M.getFunction(Name))
+      Wishes[F] = {settingsIn(Unroll, Guard),
+                   (Default | rewritesIn(On)) & ~rewritesIn(Off)};
 
-  MapVector<uint64_t, SmallVector<Function *>> ByWish;
-  for (auto [F, Wish] : Wishes)
-    ByWish[Wish.to_ullong()].push_back(F);
+  MapVector<std::pair<uint64_t, unsigned>, SmallVector<Function *>> ByWish;
+  for (auto &[F, Wish] : Wishes) {
+    ByWish[{Wish.Rewrites.to_ullong(), Wish.Unroll}].push_back(F);
+    Result[F].Guard = Wish.Guard;
+  }
   DenseSet<Function *> Reached;
   for (auto &[Wish, Roots] : ByWish)
-    for (Function *F : functionsReachedFrom(Roots))
-      Result[F] =
-          Reached.insert(F).second ? Wish : Result[F] & RewriteSet(Wish);
+    for (Function *F : functionsReachedFrom(Roots)) {
+      auto [Rewrites, Unroll] = Wish;
+      FunctionChoice &Own = Result[F];
+      bool IsFirst = Reached.insert(F).second;
+      Own.Rewrites = IsFirst ? Rewrites : Own.Rewrites & RewriteSet(Rewrites);
+      Own.Unroll = IsFirst ? Unroll : std::min(Own.Unroll, Unroll);
+    }
   return Result;
 }
 

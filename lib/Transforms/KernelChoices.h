@@ -10,14 +10,23 @@
 
 namespace nvptx_passes {
 
-/// Replaces what \p M says of the function \p Name.
-void recordRewriteChoice(llvm::Module &M, llvm::StringRef Name, RewriteSet On,
-                         RewriteSet Off);
+/// How one kernel's rewrites differ from those of its pipeline.
+struct RewriteChoice : RewriteSettings {
+  RewriteSet On, Off;
+};
 
-/// The rewrites for each function that \p M defines. Code that several kernels
-/// reach gets only those that all of them want.
-llvm::DenseMap<llvm::Function *, RewriteSet>
-rewritesByFunction(llvm::Module &M, RewriteSet Default);
+struct FunctionChoice : RewriteSettings {
+  RewriteSet Rewrites;
+};
+
+/// Replaces what \p M says of the function \p Name.
+void recordRewriteChoice(llvm::Module &M, llvm::StringRef Name,
+                         const RewriteChoice &Choice);
+
+/// For each function that \p M defines. Code that several kernels reach gets
+/// only the rewrites that all of them want, and the least unrolling.
+llvm::DenseMap<llvm::Function *, FunctionChoice>
+choicesByFunction(llvm::Module &M, RewriteSet Default);
 
 } // namespace nvptx_passes
 

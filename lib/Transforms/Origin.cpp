@@ -5,6 +5,7 @@
 
 #include "Transforms/Origin.h"
 
+#include "IR/TextRecords.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 
 using namespace llvm;
@@ -32,11 +33,7 @@ void recordOrigin(Module &M, OptimizationLevel Level,
       Letters += Letter;
   std::string Pipeline =
       "default<O" + std::to_string(Level.getSpeedupLevel()) + ">";
-  LLVMContext &Ctx = M.getContext();
-  M.getOrInsertNamedMetadata(RecordName)
-      ->addOperand(MDNode::get(Ctx, {MDString::get(Ctx, Bitcode),
-                                     MDString::get(Ctx, Pipeline),
-                                     MDString::get(Ctx, Letters)}));
+  addTextRecord(M, RecordName, {Bitcode, Pipeline, Letters});
 }
 
 bool isTunedInPipeline(const Module &M) {
@@ -44,20 +41,17 @@ bool isTunedInPipeline(const Module &M) {
 }
 
 std::optional<Origin> takeOrigin(Module &M) {
-  NamedMDNode *Record = M.getNamedMetadata(RecordName);
-  if (!Record || Record->getNumOperands() == 0)
+  auto Records = textRecords<3>(M, RecordName);
+  if (Records.empty())
     return std::nullopt;
-  SmallVector<StringRef, 3> Fields;
-  for (const MDOperand &Field : Record->getOperand(0)->operands())
-    if (auto *Text = dyn_cast_or_null<MDString>(Field))
-      Fields.push_back(Text->getString());
-  Record->clearOperands();
-  if (Fields.size() != 3)
+  M.getNamedMetadata(RecordName)->clearOperands();
+  auto [Bitcode, Pipeline, Letters] = Records[0];
+  if (Bitcode.empty())
     return std::nullopt;
-  Origin Result{Fields[0].str(), Fields[1].str(), PipelineTuningOptions(),
-                Fields[2].contains('w')};
+  Origin Result{Bitcode.str(), Pipeline.str(), PipelineTuningOptions(),
+                Letters.contains('w')};
   for (auto [Letter, Switch] : Switches)
-    Result.Options.*Switch = Fields[2].contains(Letter);
+    Result.Options.*Switch = Letters.contains(Letter);
   return Result;
 }
 

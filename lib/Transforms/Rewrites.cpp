@@ -7,6 +7,7 @@
 #include "IR/DeviceModule.h"
 #include "IR/Diagnostics.h"
 #include "IR/TargetOf.h"
+#include "Transforms/ChangeLog.h"
 #include "Transforms/KernelChoices.h"
 #include "Transforms/Origin.h"
 #include "Transforms/SourceNotes.h"
@@ -19,7 +20,7 @@ using namespace llvm;
 namespace nvptx_passes {
 
 static constexpr bool On = true;
-[[maybe_unused]] static constexpr bool Off = false;
+static constexpr bool Off = false;
 static constexpr Rewrite Table[] = {
 #define REWRITE(Run, Name, Kind, At, Default, Summary)                         \
   {Run, Name, RewriteKind::Kind, Place::At, Default, Summary},
@@ -81,7 +82,7 @@ PreservedAnalyses RewriteRunner::run(Module &M,
     return PreservedAnalyses::all();
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   SetVector<Function *> Kernels = kernelsOf(M);
-  DenseMap<Function *, RewriteSet> Wanted = rewritesByFunction(M, Chosen);
+  DenseMap<Function *, FunctionChoice> Wanted = choicesByFunction(M, Chosen);
   bool IsClosed = IsWholeProgram && !needsDeviceLink(M);
   OneRemarkPerPlace Remarks;
   BackEndProbe Probe;
@@ -95,15 +96,17 @@ PreservedAnalyses RewriteRunner::run(Module &M,
   RewriteSet Due = Offered;
   if (Now == Place::BeforeCodeGen && isTunedInPipeline(M))
     Due &= ~earlyRewrites();
-  for (auto [Row, R] : enumerate(Table))
+  for (auto [Row, R] : enumerate(Table)) {
+    SmallVector<Function *> Rewritten;
     for (Function &F : M) {
       // A rewrite has added this one.
       if (!F.isDeclaration() && !Wanted.contains(&F))
-        Wanted = rewritesByFunction(M, Chosen);
-      if (!Due[Row] || F.isDeclaration() || !Wanted.lookup(&F)[Row] ||
+        Wanted = choicesByFunction(M, Chosen);
+      if (!Due[Row] || F.isDeclaration() || !Wanted[&F].Rewrites[Row] ||
           (F.hasOptNone() && R.Kind != RewriteKind::Repair))
         continue;
-      RewriteContext Context{FAM,
+      RewriteContext Context{Wanted[&F],
+                             FAM,
                              Probe,
                              targetOf(F, TM),
                              GeneratesCode || namesTarget(F, TM),
@@ -118,7 +121,10 @@ PreservedAnalyses RewriteRunner::run(Module &M,
       Changed = true;
       assert(!verifyFunction(F, &errs()) && "a rewrite left invalid IR");
       FAM.invalidate(F, PreservedAnalyses::none());
+      Rewritten.push_back(&F);
     }
+    noteChanges(R.Name, Rewritten);
+  }
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 

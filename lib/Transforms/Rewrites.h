@@ -7,6 +7,7 @@
 
 #include "Analysis/AssemblyNames.h"
 #include "IR/StockBackEnd.h"
+#include "Profile/LaunchGuard.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/PassManager.h"
 #include <bitset>
@@ -27,8 +28,25 @@ enum class Place {
   BeforeCodeGen,
 };
 
+/// Bit N stands for row N.
+using RewriteSet = std::bitset<64>;
+
+constexpr unsigned MaxUnrollFactor = 32;
+inline bool isUnrollFactor(unsigned Factor) {
+  return llvm::isPowerOf2_32(Factor) && Factor <= MaxUnrollFactor;
+}
+
+/// What some rewrites need to be told.
+struct RewriteSettings {
+  /// The factor for `unroll`; 0 leaves it to that.
+  unsigned Unroll = 0;
+  /// For `specialize`.
+  LaunchGuard Guard;
+};
+
 /// What a rewrite may know besides its function.
 struct RewriteContext {
+  const RewriteSettings &Choice;
   llvm::FunctionAnalysisManager &FAM;
   BackEndProbe &Probe;
   PTXTarget Target;
@@ -73,9 +91,6 @@ struct Rewrite {
 };
 
 llvm::ArrayRef<Rewrite> allRewrites();
-
-/// Bit N stands for row N.
-using RewriteSet = std::bitset<64>;
 
 RewriteSet rewritesWhere(llvm::function_ref<bool(const Rewrite &)> Holds);
 /// Empty if no rewrite has that name.

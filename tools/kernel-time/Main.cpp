@@ -6,16 +6,12 @@
 #include "Profile/Record.h"
 #include "Support/Files.h"
 #include "Tables.h"
+#include "common/Recording.h"
 #include "common/Tool.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace nvptx_passes;
-
-// The build says where libraries are installed.
-#ifndef LIB_FROM_BIN
-#define LIB_FROM_BIN "../lib"
-#endif
 
 static constexpr Tool This{"kernel-time"};
 static constexpr const char *Overview =
@@ -89,8 +85,6 @@ static cl::opt<unsigned>
     Worst("worst", cl::init(10),
           cl::desc("How many programs a summary lists (default 10)"),
           cl::cat(Options));
-
-static volatile std::sig_atomic_t Interrupt;
 
 // Ours end at "--", or at the program if there is only one.
 static int countOwnArguments(int Argc, char **Argv) {
@@ -176,10 +170,7 @@ static int timePrograms(TimeReport Report) {
   How.Rounds = Rounds ? Rounds : Compare ? 3 : 1;
   How.OutputFolder = KeepOutput;
   How.Interrupt = &Interrupt;
-  signal(SIGCHLD, SIG_DFL);
-  for (int Signal : {SIGINT, SIGTERM, SIGHUP})
-    if (signal(Signal, [](int Number) { Interrupt = Number; }) == SIG_IGN)
-      signal(Signal, SIG_IGN);
+  catchInterrupts();
   if (Error E = recordRounds(Report, How))
     return This.exitCode(std::move(E));
   if (Error E = present(Report))

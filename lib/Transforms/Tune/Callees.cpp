@@ -155,8 +155,8 @@ static bool specialize(Function &Callee, RewriteContext &Context) {
     return false;
   // The calls of a kernel that has opted out stay as they are.
   RewriteSet This = rewriteNamed("callees");
-  DenseMap<Function *, RewriteSet> Wanted =
-      rewritesByFunction(*Callee.getParent(), This);
+  DenseMap<Function *, FunctionChoice> Wanted =
+      choicesByFunction(*Callee.getParent(), This);
   MapVector<Signature, SmallVector<CallInst *>, std::map<Signature, unsigned>>
       Groups;
   for (Use &U : Callee.uses()) {
@@ -164,7 +164,7 @@ static bool specialize(Function &Callee, RewriteContext &Context) {
     if (!Call || !Call->isCallee(&U) || Call->getCalledFunction() != &Callee ||
         Call->isMustTailCall() || Call->getFunction() == &Callee ||
         Call->getFunction()->hasOptNone() ||
-        (Wanted.lookup(Call->getFunction()) & This).none())
+        (Wanted[Call->getFunction()].Rewrites & This).none())
       continue;
     Signature Told;
     for (Argument &Param : Callee.args())

@@ -8,7 +8,6 @@
 #include "Analysis/Costs.h"
 #include "Analysis/Duplication.h"
 #include "Analysis/Reach.h"
-#include "IR/DeviceModule.h"
 #include "IR/Diagnostics.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/Tidy.h"
@@ -35,32 +34,6 @@ static Function *calleeToInline(CallBase &Call) {
   return AttributeFuncs::areInlineCompatible(*Call.getFunction(), *Callee)
              ? Callee
              : nullptr;
-}
-
-// The driver gives such code a stack of fixed size, which a larger frame may
-// overflow.
-static bool reachesRecursion(Function &F, DenseMap<Function *, bool> &Known) {
-  // One that is met again on the way down is in a cycle.
-  if (auto [Entry, IsNew] = Known.try_emplace(&F, true);
-      !IsNew || isUndefinedCallee(F))
-    return Entry->second;
-  bool Reaches = any_of(instructions(F), [&](Instruction &I) {
-    auto *Call = dyn_cast<CallBase>(&I);
-    return Call && !Call->isInlineAsm() &&
-           (!Call->getCalledFunction() ||
-            reachesRecursion(*Call->getCalledFunction(), Known));
-  });
-  return Known[&F] = Reaches;
-}
-
-// That holds for all that such a kernel calls, and other files may add to it.
-static bool mayHaveFixedStack(Function &F) {
-  DenseMap<Function *, bool> Known;
-  return any_of(functionsReaching({&F}), [&](Function *Caller) {
-    return reachesRecursion(*Caller, Known) ||
-           (Caller->getCallingConv() != CallingConv::PTX_Kernel &&
-            !Caller->hasLocalLinkage());
-  });
 }
 
 bool inlineLargeCallees(Function &F, RewriteContext &Context) {

@@ -34,12 +34,14 @@ using namespace llvm::PatternMatch;
 
 namespace nvptx_passes {
 
-static constexpr unsigned Factor = 4, MaxBodyCost = 40, MaxCountedCost = 10;
+static constexpr unsigned UsualFactor = 4, MaxBodyCost = 40,
+                          MaxCountedCost = 10;
 
 using Values = Recurrence::Round;
 
 // Whether the round that starts from Now, and Factor - 2 more, all go on.
-static Value *lookAhead(const Recurrence &Count, Values Now, IRBuilder<> &B) {
+static Value *lookAhead(const Recurrence &Count, Values Now, unsigned Factor,
+                        IRBuilder<> &B) {
   Value *All = Count.run(Now, B);
   for (unsigned Round = 2; Round != Factor; ++Round) {
     Now = Count.next(Now);
@@ -59,7 +61,7 @@ struct Rounds {
 };
 } // namespace
 
-static Rounds copyRounds(Loop &L) {
+static Rounds copyRounds(Loop &L, unsigned Factor) {
   BasicBlock *Header = L.getHeader(), *Latch = L.getLoopLatch();
   Function *F = Header->getParent();
   Rounds Made{BasicBlock::Create(F->getContext(), "", F, Header), nullptr,
@@ -109,19 +111,21 @@ static Rounds copyRounds(Loop &L) {
 
 // Makes the branch that ends From depend on a look ahead from Now.
 static void branchAhead(BasicBlock &From, BasicBlock *Unrolled, Loop &L,
-                        const Recurrence &Count, const Values &Now) {
+                        const Recurrence &Count, const Values &Now,
+                        unsigned Factor) {
   Instruction *Old = From.getTerminator();
   IRBuilder<> B(Old);
-  B.CreateCondBr(lookAhead(Count, Now, B), Unrolled, L.getHeader());
+  B.CreateCondBr(lookAhead(Count, Now, Factor, B), Unrolled, L.getHeader());
   Old->eraseFromParent();
 }
 
-static void unrollAhead(Loop &L, const Recurrence &Count) {
+static void unrollAhead(Loop &L, const Recurrence &Count, unsigned Factor) {
   BasicBlock *Header = L.getHeader(), *Before = L.getLoopPreheader();
-  Rounds Made = copyRounds(L);
+  Rounds Made = copyRounds(L, Factor);
   Before->getTerminator()->replaceSuccessorWith(Header, Made.Top);
   Made.Bottom->getTerminator()->replaceSuccessorWith(Header, Made.Top);
-  branchAhead(*Made.Top, Made.Top->getSingleSuccessor(), L, Count, Made.First);
+  branchAhead(*Made.Top, Made.Top->getSingleSuccessor(), L, Count, Made.First,
+              Factor);
   for (PHINode &Phi : Header->phis()) {
     auto *First = cast<PHINode>(Made.First[&Phi]);
     First->addIncoming(Phi.removeIncomingValue(Before), Before);
@@ -161,7 +165,8 @@ static std::optional<Ascent> ascentOf(Loop &L) {
 
 // How many times Factor rounds are sure to run. The counter cannot wrap before
 // it passes the end, and what it does then is the business of the loop's test.
-static Value *countGroups(const Ascent &Up, Value *Start, IRBuilder<> &B) {
+static Value *countGroups(const Ascent &Up, Value *Start, unsigned Factor,
+                          IRBuilder<> &B) {
   Constant *Zero = ConstantInt::get(Start->getType(), 0),
            *One = ConstantInt::get(Start->getType(), 1);
   Value *Step = B.CreateFreeze(Up.Step), *End = B.CreateFreeze(Up.End);
@@ -175,15 +180,16 @@ static Value *countGroups(const Ascent &Up, Value *Start, IRBuilder<> &B) {
 }
 
 // Only a thread with enough rounds gets to the division.
-static void unrollCounted(Loop &L, const Recurrence &Count, const Ascent &Up) {
+static void unrollCounted(Loop &L, const Recurrence &Count, const Ascent &Up,
+                          unsigned Factor) {
   BasicBlock *Header = L.getHeader(), *Before = L.getLoopPreheader();
-  Rounds Made = copyRounds(L);
+  Rounds Made = copyRounds(L, Factor);
   Instruction *Back = Made.Bottom->getTerminator();
   IRBuilder<> B(BasicBlock::Create(Header->getContext(), "",
                                    Header->getParent(), Made.Top));
   BasicBlock *Enter = B.GetInsertBlock();
   Value *Groups =
-      countGroups(Up, Up.Counter->getIncomingValueForBlock(Before), B);
+      countGroups(Up, Up.Counter->getIncomingValueForBlock(Before), Factor, B);
   Type *Ty = Groups->getType();
   B.CreateCondBr(B.CreateIsNotNull(Groups), Made.Top, Header);
 
@@ -216,7 +222,21 @@ static void unrollCounted(Loop &L, const Recurrence &Count, const Ascent &Up) {
     Phi.addIncoming(Start[&Phi], Enter);
     Phi.addIncoming(&Phi == Up.Counter ? Reached : Made.Carried[&Phi], After);
   }
-  branchAhead(*Before, Enter, L, Count, Start);
+  branchAhead(*Before, Enter, L, Count, Start, Factor);
+}
+
+bool unrollByLookingAhead(Loop &L, unsigned Factor) {
+  assert(Factor > 1 && isPowerOf2_32(Factor) && "rounds are counted by shifts");
+  std::optional<Recurrence> Count =
+      L.isLoopSimplifyForm() ? Recurrence::of(L) : std::nullopt;
+  if (!Count)
+    return false;
+  forbidUnrolling(L);
+  if (std::optional<Ascent> Up = ascentOf(L); Up && costOf(L) <= MaxCountedCost)
+    unrollCounted(L, *Count, *Up, Factor);
+  else
+    unrollAhead(L, *Count, Factor);
+  return true;
 }
 
 bool unrollStridedLoops(Function &F, RewriteContext &Context) {
@@ -228,9 +248,9 @@ bool unrollStridedLoops(Function &F, RewriteContext &Context) {
     // Shared memory is small, so a loop that fills it has few rounds.
     unsigned Longest = SE.getSmallConstantMaxTripCount(L);
     return L->isInnermost() && L->getLoopLatch() && mayChooseUnrolling(*L) &&
-           (Longest == 0 || Longest > Factor) && costOf(*L) <= MaxBodyCost &&
-           !fillsSharedMemory(*L) && !isCheapToCount(*L, SE) &&
-           Recurrence::of(*L) &&
+           (Longest == 0 || Longest > UsualFactor) &&
+           costOf(*L) <= MaxBodyCost && !fillsSharedMemory(*L) &&
+           !isCheapToCount(*L, SE) && Recurrence::of(*L) &&
            canOverlapLoads(*L, FAM.getResult<AAManager>(F), SE);
   };
   SmallVector<Loop *> Chosen;
@@ -240,21 +260,11 @@ bool unrollStridedLoops(Function &F, RewriteContext &Context) {
     return false;
   for (Loop *L : Chosen)
     canonicalize(*L, FAM);
-  for (Loop *L : Chosen) {
-    std::optional<Recurrence> Count =
-        L->isLoopSimplifyForm() ? Recurrence::of(*L) : std::nullopt;
-    if (!Count)
-      continue;
-    remark(TunePassName, "UnrolledAhead", *L->getHeader()->getTerminator(),
-           {"unrolled a loop of unknown step in ", named("Function", F), " ",
-            named("Factor", Factor), " times, to overlap its loads"});
-    forbidUnrolling(*L);
-    if (std::optional<Ascent> Up = ascentOf(*L);
-        Up && costOf(*L) <= MaxCountedCost)
-      unrollCounted(*L, *Count, *Up);
-    else
-      unrollAhead(*L, *Count);
-  }
+  for (Loop *L : Chosen)
+    if (unrollByLookingAhead(*L, UsualFactor))
+      remark(TunePassName, "UnrolledAhead", *L->getHeader()->getTerminator(),
+             {"unrolled a loop of unknown step in ", named("Function", F), " ",
+              named("Factor", UsualFactor), " times, to overlap its loads"});
   tidy(F, Context);
   return true;
 }

@@ -43,6 +43,10 @@ llvm::MDNode *leftToPtxas(llvm::LLVMContext &Ctx);
 bool unrollWithRemainder(llvm::Loop &L, unsigned Factor,
                          llvm::FunctionAnalysisManager &FAM);
 
+/// Needs no count of the rounds, but a canonical loop. Leaves all analyses of
+/// the function stale, but for the blocks of other innermost loops.
+bool unrollByLookingAhead(llvm::Loop &L, unsigned Factor);
+
 /// Gives \p L a preheader, exits of its own and phis there, if it can.
 void canonicalize(llvm::Loop &L, llvm::FunctionAnalysisManager &FAM);
 

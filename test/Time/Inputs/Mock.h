@@ -9,6 +9,7 @@
 #include <deque>
 #include <functional>
 #include <mutex>
+#include <vector>
 
 namespace mock {
 namespace cupti = nvptx_passes::cupti;
@@ -21,6 +22,9 @@ struct Kernel {
   int StackBytes = 0;
   bool Faults = false;
   uint64_t Start = 0, End = 0;
+  std::vector<std::string> Arguments = {};
+  /// They are passed in one buffer, and not by a pointer each.
+  bool InBuffer = false;
 };
 
 struct GPU {

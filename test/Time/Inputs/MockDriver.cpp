@@ -20,9 +20,22 @@ GPU &mock::gpu() {
 
 int mock::call(const char *Name, const Kernel *Launched,
                const std::function<int()> &Body) {
-  void *Parameters[2] = {};
-  Parameters[strstr(Name, "KernelEx") != nullptr] =
-      const_cast<Kernel *>(Launched);
+  auto *Handle = const_cast<Kernel *>(Launched);
+  std::vector<void *> Each;
+  std::string Buffer;
+  for (size_t I = 0; Handle && I != Handle->Arguments.size(); ++I) {
+    Each.push_back(Handle->Arguments[I].data());
+    Buffer += Handle->Arguments[I];
+  }
+  size_t Size = Buffer.size();
+  void *Extra[] = {reinterpret_cast<void *>(cupti::ExtraBuffer), Buffer.data(),
+                   reinterpret_cast<void *>(cupti::ExtraBufferSize), &Size,
+                   nullptr};
+  void **Arguments = Handle && Handle->InBuffer ? nullptr : Each.data();
+  cupti::Launch Plain{Handle, {}, nullptr, Arguments, Extra};
+  cupti::LaunchEx Extended{nullptr, Handle, Arguments, Extra};
+  void **Parameters =
+      strstr(Name, "KernelEx") ? &Extended.Unused : &Plain.Kernel;
   int Result = 0;
   // CUPTI promises nothing about the symbol of other calls.
   cupti::Call Call{cupti::CallEnters, Name, Parameters, &Result,
@@ -100,6 +113,22 @@ int cuCtxGetDevice(int *Device) { return *Device = 0; }
 
 int cuDeviceGetName(char *Name, int Size, int) {
   snprintf(Name, Size, "Mock GPU");
+  return 0;
+}
+
+int cuDeviceGetAttribute(int *Value, int Attribute, int) {
+  *Value = Attribute == cupti::MajorAttribute ? 9 : 0;
+  return 0;
+}
+
+int cuKernelGetParamInfo(const Kernel *K, size_t Index, size_t *Offset,
+                         size_t *Size) {
+  if (Index >= K->Arguments.size())
+    return 1;
+  *Size = K->Arguments[Index].size();
+  *Offset = 0;
+  while (Index--)
+    *Offset += K->Arguments[Index].size();
   return 0;
 }
 

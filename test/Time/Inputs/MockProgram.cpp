@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // A program for the mock driver that does what its arguments say, in order. One
-// is VERB, VERB:NUMBER, or VERB:MICROSECONDS:KERNEL[:TIMES].
+// is VERB, VERB:NUMBER, or VERB:MICROSECONDS:KERNEL[:TIMES]. Later launches get
+// the grid of blocks:NUMBER and the arguments of args:HEX,HEX.
 
 #include "Mock.h"
 #include <csignal>
@@ -14,6 +15,19 @@
 #include <vector>
 
 using namespace mock;
+
+static uint32_t Blocks = 8;
+static std::vector<std::string> Arguments;
+
+static void setArguments(const std::string &List) {
+  Arguments.clear();
+  std::istringstream Items(List);
+  for (std::string Hex; std::getline(Items, Hex, ',');) {
+    std::string &Bytes = Arguments.emplace_back();
+    for (size_t At = 0; At < Hex.size(); At += 2)
+      Bytes += char(std::stoi(Hex.substr(At, 2), nullptr, 16));
+  }
+}
 
 static void launch(const char *Runtime, const char *Driver, const Kernel &K) {
   call(Runtime, &K, [&] {
@@ -34,7 +48,9 @@ static void useGPU(const std::string &Verb, Kernel K, long Times) {
     exit(3);
   K.Threads = Verb == "refuse" ? 1024 : Verb == "invalid" ? 2048 : 128;
   K.StackBytes = Verb == "ex" ? 48 : 0;
-  K.Blocks = Verb == "cooperative" ? 2 : 8;
+  K.Blocks = Verb == "cooperative" ? 2 : Blocks;
+  K.Arguments = Arguments;
+  K.InBuffer = Verb == "buffer";
   K.Faults = Verb == "fault";
   auto Repeat = [&] {
     for (long I = 0; I != Times; ++I)
@@ -79,6 +95,10 @@ int main(int Argc, char **Argv) {
       raise(Number);
     else if (Verb == "sleep")
       usleep(1000 * Number);
+    else if (Verb == "blocks")
+      Blocks = Number;
+    else if (Verb == "args")
+      setArguments(First);
     else if (Verb == "say")
       puts(First.c_str());
     else if (Verb != "fork")

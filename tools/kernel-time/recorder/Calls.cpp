@@ -30,13 +30,22 @@ static bool isLaunch(std::string_view Name) {
          startsWith(Name, "LaunchCooperativeKernel");
 }
 
+static bool launchesOnSeveral(std::string_view Name) {
+  return Name.find("MultiDevice") != std::string_view::npos;
+}
+
 static const char *symbolOf(std::string_view Name, const cupti::Call &Call) {
   return launchesGraph(Name) ? "(graph)" : Call.Symbol;
 }
 
 Calls::Calls(Writer &Log, Turn *Turns, void (*AfterWait)())
     : Log(Log), Turns(Turns), AfterWait(AfterWait),
-      Driver(dlopen("libcuda.so.1", RTLD_LAZY)) {}
+      Driver(dlopen("libcuda.so.1", RTLD_LAZY)),
+      Given(Log, [this](void *Kernel, size_t Index, size_t &Offset,
+                        size_t &Size) {
+        return !driver("cuFuncGetParamInfo", Kernel, Index, &Offset, &Size) ||
+               !driver("cuKernelGetParamInfo", Kernel, Index, &Offset, &Size);
+      }) {}
 
 template <class... Args>
 int Calls::driver(const char *Function, Args... Values) {
@@ -70,9 +79,14 @@ void Calls::describe(std::string_view Name, const cupti::Call &Call) {
   driver("cuCtxGetDevice", &Device);
   if (char Text[256] = "";
       Described.size() == 1 &&
-      !driver("cuDeviceGetName", Text, int(sizeof(Text)), Device))
-    Log.append(Writer::line(LogLine::Device, {}, Text));
-  if (Name.find("MultiDevice") != std::string_view::npos)
+      !driver("cuDeviceGetName", Text, int(sizeof(Text)), Device)) {
+    int Major = 0, Minor = 0;
+    driver("cuDeviceGetAttribute", &Major, cupti::MajorAttribute, Device);
+    driver("cuDeviceGetAttribute", &Minor, cupti::MinorAttribute, Device);
+    Log.append(
+        Writer::line(LogLine::Device, {uint32_t(10 * Major + Minor)}, Text));
+  }
+  if (launchesOnSeveral(Name))
     return;
   // The handle is a CUfunction or a CUkernel.
   void *Kernel = Call.Parameters[startsWith(Name, "LaunchKernelEx")];
@@ -90,6 +104,8 @@ void Calls::afterLaunch(std::string_view Name, const cupti::Call &Call) {
   if (!launchesGraph(Name)) {
     Log.Shared.Launched += Captures == 0;
     describe(Name, Call);
+    if (Log.Shared.WantsArguments && !launchesOnSeveral(Name))
+      Given.record(Name, Call);
   }
   if (!Turns)
     return;

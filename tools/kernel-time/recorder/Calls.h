@@ -6,6 +6,7 @@
 #ifndef NVPTX_PASSES_TOOLS_KERNEL_TIME_RECORDER_CALLS_H
 #define NVPTX_PASSES_TOOLS_KERNEL_TIME_RECORDER_CALLS_H
 
+#include "Arguments.h"
 #include "Cupti.h"
 #include "Turn.h"
 #include "Writer.h"
@@ -41,6 +42,7 @@ private:
   Turn *Turns;
   void (*AfterWait)();
   void *Driver;
+  Arguments Given;
   std::atomic<uint64_t> Launches{0};
   std::atomic<bool> Faulted{false};
   /// Waiting for the GPU would spoil a graph that any thread is capturing.

@@ -19,7 +19,8 @@ constexpr uint32_t FirstVersion = 18, FirstUnknownVersion = 140000;
 constexpr uint32_t DriverDomain = 1, RuntimeDomain = 2;
 constexpr uint32_t SerialKernel = 3, ConcurrentKernel = 10;
 constexpr uint32_t CallEnters = 0, FlushForced = 1;
-constexpr int LocalSizeAttribute = 3;
+constexpr int LocalSizeAttribute = 3, MajorAttribute = 75, MinorAttribute = 76;
+constexpr uintptr_t ExtraBuffer = 1, ExtraBufferSize = 2;
 
 /// The start of CUpti_ActivityKernel9 and its successors.
 struct KernelActivity {
@@ -45,6 +46,19 @@ struct Call {
   const int *Result;
   /// Only for the launch of a kernel.
   const char *Symbol;
+};
+
+/// The parameters of cuLaunchKernel. cuLaunchCooperativeKernel lacks the last.
+struct Launch {
+  void *Kernel;
+  uint32_t Unused1[7];
+  void *Unused2;
+  void *const *Arguments, *const *Extra;
+};
+/// Those of cuLaunchKernelEx.
+struct LaunchEx {
+  void *Unused, *Kernel;
+  void *const *Arguments, *const *Extra;
 };
 
 using Callback = void(void *, uint32_t Domain, uint32_t Id, const Call *);

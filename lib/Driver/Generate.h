@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// From a device module to PTX, for clang, llc and the library alike.
+
+#ifndef NVPTX_PASSES_DRIVER_GENERATE_H
+#define NVPTX_PASSES_DRIVER_GENERATE_H
+
+#include "Pipeline/Plan.h"
+#include "Toolkit/Assembler.h"
+
+namespace nvptx_passes {
+
+/// Makes the plan for \p M of \p Given, and runs it with the launch check. Uses
+/// \p M up. \p OfHost is as for buildAndCheck.
+llvm::Expected<std::string>
+generatePTX(const Plan &Given, llvm::Module &M, llvm::TargetMachine &TM,
+            llvm::function_ref<Assembler()> OfHost = nullptr);
+
+} // namespace nvptx_passes
+
+#endif

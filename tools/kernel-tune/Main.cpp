@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// kernel-tune: measures a workload, and gives each kernel its fastest code.
+
+#include "Search/Tuner.h"
+#include "Support/Files.h"
+#include "Table.h"
+#include "common/Recording.h"
+#include "common/Tool.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace llvm;
+using namespace nvptx_passes;
+
+static constexpr Tool This{"kernel-tune"};
+static constexpr const char *Overview =
+    R"(measure a workload, and give each kernel its fastest code
+
+  The build must load the plugin, and compile every time. Afterwards, build with
+  -mllvm '-ptx-passes=ptx-default<tuning=tuning.json>'.
+
+  Examples:
+    kernel-tune --build 'make -B' --run './app input' -o tuning.json
+    kernel-tune --build 'make -B' --keep app    # where the compiler is, and
+    kernel-tune --run './app input'             # where the GPU is, in turns
+)";
+/// The search needs a step on the other machine, or more time.
+static constexpr int ExitUnfinished = 3;
+
+static cl::OptionCategory Options("Options");
+static cl::opt<std::string> Build("build", cl::value_desc("COMMAND"),
+                                  cl::desc("Compiles all device code again"),
+                                  cl::cat(Options));
+static cl::opt<std::string> Run("run", cl::value_desc("COMMAND"),
+                                cl::desc("Runs the workload"),
+                                cl::cat(Options));
+static cl::opt<std::string>
+    Check("check", cl::value_desc("COMMAND"),
+          cl::desc("Must succeed after a run, or the candidate is rejected"),
+          cl::cat(Options));
+static cl::opt<std::string>
+    Output("o", cl::init("tuning.json"), cl::value_desc("FILE"),
+           cl::desc("The file to write (default tuning.json)"),
+           cl::cat(Options));
+static cl::opt<std::string>
+    Budget("budget", cl::value_desc("TIME"),
+           cl::desc("End within this time, such as 90s, 10m or 2h"),
+           cl::cat(Options));
+static cl::opt<unsigned> Builds("builds", cl::init(SearchOptions().Builds),
+                                cl::desc("The most builds (default 12)"),
+                                cl::cat(Options));
+static cl::opt<unsigned>
+    Kernels("kernels", cl::init(SearchOptions().HotKernels),
+            cl::desc("The most kernels to tune (default 50)"),
+            cl::cat(Options));
+static cl::opt<unsigned> Rounds("rounds", cl::init(3),
+                                cl::desc("Runs of each build (default 3)"),
+                                cl::cat(Options));
+static cl::opt<bool>
+    NoSpecialize("no-specialize",
+                 cl::desc("Try no copies for the recorded sizes"),
+                 cl::cat(Options));
+static cl::opt<bool> AssumeBlock(
+    "assume-block",
+    cl::desc("Also try code that refuses larger blocks than those recorded"),
+    cl::cat(Options));
+static cl::opt<std::string> WorkFolder(
+    "work", cl::value_desc("FOLDER"),
+    cl::desc("Keep the search here (default: FILE.search, until it is over)"),
+    cl::cat(Options));
+static cl::list<std::string> Keep(
+    "keep", cl::value_desc("FILE"),
+    cl::desc("Without --run: a file that the build makes and the run needs"),
+    cl::cat(Options));
+static cl::opt<std::string>
+    Timeout("timeout", cl::value_desc("TIME"),
+            cl::desc("Give up on a command after this long"), cl::cat(Options));
+static cl::opt<std::string>
+    GPULimit("gpu-limit", cl::value_desc("TIME"),
+             cl::desc("Cut a run short once it has had the GPU for this long"),
+             cl::cat(Options));
+static cl::opt<std::string>
+    Exclusive("exclusive", cl::value_desc("FILE"),
+              cl::desc("Take turns on the GPU with all who name this lock"),
+              cl::cat(Options));
+static cl::opt<std::string> Cupti("cupti", cl::value_desc("FILE"),
+                                  cl::desc("The libcupti.so to use"),
+                                  cl::cat(Options));
+
+static void say(const Twine &Line) {
+  errs() << This.Name << ": " << Line << '\n';
+}
+
+static bool readTime(StringRef Text, double &Seconds) {
+  if (Text.empty())
+    return true;
+  double Unit = StringSwitch<double>(Text.take_back())
+                    .Case("s", 1)
+                    .Case("m", 60)
+                    .Case("h", 3600)
+                    .Default(0);
+  if (!to_float(Text.drop_back(Unit != 0), Seconds))
+    return false;
+  Seconds *= std::max(Unit, 1.0);
+  return Seconds > 0 && Seconds <= 1e9;
+}
+
+static const char *readOptions(TunerOptions &How) {
+  How.Given = {Build, Run, Check, Keep};
+  How.Search = {Builds, Kernels, !NoSpecialize, AssumeBlock};
+  How.Record.Cupti = Cupti;
+  How.Record.Lock = Exclusive;
+  How.Record.Concurrent = true;
+  How.Record.Rounds = Rounds;
+  How.Record.Interrupt = &Interrupt;
+  How.Say = say;
+  if (Build.empty() && Run.empty())
+    return "give --build and --run";
+  if (Run.empty() == Keep.empty())
+    return "--build needs --run; or, to time on another machine, --keep in its "
+           "place";
+  if (Run.empty() && !Check.empty())
+    return "--check goes with --run";
+  if (Builds < FewestBuilds || !Rounds || !Kernels)
+    return "--builds must be at least 5, and --rounds and --kernels at least 1";
+  if (Output.empty() || (Output == "-" && WorkFolder.empty()))
+    return "-o needs a file, or --work beside it";
+  if (!readTime(Budget, How.Budget) || !readTime(Timeout, How.Record.Timeout) ||
+      !readTime(GPULimit, How.Record.GPULimit))
+    return "a time is a number above 0, with s, m or h after it";
+  return nullptr;
+}
+
+static Error finish(const Workspace &Work, const SearchOptions &Search) {
+  std::vector<Verdict> Verdicts = verdictsOf(Work.Trials, Search);
+  TuningFile File = tuningFileOf(Verdicts);
+  if (const std::vector<RunRecord> &Runs = Work.Trials[0].Times.Runs;
+      !Runs.empty())
+    File.Device = Runs[0].Device;
+  if (Error E = writeFileWhole(Output, File.toJSON()))
+    return E;
+  printVerdicts(Output == "-" ? errs() : outs(), Verdicts);
+  outs().flush();
+  say("wrote '" + Output + "' after " + Twine(Work.Trials.size()) + " builds");
+  return WorkFolder.empty() ? Work.remove() : Error::success();
+}
+
+static int conclude(Halt Why, const Workspace &Work, const TunerOptions &How) {
+  std::string Folder = "'" + Work.path() + "'";
+  if (Why == Halt::Finished)
+    return This.exitCode(finish(Work, How.Search));
+  if (Why == Halt::NeedsBuild || Why == Halt::NeedsRun)
+    say("take " + Folder + " to the " +
+        (Why == Halt::NeedsRun ? "GPU, and go on with --run"
+                               : "compiler, and go on with --build"));
+  else
+    say(Twine(Why == Halt::OutOfTime ? "the budget is too small to finish"
+                                     : "interrupted") +
+        "; the same command goes on from " + Folder +
+        ". Until then, what is built may be a candidate");
+  return Why == Halt::Interrupted ? 128 + Interrupt : ExitUnfinished;
+}
+
+int main(int Argc, char **Argv) {
+  TunerOptions How;
+  if (!This.parseOptions(Argc, Argv, Options, Overview))
+    return ExitUsage;
+  if (const char *Problem = readOptions(How))
+    return This.misuse(Problem);
+  if (!Run.empty()) {
+    if (Error E = checkForGPU(/*StartDriver=*/false))
+      return This.exitCode(std::move(E));
+    if (Error E = findRecorder(LIB_FROM_BIN).moveInto(How.Record.Recorder))
+      return This.exitCode(std::move(E));
+  }
+  // Each command runs many times, and all must read the same.
+  if (!freopen("/dev/null", "r", stdin))
+    return This.fail("cannot open /dev/null");
+  catchInterrupts();
+
+  Expected<Workspace> Work = Workspace::open(
+      WorkFolder.empty() ? Output + ".search" : WorkFolder, How.Given);
+  if (!Work)
+    return This.exitCode(Work.takeError());
+  if (any_of(Work->Trials, [](const Trial &T) { return T.isFinished(); }))
+    say("going on with the search in '" + Work->path() + "'");
+  Expected<Halt> Why = tune(*Work, How);
+  if (Why)
+    return conclude(*Why, *Work, How);
+  // There is nothing to go on from.
+  if (WorkFolder.empty() && !Build.empty() &&
+      (Work->Trials.empty() || !Work->Trials[0].isFinished()))
+    consumeError(Work->remove());
+  return This.exitCode(Why.takeError());
+}
