@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // LLVM's structural hash, with what that leaves out and a tuner cares about:
-// launch bounds, sizes, assembly and pragmas.
+// launch bounds, sizes, assembly and pragmas. Users store these hashes, so a
+// change here needs a new version of the tuning file.
 
 #include "Analysis/Fingerprint.h"
 

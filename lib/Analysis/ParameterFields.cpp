@@ -6,8 +6,14 @@
 #include "Analysis/ParameterFields.h"
 
 #include "Analysis/AddressUses.h"
+#include "IR/Compat.h"
 #include "IR/DeviceModule.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include <set>
@@ -103,22 +109,30 @@ static std::optional<FieldPlace> placeOf(Value *Pointer,
 }
 
 std::vector<FieldPlace> pointersWithNeighbours(Function &Kernel) {
-  const DataLayout &Layout = Kernel.getDataLayout();
+  TargetLibraryInfoImpl Library(compat::tripleOf(*Kernel.getParent()));
+  TargetLibraryInfo TLI(Library);
+  AssumptionCache Assumptions(Kernel);
+  DominatorTree Tree(Kernel);
+  LoopInfo Loops(Tree);
+  ScalarEvolution SE(Kernel, TLI, Assumptions, Tree, Loops);
+
   std::set<FieldPlace> Places;
-  DenseMap<std::pair<Value *, unsigned>, int64_t> FirstOffset;
+  std::map<std::pair<FieldPlace, unsigned>, const SCEV *> Last;
   for (Instruction &I : instructions(Kernel)) {
     Value *Address = getLoadStorePointerOperand(&I);
-    if (!Address || getLoadStoreAlignment(&I) >= WidestAccess)
+    std::optional<FieldPlace> Place =
+        Address && getLoadStoreAlignment(&I) < WidestAccess
+            ? placeOf(Address, Kernel.getDataLayout())
+            : std::nullopt;
+    if (!Place)
       continue;
-    int64_t Offset = 0;
-    Value *Base = GetPointerBaseWithConstantOffset(Address, Offset, Layout);
-    int64_t First =
-        FirstOffset.try_emplace({Base, I.getOpcode()}, Offset).first->second;
-    if (First != Offset &&
-        AbsoluteDifference(uint64_t(First) + WidestAccess,
-                           uint64_t(Offset) + WidestAccess) < WidestAccess)
-      if (std::optional<FieldPlace> Place = placeOf(Base, Layout))
-        Places.insert(*Place);
+    const SCEV *Now = SE.getSCEV(Address),
+               *Before = std::exchange(Last[{*Place, I.getOpcode()}], Now);
+    if (!Before || Before == Now || Before->getType() != Now->getType())
+      continue;
+    if (std::optional<APInt> Gap = SE.computeConstantDifference(Now, Before);
+        Gap && Gap->abs().ult(WidestAccess))
+      Places.insert(*Place);
   }
   return {Places.begin(), Places.end()};
 }

@@ -13,7 +13,7 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static constexpr StringLiteral Narrowing = "short-ptr";
+static constexpr StringLiteral Narrowing = "short-ptr", Capping = "registers";
 
 Plan withBisection(Plan P, Module &M, bool Announce) {
   if (!P.BisectLimit)
@@ -24,6 +24,8 @@ Plan withBisection(Plan P, Module &M, bool Announce) {
               ~(repairRewrites() & rewritesAt(Place::PipelineStart)));
   if (narrowsPointers(P, M))
     Names.push_back(Narrowing);
+  if (any_of(P.Kernels, [](const auto &Own) { return Own.second.Registers; }))
+    Names.push_back(Capping);
   SmallVector<Function *, 0> Kernels = kernelsOf(M).takeVector();
   sort(Kernels,
        [](Function *A, Function *B) { return A->getName() < B->getName(); });
@@ -41,6 +43,7 @@ Plan withBisection(Plan P, Module &M, bool Announce) {
       Choice.Off |= rewriteNamed(Name);
       Choice.On &= ~Choice.Off;
       Choice.Wide |= Name == Narrowing;
+      Choice.Registers *= Name != Capping;
     }
   P.BisectLimit.reset();
   return P;

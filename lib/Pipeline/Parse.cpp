@@ -6,6 +6,8 @@
 
 #include "Arch/Registers.h"
 #include "Pipeline/Parameters.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -125,6 +127,12 @@ static KernelChoice kernelChoice(Parameters &Given) {
 
 Expected<KernelChoice> KernelChoice::parse(StringRef Text) {
   Parameters Given(Text);
+  // A file's words have no order, so none can be the last.
+  StringSet<> Keys;
+  for (StringRef Word : split(Text, ';'))
+    if (StringRef Key = Word.split('=').first;
+        Key != Word && !Keys.insert(Key).second)
+      Given.fail("'" + Key + "' is given twice");
   KernelChoice Choice = kernelChoice(Given);
   if (Error E = Given.finish())
     return E;

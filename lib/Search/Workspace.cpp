@@ -151,7 +151,7 @@ Expected<Workspace> Workspace::open(StringRef Path, const Commands &Given) {
   } else if (Given.Build.empty()) {
     return createStringError("'" + Path +
                              "' holds no search; start one with --build");
-  } else if (Error E = atFile(Path, sys::fs::create_directories(Path))) {
+  } else if (Error E = atFile(Path, sys::fs::create_directory(Path))) {
     return E;
   }
   if (Error E = W.adopt(Given))

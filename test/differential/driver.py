@@ -14,13 +14,15 @@ import sys
 import tarfile
 import tempfile
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
+from choices import tuned_pipelines
 from devkit.sass import read_usage
 from devkit.spaces import COMBINATIONS, narrowing
 from devkit.toolchain import ROOT, Toolchain, in_parallel, run
 from generate import generate, generate_wide
-from kernel import MOST_THREADS
+from kernel import MOST_THREADS, THREADS
 
 TARGET = ["-mcpu=sm_90", "-mattr=+ptx80"]
 # The default narrows shared pointers, and does it last. The others narrow first, which hides most arrays from ptx-tune.
@@ -38,6 +40,27 @@ def to_ptx(tools, ir, level, passes=None, *flags):
     plugin = [f"--load-pass-plugin={tools.plugin}", f"-ptx-passes={passes}"] if passes else []
     options = [*TARGET, f"-O{level}", "-fp-contract=off", "-asm-verbose=false", *plugin, *flags]
     return run(tools.llvm("llc"), *options, stdin=ir)
+
+
+def tuned_ptx(tools, module, seed, passes, remarks=None):
+    """For odd seeds under clang, where the choices take effect inside LLVM's pipeline."""
+    if seed % 2 == 0:
+        flags = [f"-pass-remarks-output={remarks}"] if remarks else []
+        return to_ptx(tools, optimized(tools, module, 3, True, seed), 3, passes, *flags)
+    flags = ["--target=nvptx64-nvidia-cuda", "-march=sm_90", "--cuda-feature=+ptx80", "-O3", "-ffp-contract=off", "-w"]
+    flags += [f"-foptimization-record-file={remarks}", "-foptimization-record-passes=ptx-"] if remarks else []
+    return run(
+        tools.llvm("clang++"),
+        *flags,
+        *tools.with_plugin(passes),
+        "-S",
+        "-x",
+        "ir",
+        "-",
+        "-o",
+        "-",
+        stdin=module.source(True),
+    )
 
 
 def assemble(tools, ptx, cubin, *flags):
@@ -71,8 +94,15 @@ def check_wide(tools, seed, count):
         cubin, remarks = Path(folder, "cubin"), Path(folder, "remarks")
         stock = assemble(tools, to_ptx(tools, optimized(tools, module, 3, False, seed), 3), cubin)
         ir, problems, rewrites = optimized(tools, module, 3, True, seed), [], Counter()
-        for passes in two_pipelines(seed).values():
-            ours = assemble(tools, to_ptx(tools, ir, 3, passes, f"-pass-remarks-output={remarks}"), cubin)
+        builds = {
+            passes: partial(to_ptx, tools, ir, 3, passes, f"-pass-remarks-output={remarks}")
+            for passes in two_pipelines(seed).values()
+        }
+        builds["tuning"] = partial(
+            tuned_ptx, tools, module, seed, tuned_pipelines(module, seed, MOST_THREADS)["matching"], remarks
+        )
+        for passes, build_ptx in builds.items():
+            ours = assemble(tools, build_ptx(), cubin)
             rewrites += rewrites_in(remarks)
             problems += [
                 f"seed {seed}: {passes} takes {name} from {stock[name]} to {ours[name]} registers, "
@@ -110,6 +140,9 @@ def check(tools, seed, count):
             for each in (passes, "ptx-default"):
                 assemble(tools, to_ptx(tools, ir, level, each, f"-pass-remarks-output={remarks}"), cubin, "-O0")
                 rewrites += rewrites_in(remarks)
+        passes = tuned_pipelines(module, seed, THREADS)["matching" if seed % 4 < 2 else "other"]
+        assemble(tools, tuned_ptx(tools, module, seed, passes, remarks), cubin, "-O0")
+        rewrites += rewrites_in(remarks)
     return [f"seed {seed}: {problem}" for problem in problems], rewrites
 
 
@@ -124,6 +157,8 @@ def build_wide(tools, seed, count, folder):
     ir = optimized(tools, module, 3, True, seed)
     for name, passes in two_pipelines(seed).items():
         assemble(tools, to_ptx(tools, ir, 3, passes), folder / f"wide-O3-{name}.cubin")
+    for name, passes in tuned_pipelines(module, seed, MOST_THREADS).items():
+        assemble(tools, tuned_ptx(tools, module, seed, passes), folder / f"wide-O3-{name}.cubin")
 
 
 def build(tools, seed, count, wide_count, out):
@@ -136,6 +171,8 @@ def build(tools, seed, count, wide_count, out):
         ir = optimized(tools, module, level, True, seed)
         for name, passes in PIPELINES.items():
             (folder / f"O{level}-{name}.ptx").write_text(to_ptx(tools, ir, level, passes))
+    for name, passes in tuned_pipelines(module, seed, THREADS).items():
+        (folder / f"O3-{name}.ptx").write_text(tuned_ptx(tools, module, seed, passes))
     build_wide(tools, seed, wide_count, folder)
     with tarfile.open(f"{folder}.tar.xz", "w:xz") as archive:
         archive.add(folder, folder.name)

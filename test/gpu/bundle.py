@@ -107,6 +107,15 @@ class Bundle:
         for name, passes in (("launches", None), ("launches-unchecked", "ptx-default<ptxas=none>")):
             self.program(name, "launches.cu", "-O3", *self.plugin(passes), test="matches ./launches-stock ./{}")
 
+    def guarded(self):
+        self.program("guarded-stock", "guarded.cu", "-O3", test=None)
+        guard = (HERE / "guarded.txt").read_text().strip()
+        for name, choice in {"guarded": guard, "guarded-unrolled": f"{guard};unroll=8;registers=32"}.items():
+            kernels = "".join(f"ptx-kernel<name={kernel};{choice}>," for kernel in ("fields", "changes", "strides"))
+            self.program(
+                name, "guarded.cu", "-O3", *self.plugin(kernels + "ptx-default"), test="matches ./guarded-stock ./{}"
+            )
+
     def libraries(self):
         for source in ("cub", "thrust", "libraries"):
             common, test = [f"{source}.cu", "-O3", "-ffp-contract=off"], f"matches ./{source}-stock ./{{}}"
@@ -193,6 +202,7 @@ def main():
     bundle.repairs()
     bundle.built_ins()
     bundle.launches()
+    bundle.guarded()
     in_parallel(lambda job: job(), [job for name, job in bundle.jobs.items() if re.search(args.only, name)])
     (bundle.out / "tests.txt").write_text("".join(f"{name}|{command}\n" for name, command in bundle.tests.items()))
     shutil.copy(HERE / "run.sh", bundle.out)

@@ -241,6 +241,13 @@ void Specializer::finish(ArrayRef<FreshLoad> Loads) {
   Test.CreateCondBr(Test.CreateAnd(Conditions), Assume.GetInsertBlock(),
                     General);
   Assume.CreateBr(Copies.front());
+  // LLVM would join the equal ends of both bodies, with what is known of
+  // neither.
+  for (BasicBlock *BB : Copies)
+    if (auto *Return = dyn_cast<ReturnInst>(BB->getTerminator());
+        Return && !BB->getTerminatingMustTailCall())
+      IRBuilder<>(Return).CreateIntrinsic(Test.getVoidTy(),
+                                          Intrinsic::sideeffect, {});
 }
 
 static std::vector<FreshLoad> freshLoadsOf(Function &F, MemorySSA &SSA) {
@@ -332,9 +339,12 @@ bool specializeKernel(Function &F, RewriteContext &Context) {
 
   // LLVM keeps a list of a function's assumptions, and would miss the new ones.
   Context.FAM.clear(F, F.getName());
-  simplifyAgain(F, Context);
-  if (!Guard.Alignments.empty())
-    AlignmentFromAssumptionsPass().run(F, Context.FAM);
+  // Stores that do not yet differ in alignment would be joined as well.
+  for (auto Simplify : {tidy, simplifyAgain}) {
+    Simplify(F, Context);
+    if (!Guard.Alignments.empty())
+      AlignmentFromAssumptionsPass().run(F, Context.FAM);
+  }
   return true;
 }
 

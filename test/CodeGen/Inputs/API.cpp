@@ -80,14 +80,14 @@ static void readCResult() {
 }
 
 // Compiles the IR on standard input for sm_90.
-static void printPTX() {
+static void printPTX(const char *Passes) {
   std::string Text = (*MemoryBuffer::getSTDIN())->getBuffer().str();
-  outs() << cantFail(compile({"sm_90", "+ptx80"}, Text)).PTX;
+  outs() << cantFail(compile({"sm_90", "+ptx80", Passes}, Text)).PTX;
 }
 
-int main(int Argc, char **) {
+int main(int Argc, char **Argv) {
   if (Argc > 1) {
-    printPTX();
+    printPTX(Argc > 2 ? Argv[2] : "ptx-default");
     return 0;
   }
   std::string Reference = describe("default", "ptx-default").PTX;
