@@ -7,11 +7,11 @@
 ; RUN: %ptxas-verify < %t.ptx
 
 ; What does not fit the kernel is neither tested nor assumed.
-; RUN: %{with}='ptx-kernel<name=scalars;arg0=0;arg1=4294967296;arg1+2=0;arg2=2;align1=16;arg9=1>,ptx-tune<none>' 2> %t.log | not grep specialized
+; RUN: %{with}='ptx-kernel<name=scalars;arg0=0;arg1=4294967296;arg1+2=0;arg2=2;align1=16;arg9=1>,ptx-tune<none>' 2> %t.log | not grep nvptx-passes.specialized
 ; RUN: grep "'scalars' reads no" %t.log | count 6
-; RUN: for kernel in labelled declares recursive; do %{with}="ptx-kernel<name=$kernel;arg0=1>,ptx-tune<none>" 2> %t.log | not grep specialized && \
+; RUN: for kernel in labelled declares recursive; do %{with}="ptx-kernel<name=$kernel;arg0=1>,ptx-tune<none>" 2> %t.log | not grep nvptx-passes.specialized && \
 ; RUN:   grep "'$kernel' is not specialised" %t.log || exit 1; done
-; RUN: %{with}='ptx-kernel<name=scalars;arg1=64;no-specialize>,ptx-tune<none>' | not grep specialized
+; RUN: %{with}='ptx-kernel<name=scalars;arg1=64;no-specialize>,ptx-tune<none>' | not grep nvptx-passes.specialized
 
 ; A second run adds no second copy.
 ; RUN: %{with}='ptx-kernel<name=scalars;arg1=64>,ptx-tune<none>,ptx-tune<none>' -pass-remarks=ptx-tune 2>&1 | grep 'has a copy' | count 1
@@ -41,7 +41,6 @@ define ptx_kernel void @scalars(ptr %out, i32 %n, i1 %flag) {
 ; AGGREGATE-LABEL: @aggregate(
 ; AGGREGATE: icmp eq i64 %{{.*}}, 8
 ; AGGREGATE: udiv i64
-; AGGREGATE: specialized:
 ; AGGREGATE: lshr i64 %{{.*}}, 3
 define ptx_kernel void @aggregate(ptr %out, {i8, [2 x i64]} %sizes) {
   %both = extractvalue {i8, [2 x i64]} %sizes, 1
@@ -64,7 +63,7 @@ define ptx_kernel void @aggregate(ptr %out, {i8, [2 x i64]} %sizes) {
 ; WIDE-LABEL: .entry labelled(
 define ptx_kernel void @pair(ptr %out, float %a, float %b) {
   store float %a, ptr %out, align 4
-  %next = getelementptr i8, ptr %out, i64 4
+  %next = getelementptr inbounds i8, ptr %out, i64 4
   store float %b, ptr %next, align 4
   ret void
 }

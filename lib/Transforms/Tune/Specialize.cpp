@@ -234,6 +234,26 @@ Value *Specializer::knownValueOf(const FreshLoad &Fresh) const {
       ConstantDataArray::get(F.getContext(), Bytes), Ty, Layout);
 }
 
+// LLVM would join the equal ends of both bodies, and lose what is known in the
+// copy. So the copy ends with a fence while it is simplified, and afterwards
+// with a mark that costs nothing.
+static SyncScope::ID endScope(Function &F) {
+  return F.getContext().getOrInsertSyncScopeID(DoneMark);
+}
+
+static void simplifyBothBodies(Function &F, RewriteContext &Context) {
+  // LLVM keeps a list of a function's assumptions, and would miss the new ones.
+  Context.FAM.clear(F, F.getName());
+  simplifyAgain(F, Context);
+  AlignmentFromAssumptionsPass().run(F, Context.FAM);
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (isa<FenceInst>(I) && getAtomicSyncScopeID(&I) == endScope(F)) {
+      IRBuilder<> B(&I);
+      B.CreateIntrinsic(B.getVoidTy(), Intrinsic::sideeffect, {});
+      I.eraseFromParent();
+    }
+}
+
 void Specializer::finish(ArrayRef<FreshLoad> Loads) {
   for (const FreshLoad &Fresh : Loads)
     if (Value *Known = knownValueOf(Fresh))
@@ -241,13 +261,10 @@ void Specializer::finish(ArrayRef<FreshLoad> Loads) {
   Test.CreateCondBr(Test.CreateAnd(Conditions), Assume.GetInsertBlock(),
                     General);
   Assume.CreateBr(Copies.front());
-  // LLVM would join the equal ends of both bodies, with what is known of
-  // neither.
   for (BasicBlock *BB : Copies)
     if (auto *Return = dyn_cast<ReturnInst>(BB->getTerminator());
         Return && !BB->getTerminatingMustTailCall())
-      IRBuilder<>(Return).CreateIntrinsic(Test.getVoidTy(),
-                                          Intrinsic::sideeffect, {});
+      IRBuilder<>(Return).CreateFence(AtomicOrdering::Release, endScope(F));
 }
 
 static std::vector<FreshLoad> freshLoadsOf(Function &F, MemorySSA &SSA) {
@@ -337,14 +354,7 @@ bool specializeKernel(Function &F, RewriteContext &Context) {
          {named("Kernel", F), " has a copy for ",
           named("Guard", join(Guard.parameters(), ", "))});
 
-  // LLVM keeps a list of a function's assumptions, and would miss the new ones.
-  Context.FAM.clear(F, F.getName());
-  // Stores that do not yet differ in alignment would be joined as well.
-  for (auto Simplify : {tidy, simplifyAgain}) {
-    Simplify(F, Context);
-    if (!Guard.Alignments.empty())
-      AlignmentFromAssumptionsPass().run(F, Context.FAM);
-  }
+  simplifyBothBodies(F, Context);
   return true;
 }
 
