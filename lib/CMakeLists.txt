@@ -10,7 +10,7 @@ nvptx_passes_layer(Object PRIVATE OffloadBinary.h Retarget.h)
 nvptx_passes_layer(Share PRIVATE PTXForms.h)
 nvptx_passes_layer(Toolkit PRIVATE AssembleOnce.h PtxasLog.h)
 nvptx_passes_layer(Profile PRIVATE Log.h Statistics.h)
-nvptx_passes_layer(Search PRIVATE Climb.h Moves.h Steps.h)
+nvptx_passes_layer(Search PRIVATE Climb.h Moves.h Standing.h Steps.h)
 set(NVPTX_PASSES_LAYERS_WITHOUT_IR ${layers} PARENT_SCOPE)
 
 nvptx_passes_layer(IR USES_IR)

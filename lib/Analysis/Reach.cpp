@@ -5,9 +5,11 @@
 #include "Analysis/Reach.h"
 
 #include "IR/DeviceModule.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 
@@ -73,24 +75,37 @@ SetVector<Function *> functionsReaching(ArrayRef<Function *> Targets) {
   return Reaching;
 }
 
-static bool reachesRecursion(Function &F, DenseMap<Function *, bool> &Known) {
+static bool reachesUnsizedStack(Function &F,
+                                DenseMap<Function *, bool> &Known) {
   // One that is met again on the way down is in a cycle.
   if (auto [Entry, IsNew] = Known.try_emplace(&F, true);
       !IsNew || isUndefinedCallee(F))
     return Entry->second;
   bool Reaches = any_of(instructions(F), [&](Instruction &I) {
+    if (auto *Variable = dyn_cast<AllocaInst>(&I))
+      return !Variable->isStaticAlloca();
     auto *Call = dyn_cast<CallBase>(&I);
     return Call && !Call->isInlineAsm() &&
            (!Call->getCalledFunction() ||
-            reachesRecursion(*Call->getCalledFunction(), Known));
+            reachesUnsizedStack(*Call->getCalledFunction(), Known));
   });
   return Known[&F] = Reaches;
+}
+
+DenseSet<const Function *> recursiveFunctions(Module &M) {
+  DenseSet<const Function *> Recursive;
+  CallGraph Calls(M);
+  for (auto Group = scc_begin(&Calls); !Group.isAtEnd(); ++Group)
+    if (Group.hasCycle())
+      for (CallGraphNode *Node : *Group)
+        Recursive.insert(Node->getFunction());
+  return Recursive;
 }
 
 bool mayHaveFixedStack(Function &F) {
   DenseMap<Function *, bool> Known;
   return any_of(functionsReaching({&F}), [&](Function *Caller) {
-    return reachesRecursion(*Caller, Known) ||
+    return reachesUnsizedStack(*Caller, Known) ||
            (Caller->getCallingConv() != CallingConv::PTX_Kernel &&
             !Caller->hasLocalLinkage());
   });

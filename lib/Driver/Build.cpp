@@ -119,6 +119,11 @@ Expected<Built> Builder::buildAtOneWidth(Plan P, bool Narrow) {
   Module *First = std::exchange(Unused, nullptr);
   Expected<Built> Result = First ? generate(P, *First, TM, P.sharesTwins())
                                  : buildCopy(P, P.sharesTwins());
+  if (First && any_of(P.Steps, [](const Step &S) {
+        auto *Dedup = std::get_if<DedupStep>(&S);
+        return Dedup && Dedup->Options.Mode == DedupMode::Fold;
+      }))
+    Folded = FoldMap::fromModule(*First);
   // The module itself has given its diagnostics, but was tuned in another way.
   if (First && Result && !hasErrors(*First) && Source &&
       earlyChoiceOf(P) != FirstChoice)
@@ -141,6 +146,11 @@ Expected<Built> Builder::buildCopy(Plan P, bool ShareTwins) {
   auto Copy = readSilently(*Bitcode, Ctx, DiscardsNames);
   if (!Copy)
     return Copy.takeError();
+  // The map is written, so no further kernel may go.
+  if (Folded)
+    for (Function *Kernel : kernelsOf(**Copy))
+      Kernel->addFnAttr("nvptx-passes.kept-as",
+                        Folded->resolve(Kernel->getName()));
   Expected<Built> Result = generate(P, **Copy, TM, ShareTwins);
   if (Result && hasErrors(**Copy))
     return createStringError("the module cannot be compiled as '" + P.str() +

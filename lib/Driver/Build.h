@@ -8,6 +8,7 @@
 
 #include "Pipeline/Plan.h"
 #include "Transforms/Origin.h"
+#include "nvptx-passes/FoldMap.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace nvptx_passes {
@@ -52,6 +53,8 @@ private:
   /// Bitcode as it leaves LLVM's pipeline, for each choice of early rewrites.
   llvm::StringMap<std::string> Optimized;
   std::string FirstChoice;
+  /// What the first build folded, if it was to fold.
+  std::optional<FoldMap> Folded;
 };
 
 } // namespace nvptx_passes

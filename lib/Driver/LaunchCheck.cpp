@@ -297,18 +297,25 @@ static Expected<std::string> textOf(Expected<Built> Code) {
   return std::move(Code->PTX);
 }
 
-Expected<std::string> buildAndCheck(const Plan &P, Module &M, TargetMachine &TM,
+static std::vector<Watched> withOwnPromises(std::vector<Watched> All,
+                                            const Plan &P, PTXTarget Target) {
+  for (Watched &W : All)
+    if (auto Own = P.Kernels.find(W.Name); W.Role == Watched::Kernel &&
+                                           Own != P.Kernels.end() &&
+                                           Own->second.MaxBlock)
+      W.SafeRegisters = registersForBlock(Target, Own->second.MaxBlock);
+  erase_if(All,
+           [](const Watched &W) { return W.SafeRegisters >= MaxRegisters; });
+  return All;
+}
+
+Expected<std::string> buildAndCheck(Plan P, Module &M, TargetMachine &TM,
                                     function_ref<Assembler()> OfHost) {
   PTXTarget Target = targetOf(TM);
   auto ToWatch = [&](bool IsRelocatable) {
-    std::vector<Watched> All =
-        functionsToWatch(M, Target, P.Launch.MaxBlock, IsRelocatable);
-    erase_if(All, [&](const Watched &W) {
-      auto Own = P.Kernels.find(W.Name);
-      return W.Role == Watched::Kernel && Own != P.Kernels.end() &&
-             Own->second.MaxBlock && mayBeBounded(*M.getFunction(W.Name));
-    });
-    return All;
+    return withOwnPromises(
+        functionsToWatch(M, Target, P.Launch.MaxBlock, IsRelocatable), P,
+        Target);
   };
   bool ChangesCode = P.find<RewriteStep>() || narrowsPointers(P, M) ||
                      P.find<LowerUnreachableOptions>() || !P.Kernels.empty();
@@ -326,6 +333,11 @@ Expected<std::string> buildAndCheck(const Plan &P, Module &M, TargetMachine &TM,
     if (!F.hasName() && !F.hasLocalLinkage())
       F.setName("__unnamed_" + Twine(++Unnamed));
   std::vector<Watched> Functions = ToWatch(Ptxas->isRelocatable());
+  // As in tryCaps, a cap might override a lower -maxrregcount.
+  for (const Watched &W : Functions)
+    if (auto Own = P.Kernels.find(W.Name);
+        Own != P.Kernels.end() && !Ptxas->FlagsAreKnown)
+      Own->second.Registers = std::min(Own->second.Registers, W.SafeRegisters);
   Builder Builds(M, TM, P);
   if (Ptxas->Program.empty() || Functions.empty())
     return textOf(

@@ -17,7 +17,7 @@ constexpr const char *LaunchPassName = "ptx-launch";
 /// says which ptxas the host will run, if it knows; it is called only if
 /// needed.
 llvm::Expected<std::string>
-buildAndCheck(const Plan &P, llvm::Module &M, llvm::TargetMachine &TM,
+buildAndCheck(Plan P, llvm::Module &M, llvm::TargetMachine &TM,
               llvm::function_ref<Assembler()> OfHost);
 
 /// \p P, changed so that it needs no check: each function that would have been

@@ -8,6 +8,7 @@
 #include "IR/DeviceModule.h"
 #include "IR/Diagnostics.h"
 #include "IR/TextRecords.h"
+#include "Profile/KernelName.h"
 #include "Profile/TrialFolder.h"
 #include "Profile/TuningFile.h"
 #include "Transforms/ChangeLog.h"
@@ -42,8 +43,8 @@ static Expected<Plan> apply(Plan P, Module &M, const TargetMachine &TM,
   if (Trial)
     startChangeLog(M);
 
-  StringMap<std::string> Hashes = hashesOfKernels(M);
-  SetVector<StringRef> Changed;
+  // Some symbols change with clang's command line, and their names do not.
+  StringMap<StringMap<KernelChoice>> ByNameAndHash;
   for (auto [Index, Entry] : enumerate(File->Kernels)) {
     Expected<KernelChoice> Choice =
         KernelChoice::parse(join(Entry.Choice, ";"));
@@ -51,22 +52,25 @@ static Expected<Plan> apply(Plan P, Module &M, const TargetMachine &TM,
       return createFileError(
           Path, createStringError("at tuning.kernels[" + Twine(Index) +
                                   "].choice: " + toString(Choice.takeError())));
-    auto Hash = Hashes.find(Entry.Symbol);
-    if (Entry.Architecture != TM.getTargetCPU() || Hash == Hashes.end())
-      continue;
     Choice->OwnCallees = true;
-    if (Hash->second == Entry.Hash)
-      P.Kernels.emplace(Entry.Symbol, *Choice);
-    else
-      Changed.insert(Entry.Symbol);
+    if (Entry.Architecture == TM.getTargetCPU())
+      ByNameAndHash[kernelName(Entry.Symbol)].try_emplace(Entry.Hash, *Choice);
   }
-  for (StringRef Name : Changed)
-    if (Function *Kernel = M.getFunction(Name);
-        Warn && Kernel && !P.Kernels.count(Name))
+
+  StringMap<std::string> Hashes = hashesOfKernels(M);
+  for (Function *Kernel : kernelsOf(M)) {
+    auto ByHash = ByNameAndHash.find(kernelName(Kernel->getName()));
+    if (ByHash == ByNameAndHash.end() || P.Kernels.count(Kernel->getName()))
+      continue;
+    if (auto Own = ByHash->second.find(Hashes[Kernel->getName()]);
+        Own != ByHash->second.end())
+      P.Kernels.emplace(Kernel->getName(), Own->second);
+    else if (Warn)
       reportWarning(*Kernel,
                     quotedName(*Kernel) +
                         " has changed since it was tuned in '" + Path +
                         "', and gets the default; run kernel-tune again");
+  }
   return P;
 }
 

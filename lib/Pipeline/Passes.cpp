@@ -40,8 +40,12 @@ struct KernelChoicesPass : PassInfoMixin<KernelChoicesPass> {
     recordChoices(M, Choices);
     for (Function *Kernel : kernelsOf(M))
       if (auto Own = Choices.Kernels.find(Kernel->getName());
-          Own != Choices.Kernels.end())
+          Own != Choices.Kernels.end()) {
         applyBounds(*Kernel, Own->second, targetOf(*Kernel, TM));
+        // Kernels that are yet to be tuned in different ways are no twins.
+        if (std::string Text = Own->second.str(); !Text.empty())
+          Kernel->addFnAttr("nvptx-passes.choice", Text);
+      }
     return PreservedAnalyses::all();
   }
   void printPipeline(raw_ostream &OS,
@@ -80,6 +84,8 @@ struct EarlyTunePass : PassInfoMixin<EarlyTunePass> {
       recordChoices(M, Own);
       if (giveOwnCallees(M, Own))
         MAM.invalidate(M, PreservedAnalyses::none());
+    } else {
+      hideCopiedCallees(M);
     }
     RewriteRunner Runner{
         tuneRewrites() & rewritesAt(At), P.rewrites(), TM,

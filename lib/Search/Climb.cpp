@@ -85,8 +85,8 @@ ChoiceWords Climb::next(bool IsLastChance) {
   if (!wasTried(Guard))
     Candidates.push_back(applied(Guard, Plain));
   Candidates.push_back(withAllThatPaid(/*AddGuard=*/IsLastChance));
-  for (const ChoiceWords &Move : Moves)
-    if (!wasTried(Move))
+  for (const ChoiceWords &Usual : Moves)
+    if (ChoiceWords Move = suitedTo(Plain, Usual); !wasTried(Move))
       Candidates.push_back(applied(Move, Plain));
   Candidates.push_back(withAllThatPaid(/*AddGuard=*/true));
   for (const ChoiceWords &Candidate : Candidates)

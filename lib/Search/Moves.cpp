@@ -31,7 +31,7 @@ std::vector<ChoiceWords> movesFor(const WorkloadKernel &Kernel,
                                   bool MayAssumeBlock) {
   // Left alone, ptxas aims at few registers and keeps few loads in flight.
   constexpr unsigned Roomy = 64;
-  const KernelFacts &Facts = Kernel.Facts[0];
+  const KernelFacts &Facts = Kernel.Traits;
   std::vector<ChoiceWords> Moves;
   auto Offer = [&](bool Applies, ChoiceWords Move) {
     if (Applies)
@@ -61,6 +61,17 @@ ChoiceWords guardMoveFor(const WorkloadKernel &Kernel) {
   return {Words.begin(), Words.end()};
 }
 
+static bool isStock(const ChoiceWords &Choice) {
+  return Choice.count(*StockMove.begin());
+}
+
+ChoiceWords suitedTo(const ChoiceWords &Base, const ChoiceWords &Move) {
+  StringRef Word = *Move.begin();
+  if (!isStock(Base) || !Word.consume_front("no-"))
+    return Move;
+  return {Word == "short-ptr" ? "shared" : Word.str()};
+}
+
 // Words of one topic exclude each other, unless they come together.
 static StringRef topicOf(StringRef Word) {
   return is_contained({"shared", "local", "const"}, Word)
@@ -75,10 +86,9 @@ ChoiceWords applied(const ChoiceWords &Move, const ChoiceWords &Base) {
                 [&](StringRef New) { return topicOf(New) == topicOf(Word); }))
       Result.insert(Word);
   // Stock code does without all that can be turned off.
-  if (Result.count(*StockMove.begin()))
-    for (const std::string &Word : ChoiceWords(Result))
-      if (StringRef(Word).starts_with("no-"))
-        Result.erase(Word);
+  for (const std::string &Word : ChoiceWords(Result))
+    if (isStock(Result) && StringRef(Word).starts_with("no-"))
+      Result.erase(Word);
   return Result;
 }
 

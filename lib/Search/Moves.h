@@ -22,6 +22,9 @@ ChoiceWords guardMoveFor(const WorkloadKernel &Kernel);
 /// \p Move, with those words of \p Base that it does not overrule.
 ChoiceWords applied(const ChoiceWords &Move, const ChoiceWords &Base);
 
+/// On top of stock code, a move that turns something off turns it on instead.
+ChoiceWords suitedTo(const ChoiceWords &Base, const ChoiceWords &Move);
+
 bool hasGuard(const ChoiceWords &Choice);
 
 /// \p Choice with a guard that the recorded launches fail.

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// What to try next, and what has won. Both follow from the trials so far, so a
+// What to try next. That follows from the trials so far, so a
 // search can be stopped and taken up again, also on another machine.
 
 #ifndef NVPTX_PASSES_SEARCH_SEARCH_H
@@ -24,24 +24,6 @@ constexpr unsigned FewestBuilds = 5;
 /// \p InBatches asks for several at once, where each answer takes a journey.
 std::vector<Trial> nextTrials(llvm::ArrayRef<Trial> Trials,
                               const SearchOptions &Options, bool InBatches);
-
-struct Verdict {
-  WorkloadKernel Kernel;
-  /// Empty for the default.
-  ChoiceWords Choice;
-  /// Over the default, in the confirming run.
-  double SpeedUp = 1;
-  /// 0 if stock code was not timed.
-  double OverStock = 0;
-  /// Why a candidate that seemed to win was not taken.
-  std::string Note;
-};
-
-/// For each kernel of a search that is over, the longest first.
-std::vector<Verdict> verdictsOf(llvm::ArrayRef<Trial> Trials,
-                                const SearchOptions &Options);
-
-TuningFile tuningFileOf(llvm::ArrayRef<Verdict> Verdicts);
 
 } // namespace nvptx_passes
 

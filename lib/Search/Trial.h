@@ -34,8 +34,8 @@ struct Trial {
   /// By kernelName. Any other kernel has the default.
   std::map<std::string, ChoiceWords> Choices;
   Stage Reached = Stage::Planned;
-  /// Of a rejected trial: what went wrong, and in which kernels if that is
-  /// known.
+  /// Of a rejected trial: what went wrong, and which kernels are blamed, if
+  /// that is known.
   std::string Failure;
   std::vector<std::string> Culprits;
   /// What its build, its runs and its check took together.

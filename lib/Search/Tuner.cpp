@@ -48,6 +48,9 @@ private:
   const TunerOptions &Options;
   const Commands &Given;
   int64_t StartedAt = steadyNow();
+  /// Decided at the first plan after the recording.
+  std::optional<bool> MeansToFinish;
+  bool MadeProgress = false;
 };
 
 } // namespace
@@ -69,7 +72,7 @@ RecordOptions Tuner::limitsFor(const Trial &T) const {
                     : isDefault(T)     ? INFINITY
                                        : 10 + 3 * timeOfATrial();
   // A candidate that hangs must leave the time to confirm the others.
-  double Reserve = T.For == Purpose::Explore || T.For == Purpose::OtherValues
+  double Reserve = MeansToFinish.value_or(false) && T.For < Purpose::Confirm
                        ? 2 * timeOfATrial()
                        : 0;
   double Limit = std::min(Patience, timeLeft() - Reserve);
@@ -96,23 +99,23 @@ void Tuner::announce(const char *Doing, size_t Index) const {
   std::string Count = formatv(", for {0} kernel{1}", T.Choices.size(),
                               T.Choices.size() == 1 ? "" : "s");
   Options.Say(formatv("[{0}/{1}] {2} {3}{4}", Index + 1,
-                      std::max<size_t>(Options.Search.Builds, Trials.size()),
+                      std::max<size_t>(Work.Search.Builds, Trials.size()),
                       Doing, What[unsigned(T.For)], isDefault(T) ? "" : Count));
 }
 
 Progress Tuner::plan() {
-  // Winners are always put to the test, if need be until the time is up.
-  SearchOptions Affordable = Options.Search;
-  if (!Trials.empty())
-    Affordable.Builds = unsigned(std::min<double>(
-        Affordable.Builds,
-        double(Trials.size()) +
-            std::max(2.0, timeLeft() / std::max(timeOfATrial(), 1e-3))));
   bool InBatches = Given.Build.empty() || Given.Run.empty();
-  std::vector<Trial> Next = nextTrials(Trials, Affordable, InBatches);
-  if (Next.empty() && Trials.size() == 1 &&
-      !nextTrials(Trials, Options.Search, InBatches).empty())
-    return Halt::OutOfTime;
+  // Winners are always put to the test, if need be until the time is up.
+  double Affordable =
+      double(Trials.size()) +
+      std::max(2.0, timeLeft() / std::max(timeOfATrial(), 1e-3));
+  // A budget that has no room for a whole search only ends each part of it.
+  if (!MeansToFinish && !Trials.empty())
+    MeansToFinish = !InBatches && Affordable >= FewestBuilds;
+  SearchOptions Search = Work.Search;
+  if (MeansToFinish.value_or(false))
+    Search.Builds = unsigned(std::min<double>(Search.Builds, Affordable));
+  std::vector<Trial> Next = nextTrials(Trials, Search, InBatches);
   if (Next.empty())
     return Halt::Finished;
   if (Given.Build.empty())
@@ -126,13 +129,25 @@ Progress Tuner::fail(size_t Index, const StepResult &Result) {
   if (Result.End == Ending::Interrupted)
     return Halt::Interrupted;
   if (Result.End == Ending::TimedOut && timeLeft() <= 0)
-    return Halt::OutOfTime;
-  if (isDefault(T))
+    return MadeProgress
+               ? Progress(Halt::OutOfTime)
+               : createStringError(
+                     "the budget is too small for one build with its runs");
+  if (Index == 0 || isDefault(T))
     return createStringError("with no candidate, " + Result.Failure);
   T.Reached = Stage::Rejected;
   T.Failure = Result.Failure;
   copy_if(Result.Culprits, std::back_inserter(T.Culprits),
           [&](const std::string &Name) { return T.Choices.count(Name); });
+  // Failing that, the hotter half is trusted once, and tries again.
+  if (T.Culprits.empty() && Trials[Index - 1].Reached != Stage::Rejected) {
+    std::vector<WorkloadKernel> Kernels = workload();
+    for (const WorkloadKernel &Kernel : reverse(Kernels))
+      if (T.Choices.count(Kernel.Name) &&
+          T.Culprits.size() < T.Choices.size() / 2)
+        T.Culprits.push_back(Kernel.Name);
+  }
+  MadeProgress = true;
   Options.Say("rejected: " + T.Failure);
   return std::nullopt;
 }
@@ -183,6 +198,7 @@ Progress Tuner::build(size_t Index) {
     if (Error E = Work.keepProducts(Index))
       return E;
   }
+  MadeProgress |= Given.Run.empty();
   T.Reached = T.For == Purpose::Restore ? Stage::Done : Stage::Built;
   return std::nullopt;
 }
@@ -218,6 +234,7 @@ Progress Tuner::time(size_t Index) {
     return E;
   T.Seconds += elapsed() - Before;
   T.Reached = Stage::Done;
+  MadeProgress = true;
   return std::nullopt;
 }
 

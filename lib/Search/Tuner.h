@@ -6,7 +6,6 @@
 #define NVPTX_PASSES_SEARCH_TUNER_H
 
 #include "Profile/Record.h"
-#include "Search/Search.h"
 #include "Search/Workspace.h"
 
 namespace nvptx_passes {
@@ -14,7 +13,6 @@ namespace nvptx_passes {
 struct TunerOptions {
   /// Without Build it only times what is built, and without Run it only builds.
   Commands Given;
-  SearchOptions Search;
   /// Timeout is for each command; if it is 0, it follows from the first trial.
   RecordOptions Record;
   /// In seconds; 0 is no limit.

@@ -5,6 +5,7 @@
 #include "Search/Workload.h"
 
 #include "Arch/PTXTarget.h"
+#include "Arch/Registers.h"
 #include "Profile/Compare.h"
 #include "Profile/KernelName.h"
 #include "llvm/ADT/StringMap.h"
@@ -37,6 +38,19 @@ static std::vector<KernelFacts> versionsFor(unsigned SM,
   sort(All, [](auto &A, auto &B) { return keyOf(A) < keyOf(B); });
   All.erase(unique(All, [](auto &A, auto &B) { return keyOf(A) == keyOf(B); }),
             All.end());
+  return All;
+}
+
+static KernelFacts unionOf(ArrayRef<KernelFacts> Versions) {
+  KernelFacts All = Versions[0];
+  for (const KernelFacts &Other : Versions.drop_front()) {
+    append_range(All.Rewrites, Other.Rewrites);
+    append_range(All.Fields, Other.Fields);
+    All.Dimensions |= Other.Dimensions;
+    All.HasLoops |= Other.HasLoops;
+    All.UsesShared |= Other.UsesShared;
+    All.UsesLocalOrConst |= Other.UsesLocalOrConst;
+  }
   return All;
 }
 
@@ -83,12 +97,13 @@ static void addLaunches(WorkloadKernel &Kernel, const BuildRecord &Build) {
                      Shape.Block[0] * Shape.Block[1] * Shape.Block[2]);
       }
     }
+  Kernel.LargestBlock = std::min(Kernel.LargestBlock, MaxBlockThreads);
   Kernel.Agreed.Block = Common.value_or(LaunchShape()).Block;
   Kernel.Agreed.Grid = Common.value_or(LaunchShape()).Grid;
   for (auto [Bit, Size] :
        enumerate(concat<uint32_t>(Kernel.Agreed.Block, Kernel.Agreed.Grid)))
-    Size *= Kernel.Facts[0].Dimensions >> Bit & 1;
-  agreeOnFields(Kernel.Facts[0].Fields, Arguments, Kernel.Agreed);
+    Size *= Kernel.Traits.Dimensions >> Bit & 1;
+  agreeOnFields(Kernel.Traits.Fields, Arguments, Kernel.Agreed);
 }
 
 std::vector<WorkloadKernel> workloadOf(const Trial &Recorded,
@@ -108,13 +123,14 @@ std::vector<WorkloadKernel> workloadOf(const Trial &Recorded,
     WorkloadKernel &Kernel = Kernels.emplace_back();
     Kernel.Name = Times.First->Name;
     Kernel.Share = Times.Total / Total;
-    Kernel.Registers = Times.First->Registers;
+    Kernel.Registers = std::min(Times.First->Registers, MaxRegisters);
     Kernel.Facts = versionsFor(Recorded.Times.Runs[0].SM, ByName[Kernel.Name]);
     Kernel.IsHot =
         MostHot && !Kernel.Facts.empty() && Kernel.Share >= SmallestHotShare;
     if (!Kernel.IsHot)
       continue;
     --MostHot;
+    Kernel.Traits = unionOf(Kernel.Facts);
     addLaunches(Kernel, Recorded.Times);
   }
   return Kernels;

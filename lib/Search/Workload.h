@@ -16,6 +16,8 @@ struct WorkloadKernel {
   /// One for each version that this GPU may run. None if it was not compiled
   /// with the plugin.
   std::vector<KernelFacts> Facts;
+  /// What holds for any of those, as static kernels of one name may differ.
+  KernelFacts Traits;
   uint32_t Registers = 0, LargestBlock = 0;
   /// What all its launches have in common, of all that it reads.
   LaunchGuard Agreed;

@@ -11,6 +11,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <fcntl.h>
+#include <sys/file.h>
 
 using namespace llvm;
 
@@ -61,6 +63,11 @@ Error Workspace::save() const {
     for (auto [Key, Command] : Steps)
       J.attribute(Key, asUTF8(Known.*Command));
     writeRow(J, "keep", map_range(Known.Products, asUTF8));
+    J.attribute("builds", Search.Builds);
+    J.attribute("kernels", Search.HotKernels);
+    J.attribute("specialize", Search.Specialize);
+    J.attribute("assume_block", Search.AssumeBlock);
+    J.attribute("over", IsOver);
     writeObjects(J, "trials", Trials, writeTrial);
   }));
 }
@@ -88,7 +95,12 @@ Error Workspace::load() {
                       [&](auto Step) {
                         return O.map(Step.first, Known.*Step.second);
                       }) &&
-               O.map("keep", Known.Products) && O.map("trials", Trials);
+               O.map("keep", Known.Products) &&
+               mapSmall(O, "builds", Search.Builds) &&
+               mapSmall(O, "kernels", Search.HotKernels) &&
+               O.map("specialize", Search.Specialize) &&
+               O.map("assume_block", Search.AssumeBlock) &&
+               O.map("over", IsOver) && O.map("trials", Trials);
       }))
     return E;
   for (auto [Index, T] : enumerate(Trials)) {
@@ -154,6 +166,14 @@ Expected<Workspace> Workspace::open(StringRef Path, const Commands &Given) {
   } else if (Error E = atFile(Path, sys::fs::create_directory(Path))) {
     return E;
   }
+  // The descriptor stays open on purpose.
+  if (int FD = ::open(W.Path.c_str(), O_RDONLY | O_CLOEXEC);
+      flock(FD, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    return createStringError("another kernel-tune is at work in '" + Path +
+                             "'");
+  if (W.IsOver)
+    return createStringError("the search in '" + Path +
+                             "' is over; remove that folder to start again");
   if (Error E = W.adopt(Given))
     return E;
   if (Error E = W.save())

@@ -6,7 +6,7 @@
 #ifndef NVPTX_PASSES_SEARCH_WORKSPACE_H
 #define NVPTX_PASSES_SEARCH_WORKSPACE_H
 
-#include "Search/Trial.h"
+#include "Search/Search.h"
 
 namespace nvptx_passes {
 
@@ -20,7 +20,8 @@ struct Commands {
 class Workspace {
 public:
   /// Takes up the search in \p Path, or starts one if there is no such folder.
-  /// What \p Given says must be what that search was started with.
+  /// It is then locked until this process ends. What \p Given says must be what
+  /// that search was started with.
   static llvm::Expected<Workspace> open(llvm::StringRef Path,
                                         const Commands &Given);
 
@@ -37,6 +38,9 @@ public:
   llvm::Error restoreProducts(size_t Index) const;
 
   std::vector<Trial> Trials;
+  SearchOptions Search;
+  /// Its result has been written.
+  bool IsOver = false;
 
 private:
   llvm::Error load();

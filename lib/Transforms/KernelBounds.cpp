@@ -36,15 +36,25 @@ static bool movesRegisters(const CallBase &Call) {
       .contains("setmaxnreg");
 }
 
+// In relocatable code, a callee that takes more than its kernel may is an
+// error.
+static bool callsCodeCompiledApart(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  return callsUnknownCode(Call) ||
+         (Callee && !Callee->isDeclaration() &&
+          (!Callee->hasLocalLinkage() || Callee->hasAddressTaken()));
+}
+
 static const char *obstacleToAnyBound(Function &Kernel) {
   if (!compat::ReadsBoundsFromAttributes)
     return "that needs LLVM 21";
   if (Kernel.hasFnAttribute("nvvm.maxnreg") ||
       reachesCall(Kernel, movesRegisters))
     return "it sets its registers itself";
-  // The device linker refuses a callee that takes more than its kernel may.
-  if (reachesCall(Kernel, callsUnknownCode))
+  if (reachesCall(Kernel, callsCodeCompiledApart))
     return "it calls code whose registers are not known";
+  if (mayHaveFixedStack(Kernel))
+    return "its stack is limited, and spills might overflow it";
   return nullptr;
 }
 
@@ -76,7 +86,9 @@ void applyBounds(Function &Kernel, KernelBounds Bounds, PTXTarget Target) {
   unsigned Threads = std::min<uint64_t>(blockBoundOf(Kernel), MaxBlockThreads);
   if (Bounds.Registers)
     Set("nvvm.maxnreg", "registers",
-        std::min(Bounds.Registers, registersForBlock(Target, Threads)),
+        std::max(MinRegisters,
+                 std::min({Bounds.Registers, registerBudgetOf(Kernel),
+                           registersForBlock(Target, Threads)})),
         obstacleToAnyBound(Kernel));
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Rewrites turned on or off for one kernel. The choices are kept in the module,
-// by name, so they reach every pass and do not tell twins apart.
+// by name, so they reach every pass.
 
 #ifndef NVPTX_PASSES_TRANSFORMS_KERNELCHOICES_H
 #define NVPTX_PASSES_TRANSFORMS_KERNELCHOICES_H

@@ -22,12 +22,15 @@ static bool mayCopy(const Function &F) {
          !F.getName().starts_with("__internal_") && all_of(F, canDuplicate);
 }
 
-// The inliner favours the last call of an internal function, so a copy is
-// internal only if its original is.
+static constexpr StringLiteral CopyMark = "nvptx-passes.own";
+
+// The inliner favours the last call of an internal function, so until it has
+// run a copy is internal only if its original is.
 static Function *copyOf(Function &F) {
   ValueToValueMapTy Map;
   Function *Copy = CloneFunction(&F, Map);
-  Copy->setName(F.getName() + "_own");
+  Copy->setName(F.getName() + ".own");
+  Copy->addFnAttr(CopyMark);
   Copy->setComdat(nullptr);
   if (!F.hasLocalLinkage())
     Copy->setLinkage(GlobalValue::LinkOnceODRLinkage);
@@ -53,6 +56,12 @@ void copySharedCallees(ArrayRef<Function *> Kernels) {
       }
       Own.insert(Callee);
     }
+}
+
+void hideCopiedCallees(Module &M) {
+  for (Function &F : M)
+    if (F.hasFnAttribute(CopyMark))
+      F.setLinkage(GlobalValue::InternalLinkage);
 }
 
 } // namespace nvptx_passes

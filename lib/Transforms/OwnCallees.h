@@ -14,6 +14,9 @@ namespace nvptx_passes {
 /// Calls through pointers, and of libdevice, stay as they are.
 void copySharedCallees(llvm::ArrayRef<llvm::Function *> Kernels);
 
+/// Makes those copies internal, once LLVM has inlined what it will.
+void hideCopiedCallees(llvm::Module &M);
+
 } // namespace nvptx_passes
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "Transforms/Rewrites.h"
 
+#include "Analysis/Reach.h"
 #include "IR/DeviceModule.h"
 #include "IR/Diagnostics.h"
 #include "IR/TargetOf.h"
@@ -91,6 +92,12 @@ PreservedAnalyses RewriteRunner::run(Module &M,
   auto NamedInAssembly = [&]() -> const AssemblyNames & {
     return Names ? *Names : Names.emplace(M);
   };
+  std::optional<DenseSet<const Function *>> Recursive;
+  auto IsRecursive = [&](const Function &F) {
+    if (!Recursive)
+      Recursive = recursiveFunctions(M);
+    return Recursive->contains(&F);
+  };
   std::vector<DenseSet<Function *>> Settled(std::size(Table));
   bool Changed = Now == Place::BeforeCodeGen && noteBuiltInAtomics(M);
   RewriteSet Due = Offered;
@@ -100,11 +107,22 @@ PreservedAnalyses RewriteRunner::run(Module &M,
     SmallVector<Function *> Rewritten;
     for (Function &F : M) {
       // A rewrite has added this one.
-      if (!F.isDeclaration() && !Wanted.contains(&F))
+      if (!F.isDeclaration() && !Wanted.contains(&F)) {
         Wanted = choicesByFunction(M, Chosen);
+        Recursive.reset();
+      }
       if (!Due[Row] || F.isDeclaration() || !Wanted[&F].Rewrites[Row] ||
           (F.hasOptNone() && R.Kind != RewriteKind::Repair))
         continue;
+      if (R.Kind == RewriteKind::CostsRegisters && IsRecursive(F)) {
+        if (Now == Place::BeforeCodeGen)
+          remarkMissed(
+              TunePassName, "Recursive", F,
+              {named("Function", F),
+               " gets no rewrite that costs "
+               "registers: it is recursive, and its stack is limited"});
+        continue;
+      }
       RewriteContext Context{Wanted[&F],
                              FAM,
                              Probe,

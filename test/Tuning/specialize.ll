@@ -94,3 +94,16 @@ again:
 end:
   ret void
 }
+
+; Constants that the back end or ptxas would refuse, on a path that a launch need not take.
+; RUN: %llc -mcpu=sm_90 -mattr=+ptx80 %s -o - -pass-remarks=ptx-tune 2> %t.log \
+; RUN:   -ptx-passes='ptx-kernel<name=refused;arg0=1;arg1=16;block=48x1x1>,ptx-default<max-block=256>' | %ptxas-verify
+; RUN: grep "'refused' has a copy for block=48x1x1, arg1=16$" %t.log
+define ptx_kernel void @refused(i64 %texture, i32 %barrier, ptr %out) {
+  %texel = call {i32, i32, i32, i32} @llvm.nvvm.tex.unified.1d.v4s32.s32(i64 %texture, i32 0)
+  %threads = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+  call void @llvm.nvvm.barrier.sync.cnt(i32 %barrier, i32 %threads)
+  store {i32, i32, i32, i32} %texel, ptr %out
+  ret void
+}
+declare void @llvm.nvvm.barrier.sync.cnt(i32, i32)

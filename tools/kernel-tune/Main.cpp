@@ -108,7 +108,6 @@ static bool readTime(StringRef Text, double &Seconds) {
 
 static const char *readOptions(TunerOptions &How) {
   How.Given = {Build, Run, Check, Keep};
-  How.Search = {Builds, Kernels, !NoSpecialize, AssumeBlock};
   How.Record.Cupti = Cupti;
   How.Record.Lock = Exclusive;
   How.Record.Concurrent = true;
@@ -122,6 +121,11 @@ static const char *readOptions(TunerOptions &How) {
            "place";
   if (Run.empty() && !Check.empty())
     return "--check goes with --run";
+  if (Build.empty() &&
+      (Builds.getNumOccurrences() || Kernels.getNumOccurrences() ||
+       NoSpecialize || AssumeBlock))
+    return "--builds, --kernels, --no-specialize and --assume-block go with "
+           "--build";
   if (Builds < FewestBuilds || !Rounds || !Kernels)
     return "--builds must be at least 5, and --rounds and --kernels at least 1";
   if (Output.empty() || (Output == "-" && WorkFolder.empty()))
@@ -132,8 +136,12 @@ static const char *readOptions(TunerOptions &How) {
   return nullptr;
 }
 
-static Error finish(const Workspace &Work, const SearchOptions &Search) {
-  std::vector<Verdict> Verdicts = verdictsOf(Work.Trials, Search);
+static Error finish(Workspace &Work) {
+  std::vector<Verdict> Verdicts;
+  if (Error E = verdictsOf(Work.Trials, Work.Search).moveInto(Verdicts))
+    return createStringError(toString(std::move(E)) + "\n'" + Output +
+                             "' is as it was, and the logs are in '" +
+                             Work.path() + "'");
   TuningFile File = tuningFileOf(Verdicts);
   if (const std::vector<RunRecord> &Runs = Work.Trials[0].Times.Runs;
       !Runs.empty())
@@ -143,20 +151,20 @@ static Error finish(const Workspace &Work, const SearchOptions &Search) {
   printVerdicts(Output == "-" ? errs() : outs(), Verdicts);
   outs().flush();
   say("wrote '" + Output + "' after " + Twine(Work.Trials.size()) + " builds");
-  return WorkFolder.empty() ? Work.remove() : Error::success();
+  Work.IsOver = true;
+  return WorkFolder.empty() ? Work.remove() : Work.save();
 }
 
-static int conclude(Halt Why, const Workspace &Work, const TunerOptions &How) {
+static int conclude(Halt Why, Workspace &Work) {
   std::string Folder = "'" + Work.path() + "'";
   if (Why == Halt::Finished)
-    return This.exitCode(finish(Work, How.Search));
+    return This.exitCode(finish(Work));
   if (Why == Halt::NeedsBuild || Why == Halt::NeedsRun)
     say("take " + Folder + " to the " +
         (Why == Halt::NeedsRun ? "GPU, and go on with --run"
                                : "compiler, and go on with --build"));
   else
-    say(Twine(Why == Halt::OutOfTime ? "the budget is too small to finish"
-                                     : "interrupted") +
+    say(Twine(Why == Halt::OutOfTime ? "the time is up" : "interrupted") +
         "; the same command goes on from " + Folder +
         ". Until then, what is built may be a candidate");
   return Why == Halt::Interrupted ? 128 + Interrupt : ExitUnfinished;
@@ -185,9 +193,11 @@ int main(int Argc, char **Argv) {
     return This.exitCode(Work.takeError());
   if (any_of(Work->Trials, [](const Trial &T) { return T.isFinished(); }))
     say("going on with the search in '" + Work->path() + "'");
+  if (!Build.empty())
+    Work->Search = {Builds, Kernels, !NoSpecialize, AssumeBlock};
   Expected<Halt> Why = tune(*Work, How);
   if (Why)
-    return conclude(*Why, *Work, How);
+    return conclude(*Why, *Work);
   // There is nothing to go on from.
   if (WorkFolder.empty() && !Build.empty() &&
       (Work->Trials.empty() || !Work->Trials[0].isFinished()))

@@ -5,6 +5,7 @@
 // unrolling them.
 
 #include "Analysis/Costs.h"
+#include "Analysis/Reach.h"
 #include "IR/Diagnostics.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/Tidy.h"
@@ -60,6 +61,12 @@ bool unrollInnerLoops(Function &F, RewriteContext &Context) {
   for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
     if (L->isInnermost() && mayChooseUnrolling(*L))
       Headers.push_back(L->getHeader());
+  if (!Headers.empty() && Factor > 1 && mayHaveFixedStack(F)) {
+    remarkMissed(TunePassName, "NotUnrolledByFactor", F,
+                 {"no loop in ", named("Function", F),
+                  " is unrolled: its stack may be limited"});
+    return false;
+  }
   for (BasicBlock *Header : Headers) {
     if (!unrollOne(*FAM.getResult<LoopAnalysis>(F).getLoopFor(Header), Factor,
                    FAM))

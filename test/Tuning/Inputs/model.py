@@ -6,8 +6,8 @@ model.py run ITEM...: runs them on the mock GPU.
 model.py check ITEM...
 
 An item is KERNEL:WORD:EFFECT, and holds while the kernel's choice has a word that begins with WORD. The effect
-is a factor on its time, such as 0.8, or nobuild, crash, hang, fault, refuse or wrong. lucky makes it twice as fast in one
-build only. The word `other` stands for a guard that fails. Items without a colon go to mock-program, before the launches.
+is a factor on its time, such as 0.8, or nobuild, crash, hang, fault, refuse or wrong. The word `other` stands for a guard that
+fails, @3. for the third build, and @3.2. for its second run.
 """
 
 import json
@@ -27,19 +27,19 @@ if step == "build":
     with open("builds", "a") as log:
         print(*(f"{name}={';'.join(words)}" for name, words in built.items()), file=log)
 choices = json.loads(Path("app.json").read_text())
+builds = len(Path("builds").read_text().splitlines()) if Path("builds").exists() else 0
+runs = int(Path("runs").read_text()) + (step == "run") if step != "build" and Path("runs").exists() else 0
+Path("runs").write_text(str(runs))
 
 
 def effects(kernel):
     words = choices.get(kernel, [])
     if any(word.endswith("x65535") for word in words):
         words = ["other", *(word for word in words if not word.startswith(GUARD))]
-    for name, start, effect in (item.split(":") for item in items if item.count(":") == 2):
+    words = [*words, f"@{builds}.{runs}."]
+    for name, start, effect in (item.split(":") for item in items):
         if name == kernel and (not start or any(word.startswith(start) for word in words)):
             yield effect
-
-
-def is_lucky():
-    return len(Path("builds").read_text().splitlines()) == 2
 
 
 everything = {effect for kernel in MICROSECONDS for effect in effects(kernel)}
@@ -54,7 +54,7 @@ if step == "run":
                 verb = effect
             elif effect[0].isdigit():
                 time *= float(effect)
-            else:
-                time *= {"hang": -1, "lucky": 0.5 if is_lucky() else 1}.get(effect, 1)
+            elif effect == "hang":
+                time = -1
         script += [f"args:{ARGUMENTS.get(kernel, '')}", f"{verb}:{round(time)}:{kernel}:3", "sync"]
     os.execvp("mock-program", ["mock-program", *script])
