@@ -68,8 +68,11 @@ static void judge(Verdict &V, const Climb &C, const Standing &S) {
     V.Note = "its best candidate could not be timed again";
   if (!Winner.empty() && !(LostGuard && hasGuard(Winner)) && !Take(Confirmed))
     V.Note = "its best candidate did not win a second time";
+  bool WasBlamed = any_of(S.Trials, [&](const Trial &T) {
+    return T.For == Purpose::Confirm && is_contained(T.Culprits, Name);
+  });
   // The winner may owe its place to luck.
-  if (Winner != StockMove)
+  if (Winner != StockMove && !WasBlamed)
     Take(Stock);
 
   if (auto Ratio = S.speedUp(Stock, Chosen, V.Kernel))
