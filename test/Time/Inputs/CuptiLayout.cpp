@@ -9,7 +9,7 @@ using namespace nvptx_passes::cupti;
 
 #define SAME(Ours, Mine, Theirs, Field)                                        \
   static_assert(offsetof(Ours, Mine) == offsetof(Theirs, Field) &&             \
-                sizeof(Ours::Mine) == sizeof(Theirs::Field))
+                sizeof(Ours::Mine) == sizeof(decltype(Theirs::Field)))
 
 template <class Record> constexpr bool agrees() {
   SAME(KernelActivity, Kind, Record, kind);

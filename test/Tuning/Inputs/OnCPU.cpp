@@ -12,15 +12,15 @@ struct Triple {
 static Triple threadIdx, blockIdx, blockDim, gridDim;
 
 #define AXIS(Register, Source, Axis)                                           \
-  extern "C" unsigned read##Register##Axis() { return Source.Axis; }
+  extern "C" unsigned read##Register##Axis() { return (Source).Axis; }
 #define REGISTER(Name, Source)                                                 \
   AXIS(Name, Source, x) AXIS(Name, Source, y) AXIS(Name, Source, z)
-// NOLINTBEGIN(bugprone-macro-parentheses)
 REGISTER(tid, threadIdx)
 REGISTER(ctaid, blockIdx)
 REGISTER(ntid, blockDim)
 REGISTER(nctaid, gridDim)
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define KERNEL(Name)                                                           \
   extern "C" void Name(unsigned *, Shape, int);                                \
   static void Name##Source
