@@ -19,7 +19,7 @@ using namespace llvm::PatternMatch;
 namespace nvptx_passes {
 
 static constexpr StringLiteral NeverWrittenMark = "nvptx-passes.never-written";
-static constexpr unsigned DeepestCall = 3;
+static constexpr unsigned DeepestCallee = 3;
 
 static bool keepsOnlyLowBits(User *U) {
   constexpr unsigned LowBits = 12;
@@ -81,7 +81,7 @@ static void noteCall(CallBase &Call, Use &U, AddressUses &Uses,
              (Callee && Callee->getName() == "vprintf")) {
     // The attributes say it all.
   } else if (Callee && Callee->hasExactDefinition() &&
-             Index < Callee->arg_size() && Depth != DeepestCall) {
+             Index < Callee->arg_size() && Depth != DeepestCallee) {
     AddressUses Inside = walk(*Callee->getArg(Index), Depth + 1);
     Uses.Escapes |= Inside.Escapes;
     Uses.IsTested |= Inside.IsTested;

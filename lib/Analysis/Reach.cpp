@@ -20,7 +20,7 @@ static Function *namedCallee(const CallBase &Call) {
       Call.getCalledOperand()->stripPointerCastsAndAliases());
 }
 
-static bool isAddressTaken(const Function &F) {
+bool isAddressTaken(const Function &F) {
   return F.hasAddressTaken(nullptr, false, true, /*IngoreLLVMUsed=*/true);
 }
 

@@ -11,6 +11,9 @@
 
 namespace nvptx_passes {
 
+/// A mention in llvm.used does not count.
+bool isAddressTaken(const llvm::Function &F);
+
 /// \p Roots and all that they may call. A call through a pointer, or of code
 /// that the module does not show, may reach any function whose address is
 /// taken.

@@ -8,6 +8,7 @@
 #include "Analysis/Twins.h"
 
 #include "Analysis/AssemblyNames.h"
+#include "Analysis/Reach.h"
 #include "Analysis/Shape.h"
 #include "IR/Compat.h"
 #include "IR/DeviceModule.h"
@@ -76,10 +77,6 @@ private:
 TwinFinder::TwinFinder(Module &M)
     : M(M), LibraryInfo(compat::tripleOf(M)), Shapes(M), Kernels(kernelsOf(M)),
       Assembly(M) {}
-
-static bool isAddressTaken(const Function &F) {
-  return F.hasAddressTaken(nullptr, false, true, /*IngoreLLVMUsed=*/true);
-}
 
 bool TwinFinder::isAddressUsed(const Function &Kernel) const {
   return any_of(Kernel.users(), IsaPred<Instruction>) ||

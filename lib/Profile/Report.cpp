@@ -13,8 +13,8 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static constexpr JSONFormat Format{"kernel-time", 1, "a report of kernel-time",
-                                   "report"};
+static constexpr JSONFormat ReportFormat{"kernel-time", 1,
+                                         "a report of kernel-time", "report"};
 static constexpr StringLiteral Endings[] = {"exited", "cut-short", "timed-out",
                                             "interrupted"};
 
@@ -103,7 +103,7 @@ static void writeBuild(json::OStream &J, const BuildRecord &Build) {
 }
 
 std::string TimeReport::toJSON() const {
-  return Format.text([&](json::OStream &J) {
+  return ReportFormat.text([&](json::OStream &J) {
     J.attribute("label", asUTF8(Label));
     writeObjects(J, "builds", Builds, writeBuild);
   });
@@ -181,7 +181,7 @@ static bool fromJSON(const json::Value &V, BuildRecord &Out, json::Path P) {
 
 Expected<TimeReport> TimeReport::read(StringRef Path) {
   TimeReport Report;
-  if (Error E = Format.read(Path, [&](json::ObjectMapper &O) {
+  if (Error E = ReportFormat.read(Path, [&](json::ObjectMapper &O) {
         return O.map("label", Report.Label) && O.map("builds", Report.Builds);
       }))
     return E;

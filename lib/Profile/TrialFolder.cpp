@@ -16,8 +16,8 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static constexpr JSONFormat Format{"kernel-facts", 1,
-                                   "a description of kernels", "facts"};
+static constexpr JSONFormat FactsFormat{"kernel-facts", 1,
+                                        "a description of kernels", "facts"};
 static constexpr std::pair<StringLiteral, std::string KernelFacts::*> Texts[] =
     {{"symbol", &KernelFacts::Symbol},
      {"arch", &KernelFacts::Architecture},
@@ -53,7 +53,7 @@ static bool fromJSON(const json::Value &V, FieldFacts &Out, json::Path P) {
           reject(P, "expected 1 to 8 bytes"));
 }
 
-static void writeKernel(json::OStream &J, const KernelFacts &Kernel) {
+static void writeFacts(json::OStream &J, const KernelFacts &Kernel) {
   for (auto [Key, Text] : Texts)
     J.attribute(Key, asUTF8(Kernel.*Text));
   for (auto [Key, Trait] : Traits)
@@ -72,8 +72,8 @@ static bool fromJSON(const json::Value &V, KernelFacts &Out, json::Path P) {
 }
 
 Error TrialFolder::addFacts(ArrayRef<KernelFacts> Kernels) const {
-  std::string Text = Format.text([&](json::OStream &J) {
-    writeObjects(J, "kernels", Kernels, writeKernel);
+  std::string Text = FactsFormat.text([&](json::OStream &J) {
+    writeObjects(J, "kernels", Kernels, writeFacts);
   });
   return writeFileWhole(
       factsFolder() + "/" + utohexstr(xxh3_64bits(Text)) + ".json", Text);
@@ -91,7 +91,7 @@ Expected<std::vector<KernelFacts>> TrialFolder::readFacts() const {
     return createFileError(factsFolder(), EC);
   std::vector<KernelFacts> All, OfModule;
   for (const std::string &File : Files) {
-    if (Error E = Format.read(File, [&](json::ObjectMapper &O) {
+    if (Error E = FactsFormat.read(File, [&](json::ObjectMapper &O) {
           return O.map("kernels", OfModule);
         }))
       return E;

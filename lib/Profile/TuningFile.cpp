@@ -13,7 +13,8 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static constexpr JSONFormat Format{"kernel-tune", 1, "a tuning file", "tuning"};
+static constexpr JSONFormat TuningFormat{"kernel-tune", 1, "a tuning file",
+                                         "tuning"};
 
 static void writeEntry(json::OStream &J, const TuningEntry &Entry) {
   J.attribute("name", asUTF8(kernelName(Entry.Symbol)));
@@ -34,7 +35,7 @@ static void writeEntry(json::OStream &J, const TuningEntry &Entry) {
 }
 
 std::string TuningFile::toJSON() const {
-  return Format.text([&](json::OStream &J) {
+  return TuningFormat.text([&](json::OStream &J) {
     if (!Device.empty())
       J.attribute("device", asUTF8(Device));
     writeObjects(J, "kernels", Kernels, writeEntry);
@@ -53,7 +54,7 @@ static bool fromJSON(const json::Value &V, TuningEntry &Out, json::Path P) {
 
 Expected<TuningFile> TuningFile::read(StringRef Path) {
   TuningFile File;
-  if (Error E = Format.read(Path, [&](json::ObjectMapper &O) {
+  if (Error E = TuningFormat.read(Path, [&](json::ObjectMapper &O) {
         return O.map("kernels", File.Kernels);
       }))
     return E;

@@ -11,20 +11,20 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static constexpr StringLiteral RecordName = "nvptx-passes.changes";
+static constexpr StringLiteral LogRecord = "nvptx-passes.changes";
 
-void startChangeLog(Module &M) { M.getOrInsertNamedMetadata(RecordName); }
+void startChangeLog(Module &M) { M.getOrInsertNamedMetadata(LogRecord); }
 
 void noteChanges(StringRef Rewrite, ArrayRef<Function *> Changed) {
-  if (Changed.empty() || !Changed[0]->getParent()->getNamedMetadata(RecordName))
+  if (Changed.empty() || !Changed[0]->getParent()->getNamedMetadata(LogRecord))
     return;
   for (Function *F : functionsReaching(Changed))
-    addTextRecord(*F->getParent(), RecordName, {F->getName(), Rewrite});
+    addTextRecord(*F->getParent(), LogRecord, {F->getName(), Rewrite});
 }
 
 StringMap<std::set<std::string>> readChangeLog(const Module &M) {
   StringMap<std::set<std::string>> Log;
-  for (auto [Name, Rewrite] : textRecords<2>(M, RecordName))
+  for (auto [Name, Rewrite] : textRecords<2>(M, LogRecord))
     Log[Name].emplace(Rewrite);
   return Log;
 }

@@ -15,11 +15,11 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static constexpr StringLiteral RecordName = "nvptx-passes.choices";
+static constexpr StringLiteral ChoicesRecord = "nvptx-passes.choices";
 
 void recordRewriteChoice(Module &M, StringRef Name,
                          const RewriteChoice &Choice) {
-  addTextRecord(M, RecordName,
+  addTextRecord(M, ChoicesRecord,
                 {Name, join(namesOf(Choice.On), ";"),
                  join(namesOf(Choice.Off), ";"), utostr(Choice.Unroll),
                  join(Choice.Guard.parameters(), ";")});
@@ -48,13 +48,13 @@ DenseMap<Function *, FunctionChoice> choicesByFunction(Module &M,
   DenseMap<Function *, FunctionChoice> Result;
   for (Function &F : M)
     Result[&F].Rewrites = Default;
-  if (!M.getNamedMetadata(RecordName))
+  if (!M.getNamedMetadata(ChoicesRecord))
     return Result;
 
   MapVector<Function *, FunctionChoice> Wishes;
   for (Function *Kernel : kernelsOf(M))
     Wishes[Kernel].Rewrites = Default;
-  for (auto [Name, On, Off, Unroll, Guard] : textRecords<5>(M, RecordName))
+  for (auto [Name, On, Off, Unroll, Guard] : textRecords<5>(M, ChoicesRecord))
     if (Function *F = M.getFunction(Name))
       Wishes[F] = {settingsIn(Unroll, Guard),
                    (Default | rewritesIn(On)) & ~rewritesIn(Off)};

@@ -12,7 +12,7 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static constexpr StringLiteral RecordName = "nvptx-passes.origin";
+static constexpr StringLiteral OriginRecord = "nvptx-passes.origin";
 
 // Those that clang's flags set.
 static constexpr std::pair<char, bool PipelineTuningOptions::*> Switches[] = {
@@ -33,18 +33,18 @@ void recordOrigin(Module &M, OptimizationLevel Level,
       Letters += Letter;
   std::string Pipeline =
       "default<O" + std::to_string(Level.getSpeedupLevel()) + ">";
-  addTextRecord(M, RecordName, {Bitcode, Pipeline, Letters});
+  addTextRecord(M, OriginRecord, {Bitcode, Pipeline, Letters});
 }
 
 bool isTunedInPipeline(const Module &M) {
-  return M.getNamedMetadata(RecordName) != nullptr;
+  return M.getNamedMetadata(OriginRecord) != nullptr;
 }
 
 std::optional<Origin> takeOrigin(Module &M) {
-  auto Records = textRecords<3>(M, RecordName);
+  auto Records = textRecords<3>(M, OriginRecord);
   if (Records.empty())
     return std::nullopt;
-  M.getNamedMetadata(RecordName)->clearOperands();
+  M.getNamedMetadata(OriginRecord)->clearOperands();
   auto [Bitcode, Pipeline, Letters] = Records[0];
   if (Bitcode.empty())
     return std::nullopt;

@@ -67,7 +67,7 @@ static const char *findLoops(AllocaInst &Array, ScalarEvolution &SE,
         auto *L = const_cast<Loop *>(Counter->getLoop());
         if (!hasFewRounds(*L, SE))
           Obstacle = "a loop over it has no fixed length";
-        else if (userLimitedUnrolling(*L) || !canDuplicate(*L))
+        else if (userLimitedUnrolling(*L) || !canDuplicateLoop(*L))
           Obstacle = "a loop over it must not be unrolled";
         Loops.insert(L);
       }

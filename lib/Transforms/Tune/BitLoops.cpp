@@ -38,7 +38,7 @@ struct BitExit {
     Reaches, ///< Of x <<= 1 from a power of two: it is at least Bound.
     SignedReaches,
   } Kind;
-  const Recurrence *Of;
+  const BitRecurrence *Of;
   /// Whether the value for the next round is tested.
   bool TestsNext;
   unsigned Log = 0;
@@ -47,7 +47,7 @@ struct BitExit {
 
 } // namespace
 
-static std::optional<BitExit> exitOn(const Recurrence &R, Value *Tested,
+static std::optional<BitExit> exitOn(const BitRecurrence &R, Value *Tested,
                                      Value *Condition, bool ExitsIf,
                                      const Loop &L) {
   auto Exit = [&](BitExit::KindT Kind, unsigned Log = 0, Value *To = nullptr) {
@@ -55,7 +55,7 @@ static std::optional<BitExit> exitOn(const Recurrence &R, Value *Tested,
   };
   // Where the loop could be endless, the language must forbid that.
   bool Ends = isMustProgress(&L);
-  bool GoesDown = R.shiftsRight(), GoesUp = R.Kind == Recurrence::ShiftsLeft;
+  bool GoesDown = R.shiftsRight(), GoesUp = R.Kind == BitRecurrence::ShiftsLeft;
   if (GoesDown && Ends && match(Condition, m_Trunc(m_Specific(Tested))))
     return Exit(ExitsIf ? BitExit::EndBitSet : BitExit::EndBitClear);
 
@@ -89,7 +89,7 @@ static std::optional<BitExit> exitOn(const Recurrence &R, Value *Tested,
   ConstantRange Last = ConstantRange::makeExactICmpRegion(Predicate, *Number);
   const APInt &From = Last.getLower(), &To = Last.getUpper();
   if (From.isZero() && To.isOne() &&
-      (GoesUp || R.Kind == Recurrence::ClearsLowest))
+      (GoesUp || R.Kind == BitRecurrence::ClearsLowest))
     return Exit(BitExit::NoBitLeft);
   if (GoesUp && Ends && From.isSignMask() && To.isZero())
     return Exit(BitExit::EndBitSet);
@@ -99,7 +99,7 @@ static std::optional<BitExit> exitOn(const Recurrence &R, Value *Tested,
     return std::nullopt;
   if (From.isSignMask())
     return Exit(BitExit::SignedBelow, To.logBase2());
-  if (From.isZero() && (Ends || R.Kind == Recurrence::ShiftsRight))
+  if (From.isZero() && (Ends || R.Kind == BitRecurrence::ShiftsRight))
     return Exit(BitExit::Below, To.logBase2());
   return std::nullopt;
 }
@@ -107,7 +107,7 @@ static std::optional<BitExit> exitOn(const Recurrence &R, Value *Tested,
 // How often the loop goes back to its start.
 static Value *countRepeats(const BitExit &Exit, IRBuilderBase &B,
                            const DominatorTree &DT) {
-  const Recurrence &R = *Exit.Of;
+  const BitRecurrence &R = *Exit.Of;
   Type *Ty = R.Phi->getType();
   auto Number = [&](uint64_t N) { return ConstantInt::get(Ty, N); };
   auto Zeros = [&](Intrinsic::ID Side, Value *X) {
@@ -119,7 +119,7 @@ static Value *countRepeats(const BitExit &Exit, IRBuilderBase &B,
   auto Less = [&](Value *Count, unsigned By) {
     return B.CreateBinaryIntrinsic(Intrinsic::usub_sat, Count, Number(By));
   };
-  if (R.Kind == Recurrence::ClearsLowest) {
+  if (R.Kind == BitRecurrence::ClearsLowest) {
     Value *Count = B.CreateUnaryIntrinsic(Intrinsic::ctpop, R.Start);
     SimplifyQuery Query(R.Phi->getDataLayout(), &DT, nullptr, R.Phi);
     return isKnownNonZero(R.Start, Query)
@@ -173,16 +173,17 @@ static bool keepLastRound(Loop &L, RewriteContext &Context) {
       !match(Branch, m_Br(m_Value(Condition), IfTrue, IfFalse)) ||
       IfTrue == IfFalse)
     return false;
-  SmallVector<Recurrence> Variables = recurrencesOf(L);
+  SmallVector<BitRecurrence> Variables = recurrencesOf(L);
   bool ExitsIf = IfTrue != &Body;
   std::optional<BitExit> Exit;
-  for (const Recurrence &R : Variables)
+  for (const BitRecurrence &R : Variables)
     for (Value *Tested : {cast<Value>(R.Phi), cast<Value>(R.Next)})
       if (!Exit)
         Exit = exitOn(R, Tested, Condition, ExitsIf, L);
   // What is left after some of the bits are cleared has no short form.
-  if (any_of(Variables, [&](const Recurrence &R) {
-        return R.Kind == Recurrence::ClearsLowest && (!Exit || Exit->Of != &R);
+  if (any_of(Variables, [&](const BitRecurrence &R) {
+        return R.Kind == BitRecurrence::ClearsLowest &&
+               (!Exit || Exit->Of != &R);
       }))
     return false;
 
@@ -191,7 +192,7 @@ static bool keepLastRound(Loop &L, RewriteContext &Context) {
   if (Exit) {
     Repeats =
         countRepeats(*Exit, B, Context.FAM.getResult<DominatorTreeAnalysis>(F));
-  } else if (any_of(Variables, [](const Recurrence &R) { return R.Word; })) {
+  } else if (any_of(Variables, [](const BitRecurrence &R) { return R.Word; })) {
     auto &SE = Context.FAM.getResult<ScalarEvolutionAnalysis>(F);
     const SCEV *Count = SE.getBackedgeTakenCount(&L);
     auto Expander = compat::expanderFor<SCEVExpander>(SE);
@@ -208,9 +209,9 @@ static bool keepLastRound(Loop &L, RewriteContext &Context) {
          {"a loop over the bits of a word in ", named("Function", F),
           " takes a few instructions"});
   SmallVector<std::pair<Instruction *, Value *>> Values;
-  for (const Recurrence &R : Variables) {
+  for (const BitRecurrence &R : Variables) {
     // The last round finds only the highest bit, or none.
-    if (R.Kind == Recurrence::ClearsLowest) {
+    if (R.Kind == BitRecurrence::ClearsLowest) {
       Values.push_back({R.Phi, Exit->TestsNext
                                    ? highestBit(R.Start, B)
                                    : Constant::getNullValue(R.Phi->getType())});
@@ -218,7 +219,7 @@ static bool keepLastRound(Loop &L, RewriteContext &Context) {
       continue;
     }
     Values.push_back({R.Phi, valueAfter(R, Repeats, B)});
-    if (R.Kind == Recurrence::SumsBits && Exit &&
+    if (R.Kind == BitRecurrence::SumsBits && Exit &&
         Exit->Kind == BitExit::Below && Exit->Of->Phi == R.Shifted &&
         Exit->Log + Exit->TestsNext <= 1)
       Values.push_back({R.Next, sumOfAllBits(R, B)});

@@ -20,28 +20,29 @@ static bool isWord(const Value &V) {
          V.getType()->getIntegerBitWidth() <= 64;
 }
 
-static std::optional<Recurrence> simpleRecurrence(PHINode &Phi, const Loop &L) {
+static std::optional<BitRecurrence> simpleRecurrence(PHINode &Phi,
+                                                     const Loop &L) {
   auto *Next =
       dyn_cast<Instruction>(Phi.getIncomingValueForBlock(L.getHeader()));
   if (!isWord(Phi) || !Next || !L.contains(Next))
     return std::nullopt;
-  Recurrence R{Recurrence::Counts, &Phi,
-               Phi.getIncomingValueForBlock(L.getLoopPredecessor()), Next};
+  BitRecurrence R{BitRecurrence::Counts, &Phi,
+                  Phi.getIncomingValueForBlock(L.getLoopPredecessor()), Next};
   auto Self = m_Specific(&Phi);
   if (match(Next, m_c_And(Self, m_Add(Self, m_AllOnes()))))
-    R.Kind = Recurrence::ClearsLowest;
+    R.Kind = BitRecurrence::ClearsLowest;
   else if (match(Next, m_Shl(Self, m_One())))
-    R.Kind = Recurrence::ShiftsLeft;
+    R.Kind = BitRecurrence::ShiftsLeft;
   else if (match(Next, m_LShr(Self, m_One())))
-    R.Kind = Recurrence::ShiftsRight;
+    R.Kind = BitRecurrence::ShiftsRight;
   else if (match(Next, m_AShr(Self, m_One())))
-    R.Kind = Recurrence::ShiftsSign;
+    R.Kind = BitRecurrence::ShiftsSign;
   else if (match(Next, m_c_Add(Self, m_Value(R.Step))))
-    R.Kind =
-        L.isLoopInvariant(R.Step) ? Recurrence::Counts : Recurrence::SumsBits;
+    R.Kind = L.isLoopInvariant(R.Step) ? BitRecurrence::Counts
+                                       : BitRecurrence::SumsBits;
   else if (match(Next, m_c_Or(m_Shl(Self, m_One()), m_Value(R.Step))) ||
            match(Next, m_c_Add(m_Shl(Self, m_One()), m_Value(R.Step))))
-    R.Kind = Recurrence::AppendsBits;
+    R.Kind = BitRecurrence::AppendsBits;
   else
     return std::nullopt;
   return R;
@@ -61,36 +62,38 @@ static Value *lowestBitOf(Value *V) {
                                                             : nullptr;
 }
 
-static bool findWord(Recurrence &R, ArrayRef<Recurrence> All, const Loop &L) {
+static bool findWord(BitRecurrence &R, ArrayRef<BitRecurrence> All,
+                     const Loop &L) {
   Value *Source = lowestBitOf(R.Step), *Word = nullptr, *Index = nullptr;
   if (!Source || !isWord(*Source))
     return false;
   bool IsIndexed =
       match(Source, m_Shr(m_Value(Word), m_ZExtOrSelf(m_Value(Index)))) &&
       L.isLoopInvariant(Word);
-  for (const Recurrence &Other : All)
+  for (const BitRecurrence &Other : All)
     if (Source == Other.Phi && Other.shiftsRight()) {
       R.Word = Other.Start;
       R.Shifted = Other.Phi;
-      R.IsWordSigned = Other.Kind == Recurrence::ShiftsSign;
+      R.IsWordSigned = Other.Kind == BitRecurrence::ShiftsSign;
     } else if (IsIndexed && Index == Other.Phi &&
-               Other.Kind == Recurrence::Counts &&
+               Other.Kind == BitRecurrence::Counts &&
                match(Other.Start, m_Zero()) && match(Other.Step, m_One())) {
       R.Word = Word;
     }
   return R.Word;
 }
 
-SmallVector<Recurrence> recurrencesOf(const Loop &L) {
-  SmallVector<Recurrence> All;
+SmallVector<BitRecurrence> recurrencesOf(const Loop &L) {
+  SmallVector<BitRecurrence> All;
   for (PHINode &Phi : L.getHeader()->phis()) {
-    std::optional<Recurrence> R = simpleRecurrence(Phi, L);
+    std::optional<BitRecurrence> R = simpleRecurrence(Phi, L);
     if (!R)
       return {};
     All.push_back(*R);
   }
-  for (Recurrence &R : All)
-    if ((R.Kind == Recurrence::SumsBits || R.Kind == Recurrence::AppendsBits) &&
+  for (BitRecurrence &R : All)
+    if ((R.Kind == BitRecurrence::SumsBits ||
+         R.Kind == BitRecurrence::AppendsBits) &&
         !findWord(R, All, L))
       return {};
   return All;
@@ -124,11 +127,11 @@ static Value *addCount(Value *Start, Value *Bits, IRBuilderBase &B) {
                                  Start->getType()));
 }
 
-Value *sumOfAllBits(const Recurrence &R, IRBuilderBase &B) {
+Value *sumOfAllBits(const BitRecurrence &R, IRBuilderBase &B) {
   return addCount(R.Start, R.Word, B);
 }
 
-static Value *valueFromBits(const Recurrence &R, Value *Rounds,
+static Value *valueFromBits(const BitRecurrence &R, Value *Rounds,
                             IRBuilderBase &B) {
   Type *Ty = R.Phi->getType();
   auto Excess = [&](Value *X, Value *Over) {
@@ -145,7 +148,7 @@ static Value *valueFromBits(const Recurrence &R, Value *Rounds,
   auto IfSign = [&](Value *V) {
     return B.CreateSelect(HasSign, V, Constant::getNullValue(Ty));
   };
-  if (R.Kind == Recurrence::SumsBits) {
+  if (R.Kind == BitRecurrence::SumsBits) {
     Value *Start =
         B.CreateAdd(R.Start, IfSign(B.CreateZExtOrTrunc(Beyond, Ty)));
     return addCount(Start,
@@ -158,16 +161,16 @@ static Value *valueFromBits(const Recurrence &R, Value *Rounds,
   return B.CreateOr(Bits, shift(Instruction::Shl, R.Start, Rounds, B));
 }
 
-Value *valueAfter(const Recurrence &R, Value *Rounds, IRBuilderBase &B) {
+Value *valueAfter(const BitRecurrence &R, Value *Rounds, IRBuilderBase &B) {
   if (Rounds->getType()->getIntegerBitWidth() < 32)
     Rounds = B.CreateZExt(Rounds, B.getInt32Ty());
   if (R.Word)
     return valueFromBits(R, Rounds, B);
-  if (R.Kind == Recurrence::Counts) {
+  if (R.Kind == BitRecurrence::Counts) {
     Rounds = B.CreateZExtOrTrunc(Rounds, R.Phi->getType());
     return B.CreateAdd(R.Start, B.CreateMul(Rounds, frozen(R.Step, B)));
   }
-  assert(R.Kind != Recurrence::ClearsLowest && "it has no closed form");
+  assert(R.Kind != BitRecurrence::ClearsLowest && "it has no closed form");
   return shift(cast<BinaryOperator>(R.Next)->getOpcode(), R.Start, Rounds, B);
 }
 

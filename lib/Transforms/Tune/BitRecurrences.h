@@ -11,7 +11,7 @@
 
 namespace nvptx_passes {
 
-struct Recurrence {
+struct BitRecurrence {
   enum KindT {
     Counts,       ///< x += Step
     ClearsLowest, ///< x &= x - 1
@@ -37,13 +37,13 @@ struct Recurrence {
 
 /// All variables of \p L, which has one block and one predecessor. None, unless
 /// each is of one of these kinds.
-llvm::SmallVector<Recurrence> recurrencesOf(const llvm::Loop &L);
+llvm::SmallVector<BitRecurrence> recurrencesOf(const llvm::Loop &L);
 
 /// Not for ClearsLowest. \p Rounds is unsigned, of any width.
-llvm::Value *valueAfter(const Recurrence &R, llvm::Value *Rounds,
+llvm::Value *valueAfter(const BitRecurrence &R, llvm::Value *Rounds,
                         llvm::IRBuilderBase &B);
 /// The value of a SumsBits once its word is used up.
-llvm::Value *sumOfAllBits(const Recurrence &R, llvm::IRBuilderBase &B);
+llvm::Value *sumOfAllBits(const BitRecurrence &R, llvm::IRBuilderBase &B);
 /// \p X with all other bits cleared.
 llvm::Value *highestBit(llvm::Value *X, llvm::IRBuilderBase &B);
 

@@ -16,7 +16,7 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static constexpr unsigned Factor = 4, MaxBodyCost = 60;
+static constexpr unsigned Factor = 4, MaxCountedBodyCost = 60;
 
 bool unrollCountedLoops(Function &F, RewriteContext &Context) {
   FunctionAnalysisManager &FAM = Context.FAM;
@@ -27,7 +27,7 @@ bool unrollCountedLoops(Function &F, RewriteContext &Context) {
     auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
     unsigned Longest = SE.getSmallConstantMaxTripCount(L);
     if (L->isInnermost() && mayChooseUnrolling(*L) &&
-        costOf(*L) <= MaxBodyCost && L->getExitingBlock() &&
+        costOf(*L) <= MaxCountedBodyCost && L->getExitingBlock() &&
         L->getExitingBlock() == L->getLoopLatch() &&
         !SE.getSmallConstantTripCount(L) &&
         (Longest == 0 || Longest >= 2 * Factor) && isCheapToCount(*L, SE) &&

@@ -21,7 +21,7 @@ using namespace llvm::PatternMatch;
 namespace nvptx_passes {
 
 // ptxas unrolls no longer loop anyway.
-static constexpr unsigned MaxBodyCost = 40;
+static constexpr unsigned MaxNarrowTestCost = 40;
 
 bool keepExitTestsNarrow(Function &F, RewriteContext &Context) {
   FunctionAnalysisManager &FAM = Context.FAM;
@@ -35,7 +35,7 @@ bool keepExitTestsNarrow(Function &F, RewriteContext &Context) {
         !L->getLoopPredecessor() ||
         !isa<BranchInst>(L->getLoopPredecessor()->getTerminator()) ||
         hasUnrollTransformation(L) == TM_SuppressedByUser ||
-        costOf(*L) > MaxBodyCost ||
+        costOf(*L) > MaxNarrowTestCost ||
         !match(Test->getOperand(0),
                m_Add(m_Value(Counter), m_ConstantInt(Step))) ||
         !Step->getType()->isIntegerTy(32))

@@ -20,7 +20,7 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static constexpr uint64_t MaxGrowth = 12000;
+static constexpr uint64_t MaxInlinedCost = 12000;
 
 // Null also where the user, or libdevice, wants a call.
 static Function *calleeToInline(CallBase &Call) {
@@ -64,7 +64,7 @@ bool inlineLargeCallees(Function &F, RewriteContext &Context) {
                         "share its stack, which is limited"
         : !isInlineViable(*Callee).isSuccess() || !all_of(*Callee, canDuplicate)
             ? "it cannot be copied"
-        : Growth + Added > MaxGrowth
+        : Growth + Added > MaxInlinedCost
             ? "it would add too much code; __forceinline__ overrides that"
             : nullptr;
     if (Obstacle) {

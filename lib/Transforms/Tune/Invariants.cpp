@@ -25,19 +25,20 @@ namespace nvptx_passes {
 // The test and the registers have to be paid for.
 static constexpr unsigned MinSavedCost = 16, MaxKeptRegisters = 8;
 
-static constexpr StringLiteral DoneMark = "nvptx-passes.remembered";
+static constexpr StringLiteral RememberedMark = "nvptx-passes.remembered";
 
-using Group = SmallSetVector<Instruction *, 8>;
+using Invariant = SmallSetVector<Instruction *, 8>;
 
-static bool isResult(Instruction *I, const Group &Members) {
+static bool isResult(Instruction *I, const Invariant &Members) {
   return any_of(I->users(), [&](User *U) {
     return !Members.contains(cast<Instruction>(U));
   });
 }
 
 // They will run first in their block, so all before them must let it go on.
-static Group invariantsOf(BasicBlock &BB, Loop &L, const LoopMemory &Memory) {
-  Group Members;
+static Invariant invariantsOf(BasicBlock &BB, Loop &L,
+                              const LoopMemory &Memory) {
+  Invariant Members;
   for (Instruction &I : BB) {
     if (!isGuaranteedToTransferExecutionToSuccessor(&I))
       break;
@@ -63,7 +64,7 @@ static Group invariantsOf(BasicBlock &BB, Loop &L, const LoopMemory &Memory) {
   return Members;
 }
 
-static bool pays(const Group &Members, const DataLayout &Layout) {
+static bool pays(const Invariant &Members, const DataLayout &Layout) {
   unsigned Saved = 0, Kept = 0;
   for (Instruction *I : Members) {
     Saved += costOf(*I);
@@ -73,7 +74,7 @@ static bool pays(const Group &Members, const DataLayout &Layout) {
          Kept <= MaxKeptRegisters;
 }
 
-static void computeOnce(const Group &Members, BasicBlock &Preheader) {
+static void computeOnce(const Invariant &Members, BasicBlock &Preheader) {
   BasicBlock *BB = Members[0]->getParent();
   IRBuilder<> Entry(&*BB->getParent()->getEntryBlock().begin());
   IRBuilder<> B(&*BB->getFirstInsertionPt());
@@ -119,7 +120,7 @@ static std::optional<Guards> guardsOf(BasicBlock *BB, Loop &L) {
 
 // If the guards depend on the counters alone, a search before the loop finds
 // whether any round passes them, and the loop needs no test.
-static bool computeBefore(const Group &Members, Loop &L) {
+static bool computeBefore(const Invariant &Members, Loop &L) {
   std::optional<Guards> Path = guardsOf(Members[0]->getParent(), L);
   if (!Path || !L.isInnermost() || !all_of(L.blocks(), [](BasicBlock *BB) {
         return isGuaranteedToTransferExecutionToSuccessor(BB);
@@ -179,18 +180,21 @@ bool rememberInvariants(Function &F, RewriteContext &Context) {
     for (Loop *L : Loops.getLoopsInPreorder()) {
       LoopMemory Memory(*L, FAM.getResult<AAManager>(F));
       for (BasicBlock *BB : L->blocks()) {
-        Group Members =
-            Loops.getLoopFor(BB) == L ? invariantsOf(*BB, *L, Memory) : Group();
+        Invariant Members = Loops.getLoopFor(BB) == L
+                                ? invariantsOf(*BB, *L, Memory)
+                                : Invariant();
         if (!pays(Members, F.getDataLayout()) ||
             any_of(Members,
-                   [&](Instruction *I) { return I->hasMetadata(DoneMark); }) ||
+                   [&](Instruction *I) {
+                     return I->hasMetadata(RememberedMark);
+                   }) ||
             !preheaderFor(*L, FAM))
           continue;
         remark(TunePassName, "Remembered", *Members.back(),
                {"a value that a loop in ", named("Function", F),
                 " does not change is computed once"});
         for (Instruction *I : Members)
-          I->setMetadata(DoneMark, MDNode::get(F.getContext(), {}));
+          I->setMetadata(RememberedMark, MDNode::get(F.getContext(), {}));
         if (!computeBefore(Members, *L))
           computeOnce(Members, *L->getLoopPreheader());
         FAM.invalidate(F, PreservedAnalyses::none());

@@ -31,7 +31,7 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static constexpr StringLiteral DoneMark = "nvptx-passes.specialized";
+static constexpr StringLiteral SpecializedMark = "nvptx-passes.specialized";
 /// The copy gets variables of its own, which constant indices may then move to
 /// registers. Beyond this it shares them, so that the stack stays small.
 static constexpr uint64_t MaxOwnStack = 1024;
@@ -238,7 +238,7 @@ Value *Specializer::knownValueOf(const FreshLoad &Fresh) const {
 // copy. So the copy ends with a fence while it is simplified, and afterwards
 // with a mark that costs nothing.
 static SyncScope::ID endScope(Function &F) {
-  return F.getContext().getOrInsertSyncScopeID(DoneMark);
+  return F.getContext().getOrInsertSyncScopeID(SpecializedMark);
 }
 
 static void simplifyBothBodies(Function &F, RewriteContext &Context) {
@@ -285,7 +285,7 @@ static std::vector<FreshLoad> freshLoadsOf(Function &F, MemorySSA &SSA) {
   return Loads;
 }
 
-static bool fits(int64_t Number, Type *Ty) {
+static bool canHold(int64_t Number, Type *Ty) {
   return Ty->isIntegerTy() &&
          (isUIntN(Ty->getIntegerBitWidth(), Number) ||
           (!Ty->isIntegerTy(1) && isIntN(Ty->getIntegerBitWidth(), Number)));
@@ -307,7 +307,7 @@ static LaunchGuard applicablePart(LaunchGuard Guard, const Fields &Read,
                     named("Field", nameOf(Place))});
     }
   };
-  Keep(Guard.Values, "integer that can have the given value", fits);
+  Keep(Guard.Values, "integer that can have the given value", canHold);
   Keep(Guard.Alignments, "pointer",
        [](uint32_t, Type *Ty) { return Ty->isPointerTy(); });
   return Guard;
@@ -315,7 +315,7 @@ static LaunchGuard applicablePart(LaunchGuard Guard, const Fields &Read,
 
 bool specializeKernel(Function &F, RewriteContext &Context) {
   if (!Context.IsKernel || Context.Choice.Guard.empty() ||
-      F.hasFnAttribute(DoneMark))
+      F.hasFnAttribute(SpecializedMark))
     return false;
   if (const char *Obstacle =
           !all_of(F, canDuplicate) ? "its code cannot be copied"
@@ -349,7 +349,7 @@ bool specializeKernel(Function &F, RewriteContext &Context) {
   for (auto [Place, Bytes] : Guard.Alignments)
     Copy.testAlignment(Read.at(Place), Bytes);
   Copy.finish(Loads);
-  F.addFnAttr(DoneMark);
+  F.addFnAttr(SpecializedMark);
   remark(TunePassName, "Specialized", F,
          {named("Kernel", F), " has a copy for ",
           named("Guard", join(Guard.parameters(), ", "))});

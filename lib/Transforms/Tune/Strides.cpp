@@ -34,7 +34,7 @@ using namespace llvm::PatternMatch;
 
 namespace nvptx_passes {
 
-static constexpr unsigned UsualFactor = 4, MaxBodyCost = 40,
+static constexpr unsigned StridedFactor = 4, MaxStridedCost = 40,
                           MaxCountedCost = 10;
 
 using Values = Recurrence::Round;
@@ -248,8 +248,8 @@ bool unrollStridedLoops(Function &F, RewriteContext &Context) {
     // Shared memory is small, so a loop that fills it has few rounds.
     unsigned Longest = SE.getSmallConstantMaxTripCount(L);
     return L->isInnermost() && L->getLoopLatch() && mayChooseUnrolling(*L) &&
-           (Longest == 0 || Longest > UsualFactor) &&
-           costOf(*L) <= MaxBodyCost && !fillsSharedMemory(*L) &&
+           (Longest == 0 || Longest > StridedFactor) &&
+           costOf(*L) <= MaxStridedCost && !fillsSharedMemory(*L) &&
            !isCheapToCount(*L, SE) && Recurrence::of(*L) &&
            canOverlapLoads(*L, FAM.getResult<AAManager>(F), SE);
   };
@@ -261,10 +261,10 @@ bool unrollStridedLoops(Function &F, RewriteContext &Context) {
   for (Loop *L : Chosen)
     canonicalize(*L, FAM);
   for (Loop *L : Chosen)
-    if (unrollByLookingAhead(*L, UsualFactor))
+    if (unrollByLookingAhead(*L, StridedFactor))
       remark(TunePassName, "UnrolledAhead", *L->getHeader()->getTerminator(),
              {"unrolled a loop of unknown step in ", named("Function", F), " ",
-              named("Factor", UsualFactor), " times, to overlap its loads"});
+              named("Factor", StridedFactor), " times, to overlap its loads"});
   tidy(F, Context);
   return true;
 }

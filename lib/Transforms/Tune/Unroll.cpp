@@ -15,7 +15,7 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static constexpr unsigned UsualFactor = 4, MaxUnrolledCost = 2500;
+static constexpr unsigned UsualFactor = 4, MaxCostByFactor = 2500;
 
 // Lanes that are in one round now might be in different copies of it then.
 static bool hasConvergentCall(const Loop &L) {
@@ -41,7 +41,7 @@ static bool unrollOne(Loop &L, unsigned Factor, FunctionAnalysisManager &FAM) {
   };
   if (hasConvergentCall(L))
     return Decline("its threads may have to meet");
-  if (costOf(L) * Factor > MaxUnrolledCost)
+  if (costOf(L) * Factor > MaxCostByFactor)
     return Decline("it is too long");
   canonicalize(L, FAM);
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(*Header->getParent());

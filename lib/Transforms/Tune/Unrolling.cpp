@@ -19,7 +19,7 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static constexpr StringLiteral DoneMark = "nvptx-passes.unrolled";
+static constexpr StringLiteral UnrolledMark = "nvptx-passes.unrolled";
 
 void requestUnrolling(Loop &L, unsigned Factor) {
   LLVMContext &Ctx = L.getHeader()->getContext();
@@ -31,21 +31,21 @@ void requestUnrolling(Loop &L, unsigned Factor) {
   L.setLoopID(makePostTransformationMetadata(
       Ctx, L.getLoopID(), {"llvm.loop.unroll."},
       {MDNode::get(Ctx, Request),
-       MDNode::get(Ctx, MDString::get(Ctx, DoneMark))}));
+       MDNode::get(Ctx, MDString::get(Ctx, UnrolledMark))}));
 }
 
 bool wasUnrolledHere(const Loop &L) {
-  return findOptionMDForLoop(&L, DoneMark) != nullptr;
+  return findOptionMDForLoop(&L, UnrolledMark) != nullptr;
 }
 
-bool canDuplicate(const Loop &L) {
+bool canDuplicateLoop(const Loop &L) {
   return all_of(L.blocks(), [](BasicBlock *BB) { return canDuplicate(*BB); });
 }
 
 bool mayChooseUnrolling(const Loop &L) {
   return hasUnrollTransformation(&L) == TM_Unspecified && !wasUnrolledHere(L) &&
          !findOptionMDForLoop(&L, "llvm.loop.unroll.runtime.disable") &&
-         canDuplicate(L);
+         canDuplicateLoop(L);
 }
 
 static MDNode *withOptions(LLVMContext &Ctx, MDNode *ID,
@@ -62,11 +62,11 @@ static void markUnrolled(Loop &L, ArrayRef<StringRef> Options) {
 
 MDNode *leftToPtxas(LLVMContext &Ctx) {
   return withOptions(Ctx, nullptr,
-                     {"llvm.loop.unroll.runtime.disable", DoneMark});
+                     {"llvm.loop.unroll.runtime.disable", UnrolledMark});
 }
 
 void forbidUnrolling(Loop &L) {
-  markUnrolled(L, {"llvm.loop.unroll.disable", DoneMark});
+  markUnrolled(L, {"llvm.loop.unroll.disable", UnrolledMark});
 }
 
 void canonicalize(Loop &L, FunctionAnalysisManager &FAM) {
@@ -100,7 +100,7 @@ bool isCheapToCount(Loop &L, ScalarEvolution &SE) {
 static bool unroll(Loop &L, UnrollLoopOptions Options,
                    FunctionAnalysisManager &FAM) {
   Function &F = *L.getHeader()->getParent();
-  return Options.Count && canDuplicate(L) && L.isLoopSimplifyForm() &&
+  return Options.Count && canDuplicateLoop(L) && L.isLoopSimplifyForm() &&
          UnrollLoop(&L, Options, &FAM.getResult<LoopAnalysis>(F),
                     &FAM.getResult<ScalarEvolutionAnalysis>(F),
                     &FAM.getResult<DominatorTreeAnalysis>(F),
@@ -123,7 +123,7 @@ bool unrollWithRemainder(Loop &L, unsigned Factor,
   Options.Runtime = Options.AllowExpensiveTripCount = true;
   if (!unroll(L, Options, FAM))
     return false;
-  markUnrolled(L, {"llvm.loop.unroll.runtime.disable", DoneMark});
+  markUnrolled(L, {"llvm.loop.unroll.runtime.disable", UnrolledMark});
   return true;
 }
 
@@ -141,7 +141,7 @@ void unrollWhole(Function &F, ArrayRef<Loop *> Loops, RewriteContext &Context) {
     UnrollLoopOptions Options{};
     Options.Count = SE.getSmallConstantMaxTripCount(L);
     // So that nobody asks again if it stays.
-    markUnrolled(*L, {DoneMark});
+    markUnrolled(*L, {UnrolledMark});
     if (Options.Count <= Agreed)
       unroll(*L, Options, FAM);
   }

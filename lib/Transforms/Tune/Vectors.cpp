@@ -31,12 +31,12 @@ struct Piece {
 };
 
 /// The loads, or the stores, of one block at fixed offsets from one address.
-using Group = SmallVector<Piece, 4>;
-using Groups = MapVector<std::pair<BasicBlock *, Value *>, Group>;
+using Neighbours = SmallVector<Piece, 4>;
+using Groups = MapVector<std::pair<BasicBlock *, Value *>, Neighbours>;
 
 } // namespace
 
-static constexpr int64_t WidestAccess = 16;
+static constexpr int64_t WidestVector = 16;
 
 template <class Kind> static Groups groupsOf(Function &F) {
   const DataLayout &DL = F.getDataLayout();
@@ -53,7 +53,7 @@ template <class Kind> static Groups groupsOf(Function &F) {
                                                    Offset, DL);
     // Those of a parameter are operands of instructions, and cost nothing.
     auto *Param = dyn_cast<Argument>(Base);
-    if (Bytes < WidestAccess && isInt<32>(Offset) &&
+    if (Bytes < WidestVector && isInt<32>(Offset) &&
         !(Param && Param->hasByValAttr()))
       Found[{I.getParent(), Base}].push_back({&I, Offset, Offset + Bytes});
   }
@@ -67,7 +67,7 @@ template <class Kind> static Groups groupsOf(Function &F) {
 
 static int64_t alignedEnd(const Piece &P) {
   return P.Begin + std::min<int64_t>(getLoadStoreAlignment(P.Access).value(),
-                                     WidestAccess);
+                                     WidestVector);
 }
 
 static bool changesMemory(Instruction &I) {
@@ -87,7 +87,7 @@ static int64_t structBytesAt(Value *Base, const DataLayout &DL) {
 // Reading the piece early cannot fault, as it shares an aligned unit with one
 // that is read anyway. To stay within the object too, it must lie before
 // another such piece, or in the same struct.
-static bool hoistInto(Group &Above, const Piece &Sunk, Value *Base) {
+static bool hoistInto(Neighbours &Above, const Piece &Sunk, Value *Base) {
   auto *Load = cast<LoadInst>(Sunk.Access);
   int64_t StructEnd = structBytesAt(Base, Load->getDataLayout());
   Piece *First = find_if(Above, [&](const Piece &P) {
@@ -161,7 +161,7 @@ static bool equalizeLanes(const Groups &All) {
     for (ArrayRef<Piece> Rest = Pieces; !Rest.empty();) {
       ArrayRef<Piece> Run = firstRun(Rest);
       Rest = Rest.drop_front(Run.size());
-      int64_t Narrowest = WidestAccess;
+      int64_t Narrowest = WidestVector;
       for (const Piece &P : Run)
         Narrowest = std::min(Narrowest, P.laneBytes());
       for (const Piece &P : Run)

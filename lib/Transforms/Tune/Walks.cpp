@@ -31,7 +31,7 @@ using namespace llvm::PatternMatch;
 namespace nvptx_passes {
 
 // Each pointer takes two registers and two additions.
-static constexpr unsigned MaxPointers = 2, MaxBodyCost = 20, MaxDepth = 6;
+static constexpr unsigned MaxPointers = 2, MaxWalkCost = 20, MaxDepth = 6;
 
 // The invariant by which a counter grows without overflow, or null.
 static Value *stepOf(PHINode &Phi, Loop &L) {
@@ -131,7 +131,7 @@ bool walkWithPointers(Function &F, RewriteContext &Context) {
   for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
     auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
     if (!L->isInnermost() || !L->getLoopLatch() || !L->getLoopPredecessor() ||
-        !mayChooseUnrolling(*L) || costOf(*L) > MaxBodyCost ||
+        !mayChooseUnrolling(*L) || costOf(*L) > MaxWalkCost ||
         !canOverlapLoads(*L, FAM.getResult<AAManager>(F), SE))
       continue;
     SmallVector<GetElementPtrInst *> Walks = walksOf(*L);
