@@ -52,9 +52,20 @@ function(nvptx_passes_layer folder)
            CONTENT "#error \"this folder of lib/ must not use LLVM IR\"\n")
     endforeach()
     target_include_directories(${target} PRIVATE "${views}/WithoutIR")
+    if(target STREQUAL "NVPTXPassesSupport")
+      target_precompile_headers(${target} PRIVATE
+        <llvm/ADT/StringExtras.h> <llvm/ADT/StringMap.h> <llvm/Support/FileSystem.h>
+        <llvm/Support/JSON.h> <llvm/Support/MemoryBuffer.h>)
+    else()
+      target_precompile_headers(${target} REUSE_FROM NVPTXPassesSupport)
+    endif()
   elseif(target STREQUAL "NVPTXPassesIR")
     target_precompile_headers(${target} PRIVATE
-      <llvm/IR/IRBuilder.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>)
+      <llvm/Analysis/LoopInfo.h> <llvm/Analysis/OptimizationRemarkEmitter.h>
+      <llvm/Analysis/ScalarEvolutionExpressions.h> <llvm/Analysis/TargetTransformInfo.h>
+      <llvm/Analysis/ValueTracking.h> <llvm/IR/Dominators.h> <llvm/IR/IRBuilder.h>
+      <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>
+      <llvm/IR/PatternMatch.h> <llvm/Target/TargetMachine.h>)
   else()
     target_precompile_headers(${target} REUSE_FROM NVPTXPassesIR)
   endif()
