@@ -19,6 +19,7 @@ tools = Toolchain.load()
 config.name = "nvptx-passes"
 config.suffixes = [".ll", ".cu", ".ptx", ".test"]
 config.excludes = ["Inputs", "gpu", "fuzz"]
+# Its .lit_test_times.txt has the longest tests start first, also in a new build.
 config.test_source_root = str(source)
 config.test_exec_root = os.path.join(config.build_dir, "test")
 

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Every family of CUB's algorithms. The main ones are compared with the CPU;
 // all print a digest that must equal a stock build's.
 

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Legacy votes and shuffles where the warp is not whole. Each ballot must see
 // the lanes that ran in lockstep at that point before Volta.
 

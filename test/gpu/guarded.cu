@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Specialised kernels, with launches that their copies are for and others.
 // Prints a digest of each result.
 

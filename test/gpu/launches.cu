@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Kernels that tuning would give more registers, launched with all that the
 // stock build allows. Prints a digest of each result.
 

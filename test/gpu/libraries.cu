@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // libcu++, cooperative groups, wmma and cuRAND: asynchronous and bulk copies,
 // barriers in shared memory, clusters and matrix loads.
 

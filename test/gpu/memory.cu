@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Copies, read-only loads, callees and scoped atomics, each against the CPU.
 
 #include "Check.h"

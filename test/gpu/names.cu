@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // With ptxas-once as the assembler: kernels that differ in one opcode, and
 // whose shared variables are named after it, keep their own code. Their twins,
 // whose variables are named after other things, share it.

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Pointers to shared, local and constant memory, in every place that CUDA C++
 // can put one. Each kernel gives thread T the value T + 1.
 

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // What stock LLVM 22 gets wrong, and what the plugin must not make wrong.
 
 #include "Check.h"

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Under -fgpu-rdc, one half is built with the plugin and the other without.
 // They exchange shared pointers as arguments, as results and inside a struct.
 

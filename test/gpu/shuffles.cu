@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Every shuffle, legacy and _sync, for every type, width and offset: each lane
 // against a model on the CPU.
 

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Twins that share their code must still be kernels of their own, however they
 // are launched. Prints "twin 10", "twin 11" and "twin 12".
 

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Paths that never return, beside a barrier: those not taken change nothing,
 // and the one chosen by the argument ("assert" or "trap") stops the kernel.
 

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Four identical kernels in the form that `gpu-ipc --cubin` times: 1024 f32 fma
 // a round, in four chains.
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "Kernel.h"
 #include <cub/block/block_load.cuh>
 #include <cub/block/block_radix_sort.cuh>

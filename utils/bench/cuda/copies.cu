@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // INSTANCES instances of a large kernel: copies, or with DISTINCT all
 // different.
 

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Algorithms of Thrust and CUB over the ten usual arithmetic types.
 
 #include <cub/device/device_reduce.cuh>

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // One warp reduction, built with _sync and a full mask, and in legacy form.
 
 #include "Kernel.h"
