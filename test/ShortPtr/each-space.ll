@@ -13,9 +13,9 @@
 ; What opt chose holds in llc; a stock llc only loses the gain.
 ; RUN: %opt -passes='ptx-short-ptr<const>' %s | %llc -mcpu=sm_80 -o %t.ptx && %{check} -DS=rd -DL=rd -DC=r
 ; RUN: %opt -passes='ptx-short-ptr<const>' %s | llc -mcpu=sm_80 -o %t.ptx && %{check} -DS=rd -DL=rd -DC=rd
-; CHECK-DAG: ld.shared.b32 {{.*}}, [%[[S]]{{[0-9]+}}]
-; CHECK-DAG: ld.local.b32 {{.*}}, [%[[L]]{{[0-9]+}}]
-; CHECK-DAG: ld.const.b32 {{.*}}, [%[[C]]{{[0-9]+}}]
+; CHECK-DAG: ld.shared.{{[bu]}}32 {{.*}}, [%[[S]]{{[0-9]+}}]
+; CHECK-DAG: ld.local.{{[bu]}}32 {{.*}}, [%[[L]]{{[0-9]+}}]
+; CHECK-DAG: ld.const.{{[bu]}}32 {{.*}}, [%[[C]]{{[0-9]+}}]
 target triple = "nvptx64-nvidia-cuda"
 
 @tile = addrspace(3) global [8 x i32] undef

@@ -6,7 +6,7 @@ target triple = "nvptx64-nvidia-cuda"
 
 ; CHECK-DAG: .align 16 .b8 tile[256]
 ; CHECK-DAG: .align 1 .b8 other[256]
-; COPIES: st.shared.v4.b32 [tile]
+; COPIES: st.shared.v4.{{[bu]}}32 [tile]
 @tile = internal addrspace(3) global [256 x i8] undef
 @other = addrspace(1) global [256 x i8] zeroinitializer
 
