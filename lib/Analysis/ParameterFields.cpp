@@ -6,7 +6,6 @@
 #include "Analysis/ParameterFields.h"
 
 #include "Analysis/AddressUses.h"
-#include "Analysis/Reach.h"
 #include "IR/Compat.h"
 #include "IR/DeviceModule.h"
 #include "llvm/Analysis/AssumptionCache.h"
@@ -79,17 +78,6 @@ static bool mayExtract(const ParameterField &Field) {
   });
 }
 
-// The back end crashes on a texture or surface handle that is a constant.
-static bool usesImageHandles(Function &Kernel) {
-  return any_of(functionsReachedFrom({&Kernel}), [](const Function *F) {
-    StringRef Name = F->getName();
-    return Name.consume_front("llvm.nvvm.") &&
-           is_contained(
-               {"tex", "tld4", "txq", "suld", "sust", "suq", "istypep"},
-               Name.split('.').first);
-  });
-}
-
 std::vector<ParameterField> fieldsReadBy(Function &Kernel) {
   std::vector<ParameterField> Fields;
   for (Argument &Parameter : Kernel.args()) {
@@ -103,10 +91,6 @@ std::vector<ParameterField> fieldsReadBy(Function &Kernel) {
               return InMemory ? mayRead(Uses, Field) : mayExtract(Field);
             });
   }
-  if (usesImageHandles(Kernel))
-    erase_if(Fields, [](const ParameterField &Field) {
-      return Field.Type->isIntegerTy(64);
-    });
   return Fields;
 }
 

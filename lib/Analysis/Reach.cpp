@@ -92,19 +92,30 @@ static bool reachesUnsizedStack(Function &F,
   return Known[&F] = Reaches;
 }
 
-DenseSet<const Function *> recursiveFunctions(Module &M) {
-  DenseSet<const Function *> Recursive;
+SetVector<Function *> functionsInRecursions(Module &M) {
+  SmallVector<Function *> InCycles;
+  for (Function &F : M)
+    if (isAddressTaken(F) && F.getCallingConv() != CallingConv::PTX_Kernel)
+      InCycles.push_back(&F);
+  // Those form a cycle only if one of them may call through a pointer.
+  if (none_of(functionsReachedFrom(InCycles), [](Function *F) {
+        return any_of(instructions(*F), [](Instruction &I) {
+          auto *Call = dyn_cast<CallBase>(&I);
+          return Call && callsUnknownCode(*Call);
+        });
+      }))
+    InCycles.clear();
   CallGraph Calls(M);
   for (auto Group = scc_begin(&Calls); !Group.isAtEnd(); ++Group)
     if (Group.hasCycle())
       for (CallGraphNode *Node : *Group)
-        Recursive.insert(Node->getFunction());
-  return Recursive;
+        InCycles.push_back(Node->getFunction());
+  return functionsReachedFrom(InCycles);
 }
 
-bool mayHaveFixedStack(Function &F) {
+bool mayHaveFixedStack(ArrayRef<Function *> Functions) {
   DenseMap<Function *, bool> Known;
-  return any_of(functionsReaching({&F}), [&](Function *Caller) {
+  return any_of(functionsReaching(Functions), [&](Function *Caller) {
     return reachesUnsizedStack(*Caller, Known) ||
            (Caller->getCallingConv() != CallingConv::PTX_Kernel &&
             !Caller->hasLocalLinkage());

@@ -27,13 +27,14 @@ functionsReaching(llvm::ArrayRef<llvm::Function *> Targets);
 /// Whether \p Call runs code that the module does not show.
 bool callsUnknownCode(const llvm::CallBase &Call);
 
-/// Those that call themselves, by name and through any others.
-llvm::DenseSet<const llvm::Function *> recursiveFunctions(llvm::Module &M);
+/// Those that may call themselves, by name or through a pointer, and all that
+/// they call.
+llvm::SetVector<llvm::Function *> functionsInRecursions(llvm::Module &M);
 
-/// Whether a larger frame in \p F may overflow the stack. The driver gives one
-/// of fixed size to a kernel that reaches a recursion, an indirect call or a
-/// dynamic alloca, and other files may add those.
-bool mayHaveFixedStack(llvm::Function &F);
+/// Whether a larger frame in one of \p Functions may overflow the stack. The
+/// driver gives one of fixed size to a kernel that reaches a recursion, an
+/// indirect call or a dynamic alloca, and other files may add those.
+bool mayHaveFixedStack(llvm::ArrayRef<llvm::Function *> Functions);
 
 } // namespace nvptx_passes
 

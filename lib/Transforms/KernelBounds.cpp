@@ -28,12 +28,30 @@ static bool reachesCall(Function &Kernel, bool (*Matches)(const CallBase &)) {
   });
 }
 
-// Such a kernel counts on the very number that it starts with.
-static bool movesRegisters(const CallBase &Call) {
+static StringRef nameOrAssemblyOf(const CallBase &Call) {
   const Value *Callee = Call.getCalledOperand();
   auto *Asm = dyn_cast<InlineAsm>(Callee);
-  return (Asm ? StringRef(Asm->getAsmString()) : Callee->getName())
-      .contains("setmaxnreg");
+  return Asm ? StringRef(Asm->getAsmString()) : Callee->getName();
+}
+
+// Such a kernel counts on the very number that it starts with.
+static bool movesRegisters(const CallBase &Call) {
+  return nameOrAssemblyOf(Call).contains("setmaxnreg");
+}
+
+// One of these can have more operands than a cap leaves registers.
+static bool isWideMatrixOperation(const CallBase &Call) {
+  StringRef Text = nameOrAssemblyOf(Call);
+  return Text.contains("wgmma.") || Text.contains("tcgen05.") ||
+         (Text.contains("mma.") && Text.contains(".f64"));
+}
+
+// Under -fgpu-rdc ptxas compiles a helper once, for the lowest cap among its
+// kernels.
+static bool maySpillOnFixedStack(Function &Kernel) {
+  SetVector<Function *> Bound = functionsReachedFrom({&Kernel});
+  Bound.remove_if([](Function *F) { return F->isDeclaration(); });
+  return mayHaveFixedStack(Bound.getArrayRef());
 }
 
 // In relocatable code, a callee that takes more than its kernel may is an
@@ -53,8 +71,11 @@ static const char *obstacleToAnyBound(Function &Kernel) {
     return "it sets its registers itself";
   if (reachesCall(Kernel, callsCodeCompiledApart))
     return "it calls code whose registers are not known";
-  if (mayHaveFixedStack(Kernel))
-    return "its stack is limited, and spills might overflow it";
+  if (reachesCall(Kernel, isWideMatrixOperation))
+    return "one of its matrix instructions may need more";
+  if (maySpillOnFixedStack(Kernel))
+    return "its stack, or that of a helper, is limited, and spills might "
+           "overflow it";
   return nullptr;
 }
 

@@ -92,10 +92,10 @@ PreservedAnalyses RewriteRunner::run(Module &M,
   auto NamedInAssembly = [&]() -> const AssemblyNames & {
     return Names ? *Names : Names.emplace(M);
   };
-  std::optional<DenseSet<const Function *>> Recursive;
-  auto IsRecursive = [&](const Function &F) {
+  std::optional<SetVector<Function *>> Recursive;
+  auto IsInRecursion = [&](Function &F) {
     if (!Recursive)
-      Recursive = recursiveFunctions(M);
+      Recursive = functionsInRecursions(M);
     return Recursive->contains(&F);
   };
   std::vector<DenseSet<Function *>> Settled(std::size(Table));
@@ -114,13 +114,13 @@ PreservedAnalyses RewriteRunner::run(Module &M,
       if (!Due[Row] || F.isDeclaration() || !Wanted[&F].Rewrites[Row] ||
           (F.hasOptNone() && R.Kind != RewriteKind::Repair))
         continue;
-      if (R.Kind == RewriteKind::CostsRegisters && IsRecursive(F)) {
+      if (R.Kind == RewriteKind::CostsRegisters && IsInRecursion(F)) {
         if (Now == Place::BeforeCodeGen)
           remarkMissed(
               TunePassName, "Recursive", F,
               {named("Function", F),
                " gets no rewrite that costs "
-               "registers: it is recursive, and its stack is limited"});
+               "registers: it may run in a recursion, whose stack is limited"});
         continue;
       }
       RewriteContext Context{Wanted[&F],
@@ -132,6 +132,7 @@ PreservedAnalyses RewriteRunner::run(Module &M,
                              Now,
                              IsClosed,
                              NamedInAssembly,
+                             IsInRecursion,
                              HasUnrepairedAtomics,
                              Settled[Row]};
       if (!R.Run(F, Context))

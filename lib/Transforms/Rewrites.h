@@ -58,6 +58,7 @@ struct RewriteContext {
   /// Whether nothing outside the module can call its device functions.
   bool IsWholeProgram;
   llvm::function_ref<const AssemblyNames &()> NamedInAssembly;
+  llvm::function_ref<bool(llvm::Function &)> IsInRecursion;
   /// A fact about the whole module, for whoever finds it out first.
   std::optional<bool> &HasUnrepairedAtomics;
   /// Functions that the present rewrite need not look at again.

@@ -9,7 +9,7 @@
 ; What does not fit the kernel is neither tested nor assumed.
 ; RUN: %{with}='ptx-kernel<name=scalars;arg0=0;arg1=4294967296;arg1+2=0;arg2=2;align1=16;arg9=1>,ptx-tune<none>' 2> %t.log | not grep nvptx-passes.specialized
 ; RUN: grep "'scalars' reads no" %t.log | count 6
-; RUN: for kernel in labelled declares recursive; do %{with}="ptx-kernel<name=$kernel;arg0=1>,ptx-tune<none>" 2> %t.log | not grep nvptx-passes.specialized && \
+; RUN: for kernel in labelled declares recursive textured; do %{with}="ptx-kernel<name=$kernel;arg0=1>,ptx-tune<none>" 2> %t.log | not grep nvptx-passes.specialized && \
 ; RUN:   grep "'$kernel' is not specialised" %t.log || exit 1; done
 ; RUN: %{with}='ptx-kernel<name=scalars;arg1=64;no-specialize>,ptx-tune<none>' | not grep nvptx-passes.specialized
 
@@ -95,15 +95,23 @@ end:
   ret void
 }
 
-; Constants that the back end or ptxas would refuse, on a path that a launch need not take.
-; RUN: %llc -mcpu=sm_90 -mattr=+ptx80 %s -o - -pass-remarks=ptx-tune 2> %t.log \
-; RUN:   -ptx-passes='ptx-kernel<name=refused;arg0=1;arg1=16;block=48x1x1>,ptx-default<max-block=256>' | %ptxas-verify
-; RUN: grep "'refused' has a copy for block=48x1x1, arg1=16$" %t.log
-define ptx_kernel void @refused(i64 %texture, i32 %barrier, ptr %out) {
+; The back end crashes on a constant handle.
+define ptx_kernel void @textured(i64 %texture, ptr %out) {
   %texel = call {i32, i32, i32, i32} @llvm.nvvm.tex.unified.1d.v4s32.s32(i64 %texture, i32 0)
+  store {i32, i32, i32, i32} %texel, ptr %out
+  ret void
+}
+
+; Constants that ptxas would refuse, on a path that a launch need not take.
+; RUN: %llc -mcpu=sm_90 -mattr=+ptx80 %s -o - -pass-remarks=ptx-tune 2> %t.log \
+; RUN:   -ptx-passes='ptx-kernel<name=refused;arg0=9;arg1=16;block=48x1x1>,ptx-default<max-block=256>' | tee %t.ptx | %ptxas-verify
+; RUN: grep "'refused' has a copy for block=48x1x1, arg0=9, arg1=16$" %t.log
+; RUN: grep 'cp.async.*, 16, 9;' %t.ptx
+define ptx_kernel void @refused(i32 %bytes, i32 %barrier, ptr addrspace(3) %to, ptr addrspace(1) %from) {
   %threads = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
   call void @llvm.nvvm.barrier.sync.cnt(i32 %barrier, i32 %threads)
-  store {i32, i32, i32, i32} %texel, ptr %out
+  call void @llvm.nvvm.cp.async.ca.shared.global.8.s(ptr addrspace(3) %to, ptr addrspace(1) %from, i32 %bytes)
+  call void @llvm.nvvm.cp.async.cg.shared.global.16.s(ptr addrspace(3) %to, ptr addrspace(1) %from, i32 %bytes)
   ret void
 }
 declare void @llvm.nvvm.barrier.sync.cnt(i32, i32)

@@ -94,7 +94,8 @@ bool alignVariables(Function &F, RewriteContext &Context) {
       continue;
     Align Wanted = usefulAlignment(
         Variable->getAllocationSize(F.getDataLayout())->getKnownMinValue());
-    if (Variable->getAlign() < Wanted) {
+    // Padding would add to each frame of a stack that is limited.
+    if (Variable->getAlign() < Wanted && !Context.IsInRecursion(F)) {
       Variable->setAlignment(Wanted);
       Changed = true;
     }

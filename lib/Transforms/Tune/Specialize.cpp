@@ -313,13 +313,26 @@ static LaunchGuard applicablePart(LaunchGuard Guard, const Fields &Read,
   return Guard;
 }
 
+// The back end crashes on a texture or surface handle that is a constant.
+static bool usesImageHandles(Function &Kernel) {
+  return any_of(functionsReachedFrom({&Kernel}), [](const Function *F) {
+    StringRef Name = F->getName();
+    return Name.consume_front("llvm.nvvm.") &&
+           is_contained(
+               {"tex", "tld4", "txq", "suld", "sust", "suq", "istypep"},
+               Name.split('.').first);
+  });
+}
+
 bool specializeKernel(Function &F, RewriteContext &Context) {
   if (!Context.IsKernel || Context.Choice.Guard.empty() ||
       F.hasFnAttribute(SpecializedMark))
     return false;
   if (const char *Obstacle =
           !all_of(F, canDuplicate) ? "its code cannot be copied"
-          : mayHaveFixedStack(F)
+          : usesImageHandles(F)
+              ? "a texture or surface handle might become a constant"
+          : mayHaveFixedStack({&F})
               ? "a recursion, an indirect call or another file may share its "
                 "stack, which is limited"
               : nullptr) {
