@@ -227,6 +227,23 @@ Expected<std::string> Restorer::write() {
   return Out.write();
 }
 
+// What lies past the end of a table would come to mean a part of a twin.
+static bool pointsPastItsTables(const Cubin &C) {
+  const auto &Sections = C.Elf.Sections;
+  auto LacksName = [&](unsigned Table, uint32_t Offset) {
+    return !Sections[Table].Data.substr(Offset).contains('\0');
+  };
+  return any_of(Sections,
+                [&](const ElfSection &Section) {
+                  return LacksName(C.Elf.SectionNames, Section.Header.sh_name);
+                }) ||
+         any_of(C.Symbols, [&](const Elf64_Sym &Symbol) {
+           return LacksName(C.SymbolNames, Symbol.st_name) ||
+                  (Symbol.st_shndx >= Sections.size() &&
+                   Symbol.st_shndx < SHN_LORESERVE);
+         });
+}
+
 Expected<std::string> restoreTwins(StringRef CubinBytes,
                                    ArrayRef<CutEntry> Cut) {
   Expected<Cubin> C = Cubin::read(CubinBytes);
@@ -236,6 +253,9 @@ Expected<std::string> restoreTwins(StringRef CubinBytes,
     return createStringError(Why);
   if (C->SymbolNames == C->Elf.SectionNames)
     return createStringError("the cubin has one table for all names");
+  if (pointsPastItsTables(*C))
+    return createStringError(
+        "the cubin refers to a name or a section that it lacks");
   Restorer Growing(*C);
   if (Error E = Growing.readModuleRecords())
     return E;
