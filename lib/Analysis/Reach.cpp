@@ -6,6 +6,7 @@
 
 #include "IR/DeviceModule.h"
 #include "llvm/ADT/SCCIterator.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
@@ -29,6 +30,19 @@ bool callsUnknownCode(const CallBase &Call) {
   return Callee ? Callee->isDeclaration() && !Callee->isIntrinsic() &&
                       !isSystemCall(*Callee)
                 : !Call.isInlineAsm();
+}
+
+static bool hasCall(Function &F, bool (*Matches)(const CallBase &)) {
+  return any_of(instructions(F), [&](Instruction &I) {
+    auto *Call = dyn_cast<CallBase>(&I);
+    return Call && Matches(*Call);
+  });
+}
+
+SmallVector<Function *> functionsWithCall(Module &M,
+                                          bool (*Matches)(const CallBase &)) {
+  return filter_to_vector(make_pointer_range(M),
+                          [&](Function *F) { return hasCall(*F, Matches); });
 }
 
 SetVector<Function *> functionsReachedFrom(ArrayRef<Function *> Roots) {
@@ -66,11 +80,9 @@ SetVector<Function *> functionsReaching(ArrayRef<Function *> Targets) {
     Function *Callee = Reaching[Next];
     addCallers(*Callee, *Callee, Reaching);
     if (isAddressTaken(*Callee) && !std::exchange(SawAddress, true))
-      for (Function &F : *Callee->getParent())
-        for (Instruction &I : instructions(F))
-          if (auto *Call = dyn_cast<CallBase>(&I);
-              Call && callsUnknownCode(*Call))
-            Reaching.insert(&F);
+      for (Function *F :
+           functionsWithCall(*Callee->getParent(), callsUnknownCode))
+        Reaching.insert(F);
   }
   return Reaching;
 }
@@ -98,12 +110,8 @@ SetVector<Function *> functionsInRecursions(Module &M) {
     if (isAddressTaken(F) && F.getCallingConv() != CallingConv::PTX_Kernel)
       InCycles.push_back(&F);
   // Those form a cycle only if one of them may call through a pointer.
-  if (none_of(functionsReachedFrom(InCycles), [](Function *F) {
-        return any_of(instructions(*F), [](Instruction &I) {
-          auto *Call = dyn_cast<CallBase>(&I);
-          return Call && callsUnknownCode(*Call);
-        });
-      }))
+  if (none_of(functionsReachedFrom(InCycles),
+              [](Function *F) { return hasCall(*F, callsUnknownCode); }))
     InCycles.clear();
   CallGraph Calls(M);
   for (auto Group = scc_begin(&Calls); !Group.isAtEnd(); ++Group)
@@ -113,13 +121,26 @@ SetVector<Function *> functionsInRecursions(Module &M) {
   return functionsReachedFrom(InCycles);
 }
 
-bool mayHaveFixedStack(ArrayRef<Function *> Functions) {
+static bool fixesStack(Function &F, DenseMap<Function *, bool> &Known) {
+  return reachesUnsizedStack(F, Known) ||
+         (F.getCallingConv() != CallingConv::PTX_Kernel &&
+          !F.hasLocalLinkage());
+}
+
+bool mayHaveFixedStack(Function &F) {
   DenseMap<Function *, bool> Known;
-  return any_of(functionsReaching(Functions), [&](Function *Caller) {
-    return reachesUnsizedStack(*Caller, Known) ||
-           (Caller->getCallingConv() != CallingConv::PTX_Kernel &&
-            !Caller->hasLocalLinkage());
-  });
+  return any_of(functionsReaching({&F}),
+                [&](Function *Caller) { return fixesStack(*Caller, Known); });
+}
+
+SmallVector<Function *> functionsOnFixedStacks(Module &M) {
+  auto IsDefined = [](Function *F) { return !F->isDeclaration(); };
+  DenseMap<Function *, bool> Known;
+  SmallVector<Function *> Roots =
+      filter_to_vector(make_pointer_range(M), [&](Function *F) {
+        return IsDefined(F) && fixesStack(*F, Known);
+      });
+  return filter_to_vector(functionsReachedFrom(Roots), IsDefined);
 }
 
 } // namespace nvptx_passes

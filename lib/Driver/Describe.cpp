@@ -39,6 +39,7 @@ static std::vector<FieldFacts> fieldsOf(Function &Kernel) {
 std::vector<KernelFacts> describeKernels(const Plan &P, Module &M,
                                          const TargetMachine &TM) {
   StringMap<std::string> Hashes = hashesOfKernels(M);
+  BoundObstacles Obstacles(M);
   std::vector<KernelFacts> All;
   for (Function *Kernel : kernelsOf(M)) {
     KernelFacts &Facts = All.emplace_back();
@@ -49,8 +50,8 @@ std::vector<KernelFacts> describeKernels(const Plan &P, Module &M,
     Facts.HasLoops = any_of(functionsReachedFrom({Kernel}), hasLoops);
     auto Own = P.Kernels.find(Facts.Symbol);
     Facts.IsWide = Own != P.Kernels.end() && Own->second.Wide;
-    Facts.MayBeCapped = mayBeCapped(*Kernel);
-    Facts.MayBeBounded = mayBeBounded(*Kernel);
+    Facts.MayBeCapped = !Obstacles.toCap(*Kernel);
+    Facts.MayBeBounded = !Obstacles.toBlockBound(*Kernel);
   }
   return All;
 }

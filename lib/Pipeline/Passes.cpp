@@ -38,10 +38,11 @@ struct KernelChoicesPass : PassInfoMixin<KernelChoicesPass> {
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) const {
     recordChoices(M, Choices);
+    BoundObstacles Obstacles(M);
     for (Function *Kernel : kernelsOf(M))
       if (auto Own = Choices.Kernels.find(Kernel->getName());
           Own != Choices.Kernels.end()) {
-        applyBounds(*Kernel, Own->second, targetOf(*Kernel, TM));
+        applyBounds(*Kernel, Own->second, targetOf(*Kernel, TM), Obstacles);
         // Kernels that are yet to be tuned in different ways are no twins.
         if (std::string Text = Own->second.str(); !Text.empty())
           Kernel->addFnAttr("nvptx-passes.choice", Text);

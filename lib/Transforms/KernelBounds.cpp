@@ -13,20 +13,11 @@
 #include "Transforms/Rewrites.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/InstrTypes.h"
 
 using namespace llvm;
 
 namespace nvptx_passes {
-
-static bool reachesCall(Function &Kernel, bool (*Matches)(const CallBase &)) {
-  return any_of(functionsReachedFrom({&Kernel}), [&](Function *F) {
-    return any_of(instructions(*F), [&](Instruction &I) {
-      auto *Call = dyn_cast<CallBase>(&I);
-      return Call && Matches(*Call);
-    });
-  });
-}
 
 static StringRef nameOrAssemblyOf(const CallBase &Call) {
   const Value *Callee = Call.getCalledOperand();
@@ -46,14 +37,6 @@ static bool isWideMatrixOperation(const CallBase &Call) {
          (Text.contains("mma.") && Text.contains(".f64"));
 }
 
-// Under -fgpu-rdc ptxas compiles a helper once, for the lowest cap among its
-// kernels.
-static bool maySpillOnFixedStack(Function &Kernel) {
-  SetVector<Function *> Bound = functionsReachedFrom({&Kernel});
-  Bound.remove_if([](Function *F) { return F->isDeclaration(); });
-  return mayHaveFixedStack(Bound.getArrayRef());
-}
-
 // In relocatable code, a callee that takes more than its kernel may is an
 // error.
 static bool callsCodeCompiledApart(const CallBase &Call) {
@@ -63,33 +46,40 @@ static bool callsCodeCompiledApart(const CallBase &Call) {
           (!Callee->hasLocalLinkage() || Callee->hasAddressTaken()));
 }
 
-static const char *obstacleToAnyBound(Function &Kernel) {
-  if (!compat::ReadsBoundsFromAttributes)
-    return "that needs LLVM 21";
-  if (Kernel.hasFnAttribute("nvvm.maxnreg") ||
-      reachesCall(Kernel, movesRegisters))
-    return "it sets its registers itself";
-  if (reachesCall(Kernel, callsCodeCompiledApart))
-    return "it calls code whose registers are not known";
-  if (reachesCall(Kernel, isWideMatrixOperation))
-    return "one of its matrix instructions may need more";
-  if (maySpillOnFixedStack(Kernel))
-    return "its stack, or that of a helper, is limited, and spills might "
-           "overflow it";
-  return nullptr;
+static constexpr const char *SetsItsRegisters = "it sets its registers itself";
+
+BoundObstacles::BoundObstacles(Module &M) {
+  auto Bar = [&](ArrayRef<Function *> Causes, const char *Reason) {
+    for (Function *F : functionsReaching(Causes))
+      InCode.try_emplace(F, Reason);
+  };
+  Bar(functionsWithCall(M, movesRegisters), SetsItsRegisters);
+  Bar(functionsWithCall(M, callsCodeCompiledApart),
+      "it calls code whose registers are not known");
+  Bar(functionsWithCall(M, isWideMatrixOperation),
+      "one of its matrix instructions may need more");
+  // Under -fgpu-rdc ptxas compiles a helper once, for the lowest cap among its
+  // kernels.
+  Bar(functionsOnFixedStacks(M), "its stack, or that of a helper, is limited, "
+                                 "and spills might overflow it");
 }
 
-static const char *obstacleToBlockBound(Function &Kernel) {
+const char *BoundObstacles::toCap(const Function &Kernel) const {
+  if (!compat::ReadsBoundsFromAttributes)
+    return "that needs LLVM 21";
+  return Kernel.hasFnAttribute("nvvm.maxnreg") ? SetsItsRegisters
+                                               : InCode.lookup(&Kernel);
+}
+
+const char *BoundObstacles::toBlockBound(const Function &Kernel) const {
   return Kernel.hasFnAttribute("nvvm.maxntid") ||
                  Kernel.hasFnAttribute("nvvm.reqntid")
              ? "it has launch bounds"
-             : obstacleToAnyBound(Kernel);
+             : toCap(Kernel);
 }
 
-bool mayBeCapped(Function &Kernel) { return !obstacleToAnyBound(Kernel); }
-bool mayBeBounded(Function &Kernel) { return !obstacleToBlockBound(Kernel); }
-
-void applyBounds(Function &Kernel, KernelBounds Bounds, PTXTarget Target) {
+void applyBounds(Function &Kernel, KernelBounds Bounds, PTXTarget Target,
+                 const BoundObstacles &Obstacles) {
   auto Set = [&](StringRef Attribute, const char *What, unsigned Bound,
                  const char *Obstacle) {
     if (Obstacle)
@@ -103,14 +93,14 @@ void applyBounds(Function &Kernel, KernelBounds Bounds, PTXTarget Target) {
   };
   if (Bounds.MaxBlock)
     Set("nvvm.maxntid", "threads", Bounds.MaxBlock,
-        obstacleToBlockBound(Kernel));
+        Obstacles.toBlockBound(Kernel));
   unsigned Threads = std::min<uint64_t>(blockBoundOf(Kernel), MaxBlockThreads);
   if (Bounds.Registers)
     Set("nvvm.maxnreg", "registers",
         std::max(MinRegisters,
                  std::min({Bounds.Registers, registerBudgetOf(Kernel),
                            registersForBlock(Target, Threads)})),
-        obstacleToAnyBound(Kernel));
+        Obstacles.toCap(Kernel));
 }
 
 } // namespace nvptx_passes

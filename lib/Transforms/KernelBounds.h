@@ -18,11 +18,21 @@ struct KernelBounds {
   unsigned MaxBlock = 0;
 };
 
-bool mayBeCapped(llvm::Function &Kernel);
-bool mayBeBounded(llvm::Function &Kernel);
+/// What keeps the kernels of a module from getting bounds. Null is nothing.
+class BoundObstacles {
+public:
+  explicit BoundObstacles(llvm::Module &M);
+
+  const char *toCap(const llvm::Function &Kernel) const;
+  const char *toBlockBound(const llvm::Function &Kernel) const;
+
+private:
+  llvm::DenseMap<const llvm::Function *, const char *> InCode;
+};
 
 /// Says in a remark why a bound is left out.
-void applyBounds(llvm::Function &Kernel, KernelBounds Bounds, PTXTarget Target);
+void applyBounds(llvm::Function &Kernel, KernelBounds Bounds, PTXTarget Target,
+                 const BoundObstacles &Obstacles);
 
 } // namespace nvptx_passes
 

@@ -1,6 +1,7 @@
 ; No frame grows where a recursion shares the stack; nor is `noduplicate` copied.
 ; DEFINE: %{inline} = %opt -disable-output -passes='ptx-tune<inline>' -pass-remarks=ptx- -pass-remarks-missed=ptx- 2>&1
 ; RUN: cat %s | %{inline} | tee %t | grep "'walk' stays a call in 'k': a recursion" && not grep inlined %t
+; RUN: grep "'middle' gets no rewrite that costs registers: it may run in a recursion" %t
 ; RUN: sed '/; again$/d' %s | %{inline} | grep "inlined 'leaf' into 'middle'"
 ; RUN: sed '/; again$/d; s/internal void @middle/void @middle/' %s | %{inline} | grep "'leaf' stays a call in 'middle'"
 ; RUN: sed '/; again$/d; s/; attributes$/noduplicate/' %s | %{inline} | grep 'it cannot be copied'

@@ -48,7 +48,7 @@ bool inlineLargeCallees(Function &F, RewriteContext &Context) {
   };
   for_each(instructions(F), Consider);
 
-  bool HasFixedStack = !Pending.empty() && mayHaveFixedStack({&F});
+  bool HasFixedStack = !Pending.empty() && mayHaveFixedStack(F);
   uint64_t Growth = 0;
   bool Changed = false;
   // All calls of a callee or none: one that stays keeps its arguments in

@@ -332,7 +332,7 @@ bool specializeKernel(Function &F, RewriteContext &Context) {
           !all_of(F, canDuplicate) ? "its code cannot be copied"
           : usesImageHandles(F)
               ? "a texture or surface handle might become a constant"
-          : mayHaveFixedStack({&F})
+          : mayHaveFixedStack(F)
               ? "a recursion, an indirect call or another file may share its "
                 "stack, which is limited"
               : nullptr) {

@@ -61,7 +61,7 @@ bool unrollInnerLoops(Function &F, RewriteContext &Context) {
   for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
     if (L->isInnermost() && mayChooseUnrolling(*L))
       Headers.push_back(L->getHeader());
-  if (!Headers.empty() && Factor > 1 && mayHaveFixedStack({&F})) {
+  if (!Headers.empty() && Factor > 1 && mayHaveFixedStack(F)) {
     remarkMissed(TunePassName, "NotUnrolledByFactor", F,
                  {"no loop in ", named("Function", F),
                   " is unrolled: its stack may be limited"});
