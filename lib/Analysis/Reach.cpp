@@ -114,6 +114,12 @@ SetVector<Function *> functionsInRecursions(Module &M) {
               [](Function *F) { return hasCall(*F, callsUnknownCode); }))
     InCycles.clear();
   CallGraph Calls(M);
+  // LLVM's graph does not look through aliases.
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&I);
+          Call && !Call->getCalledFunction() && namedCallee(*Call))
+        Calls[&F]->addCalledFunction(Call, Calls[namedCallee(*Call)]);
   for (auto Group = scc_begin(&Calls); !Group.isAtEnd(); ++Group)
     if (Group.hasCycle())
       for (CallGraphNode *Node : *Group)

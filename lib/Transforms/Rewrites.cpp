@@ -144,6 +144,12 @@ PreservedAnalyses RewriteRunner::run(Module &M,
     }
     noteChanges(R.Name, Rewritten);
   }
+  RewriteSet Tuning = Offered & tuneRewrites();
+  if (Now == Place::BeforeCodeGen && any_of(Wanted, [&](const auto &Entry) {
+        return (Entry.second.Rewrites & Tuning).any();
+      }))
+    for (Function &F : M)
+      Changed |= hideRefusedOperands(F);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 

@@ -69,6 +69,10 @@ struct RewriteContext {
 #define REWRITE(Run, ...) bool Run(llvm::Function &F, RewriteContext &Context);
 #include "Transforms/Tune/Rewrites.def"
 
+/// Keeps in registers the constant operands that ptxas would refuse. It follows
+/// any tuning, so it is no row that could be turned off.
+bool hideRefusedOperands(llvm::Function &F);
+
 /// Whether \p I is an atomic of the user's own that has an order and, left as
 /// it is, would lose it.
 bool wouldLoseItsOrder(const llvm::Instruction &I, RewriteContext &Context);

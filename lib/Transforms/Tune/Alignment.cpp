@@ -84,6 +84,7 @@ static bool alignCopiedVariable(Value *Pointer) {
 
 bool alignVariables(Function &F, RewriteContext &Context) {
   bool Changed = false;
+  std::optional<bool> HasFixedStack;
   for (Instruction &I : instructions(F)) {
     if (auto *Fill = dyn_cast<MemIntrinsic>(&I))
       Changed |= alignCopiedVariable(Fill->getRawDest());
@@ -94,8 +95,12 @@ bool alignVariables(Function &F, RewriteContext &Context) {
       continue;
     Align Wanted = usefulAlignment(
         Variable->getAllocationSize(F.getDataLayout())->getKnownMinValue());
-    // Padding would add to each frame of a stack that is limited.
-    if (Variable->getAlign() < Wanted && !Context.IsInRecursion(F)) {
+    if (Variable->getAlign() >= Wanted)
+      continue;
+    // Padding would add to a stack that is limited.
+    if (!HasFixedStack)
+      HasFixedStack = mayHaveFixedStack(F);
+    if (!*HasFixedStack) {
       Variable->setAlignment(Wanted);
       Changed = true;
     }

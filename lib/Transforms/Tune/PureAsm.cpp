@@ -119,7 +119,7 @@ CallInst *createPureAsm(IRBuilderBase &B, const Twine &Text,
   return Call;
 }
 
-bool freeArithmeticAsm(Function &F, RewriteContext &) {
+bool freeArithmeticAsm(Function &F, RewriteContext &Context) {
   bool Changed = false;
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallInst>(&I);
@@ -127,6 +127,9 @@ bool freeArithmeticAsm(Function &F, RewriteContext &) {
     if (!Asm || !Call->isConvergent() || Call->hasOperandBundles() ||
         !onlyComputes(Asm->getAsmString()))
       continue;
+    // The loops that LLVM would then unroll make each frame larger.
+    if (Context.IsInRecursion(F))
+      return false;
     Call->setNotConvergent();
     // What is volatile or clobbers memory keeps its place among other effects.
     if (!Asm->hasSideEffects() && Call->doesNotAccessMemory())

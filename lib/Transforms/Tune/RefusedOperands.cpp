@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // ptxas refuses some operands that are invalid constants, even on a path that
-// is never taken. A specialised copy can have one.
+// is never taken. An unrolled loop or a specialised copy can have one.
 
 #include "Transforms/Rewrites.h"
 #include "Transforms/Tune/PureAsm.h"
@@ -27,7 +27,7 @@ static bool isRefused(StringRef Intrinsic, unsigned Position,
          Operand > Bytes;
 }
 
-bool hideRefusedOperands(Function &F, RewriteContext &) {
+bool hideRefusedOperands(Function &F) {
   bool Changed = false;
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<IntrinsicInst>(&I))
