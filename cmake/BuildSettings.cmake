@@ -25,11 +25,3 @@ function(nvptx_passes_build_settings target)
     target_link_options(${target} PRIVATE ${sanitizers})
   endif()
 endfunction()
-
-# Links the static library as a file, and so without the LLVM that it asks for.
-function(nvptx_passes_link_without_llvm target)
-  add_dependencies(${target} NVPTXPassesStatic)
-  set_property(TARGET ${target} PROPERTY LINK_DEPENDS $<TARGET_FILE:NVPTXPassesStatic>)
-  target_link_libraries(${target} PRIVATE $<TARGET_FILE:NVPTXPassesStatic> ${CMAKE_DL_LIBS}
-    NVPTXPassesToolkitHeaders)
-endfunction()

@@ -3,7 +3,7 @@
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/NVPTXPasses)
 
-install(TARGETS NVPTXPasses kernel-dups ptxas-once gpu-ipc kernel-time kernel-tune EXPORT NVPTXPassesTargets
+install(TARGETS NVPTXPasses kernel-dups ptxas-once nvcc-once link-once gpu-ipc kernel-time kernel-tune EXPORT NVPTXPassesTargets
         LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(TARGETS kernel-time-recorder LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(TARGETS NVPTXPassesStatic EXPORT NVPTXPassesLibrary)

@@ -29,7 +29,7 @@ if(NVPTX_PASSES_SANITIZE)
   target_include_directories(FuzzedReaders PUBLIC "${PROJECT_SOURCE_DIR}/lib")
   target_compile_options(FuzzedReaders PRIVATE -fsanitize=fuzzer-no-link)
   add_custom_target(fuzzers)
-  foreach(reader PTX Cubin Fatbin)
+  foreach(reader PTX Cubin Fatbin Link)
     add_executable(fuzz-${reader} EXCLUDE_FROM_ALL fuzz/Readers.cpp)
     nvptx_passes_build_settings(fuzz-${reader})
     target_compile_definitions(fuzz-${reader} PRIVATE FUZZ_READER=fuzz${reader})
@@ -65,6 +65,11 @@ target_link_libraries(mock-cupti PRIVATE mock-cuda)
 target_link_libraries(mock-program PRIVATE mock-cuda)
 add_dependencies(mock-program mock-cupti)
 
+add_library(mock-runtime STATIC EXCLUDE_FROM_ALL Link/Inputs/MockRuntime.cpp)
+nvptx_passes_build_settings(mock-runtime)
+target_compile_options(mock-runtime PRIVATE -fno-sanitize=all)
+set_target_properties(mock-runtime PROPERTIES ARCHIVE_OUTPUT_DIRECTORY mock)
+
 if(NVPTX_PASSES_SANITIZE)
   # opt, llc and clang are not instrumented, so they must load the runtime first.
   execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-runtime-dir
@@ -79,7 +84,8 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 if(NVPTX_PASSES_LIT AND Python3_FOUND)
   add_custom_target(check USES_TERMINAL
     COMMAND ${Python3_EXECUTABLE} "${CMAKE_CURRENT_SOURCE_DIR}/run_lit.py" "${NVPTX_PASSES_LIT}" "${CMAKE_CURRENT_BINARY_DIR}")
-  add_dependencies(check NVPTXPasses kernel-dups ptxas-once gpu-ipc kernel-time kernel-tune mock-program test-api test-plan)
+  add_dependencies(check NVPTXPasses kernel-dups ptxas-once nvcc-once link-once gpu-ipc kernel-time kernel-tune
+    mock-program mock-runtime test-api test-plan)
 else()
   add_custom_target(check
     COMMAND ${CMAKE_COMMAND} -E echo "error: the tests need Python 3.9 and lit"

@@ -30,7 +30,7 @@ folders = [
     tools.cuda_root / "bin",
     Path(config.cmake).parent,
 ]
-path = os.pathsep.join([*map(str, folders), os.environ["PATH"]])
+path = os.pathsep.join([*map(str, folders), os.environ["PATH"], str(source.parent / ".env/linkers/bin")])
 config.environment.update(PATH=path, PYTHONPATH=str(source.parent / "utils"), NVPTX_PASSES_BUILD=config.build_dir)
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
@@ -60,6 +60,8 @@ features = {
     "cupti": (any(Path(folder, "cupti.h").exists() for folder in tools.cuda_includes), "CUPTI's headers"),
     "git": (shutil.which("git", path=path), "git"),
     "ccache": (shutil.which("ccache", path=path), "ccache"),
+    "lld": (shutil.which("ld.lld", path=path), "lld"),
+    "mold": (shutil.which("mold", path=path), "mold"),
     "other-llvm": (other_llvms, "another major of LLVM (./dev test-all)"),
     "hookless": (hookless, "the plugin built for LLVM 20 or 21 (./dev test-all)"),
     "oldest-cmake": (oldest_cmake.exists(), "CMake 3.20 (./dev test-all)"),

@@ -8,16 +8,33 @@ function(add_tool name)
   set_target_properties(${name} PROPERTIES INSTALL_RPATH "$ORIGIN/${lib_from_bin}" INSTALL_RPATH_USE_LINK_PATH ON)
 endfunction()
 
-add_tool(kernel-dups kernel-dups/IRInputs.cpp kernel-dups/Main.cpp kernel-dups/Report.cpp)
+add_tool(kernel-dups kernel-dups/IRInputs.cpp kernel-dups/Main.cpp kernel-dups/Remedies.cpp kernel-dups/Report.cpp)
 target_link_libraries(kernel-dups PRIVATE NVPTXPassesStatic NVPTXPassesAnalysisHeaders)
+
+# The runtime is linked into other people's programs, by any compiler. So it is machine
+# code that needs no library, and has no path of this build.
+add_library(link-once-runtime OBJECT link-once/Runtime.cpp)
+nvptx_passes_build_settings(link-once-runtime)
+target_link_libraries(link-once-runtime PRIVATE NVPTXPassesLinkHeaders)
+set_target_properties(link-once-runtime PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF UNITY_BUILD OFF)
+target_compile_options(link-once-runtime PRIVATE -Os -g0 -fno-lto -fno-sanitize=all -fno-stack-protector
+  $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-march=x86-64 -fcf-protection>)
+set(runtime "${CMAKE_CURRENT_BINARY_DIR}/link-once-runtime.bin")
+add_custom_command(OUTPUT "${runtime}"
+  COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:link-once-runtime> "${runtime}"
+  DEPENDS link-once-runtime $<TARGET_OBJECTS:link-once-runtime> VERBATIM)
+add_tool(link-once link-once/Main.cpp "${runtime}")
+set_source_files_properties(link-once/Main.cpp PROPERTIES OBJECT_DEPENDS "${runtime}")
+target_compile_definitions(link-once PRIVATE "RUNTIME_OBJECT=\"${runtime}\"")
+target_link_libraries(link-once PRIVATE NVPTXPassesWithoutIR ${NVPTX_PASSES_LLVM_LIBRARIES})
 
 # These run where there is no LLVM, and loading all of it would take longer than
 # ptxas needs for a small file.
 add_tool(ptxas-once ptxas-once/Main.cpp)
+add_tool(nvcc-once nvcc-once/Main.cpp)
 add_tool(gpu-ipc gpu-ipc/Chains.cpp gpu-ipc/Device.cpp gpu-ipc/Main.cpp gpu-ipc/Plot.cpp)
-foreach(tool ptxas-once gpu-ipc)
-  nvptx_passes_link_without_llvm(${tool})
-  target_link_libraries(${tool} PRIVATE LLVMSupport)
+foreach(tool ptxas-once nvcc-once gpu-ipc)
+  target_link_libraries(${tool} PRIVATE NVPTXPassesWithoutIR LLVMSupport)
   target_link_options(${tool} PRIVATE LINKER:--as-needed)
 endforeach()
 
@@ -33,11 +50,9 @@ target_link_libraries(kernel-time-recorder PRIVATE NVPTXPassesProfileHeaders pth
 
 add_tool(kernel-time kernel-time/Main.cpp kernel-time/Tables.cpp)
 add_tool(kernel-tune kernel-tune/Main.cpp kernel-tune/Table.cpp)
-target_link_libraries(kernel-tune PRIVATE NVPTXPassesSearch NVPTXPassesArch)
 foreach(tool kernel-time kernel-tune)
   add_dependencies(${tool} kernel-time-recorder)
   target_compile_definitions(${tool} PRIVATE "LIB_FROM_BIN=\"${lib_from_bin}\"")
-  target_link_libraries(${tool} PRIVATE NVPTXPassesProfile NVPTXPassesSupport NVPTXPassesSearchHeaders
-    LLVMSupport LLVMDemangle ${CMAKE_DL_LIBS})
+  target_link_libraries(${tool} PRIVATE NVPTXPassesWithoutIR LLVMSupport LLVMDemangle)
   target_link_options(${tool} PRIVATE LINKER:--as-needed)
 endforeach()

@@ -62,6 +62,13 @@ inline llvm::StringRef stringAt(llvm::StringRef Table, uint64_t Offset) {
   return Rest.substr(0, Rest.find('\0'));
 }
 
+/// Returns the offset of \p Name in \p Table.
+inline uint32_t appendString(std::string &Table, const llvm::Twine &Name) {
+  uint32_t Offset = Table.size();
+  Table += Name.str() + '\0';
+  return Offset;
+}
+
 } // namespace nvptx_passes
 
 #endif

@@ -41,6 +41,21 @@ void CubinCallGraph::clone(ArrayRef<unsigned> Symbols,
   }
 }
 
+Error CubinCallGraph::renumber(ArrayRef<unsigned> NewIndex) {
+  auto IndexOf = [&](int32_t Symbol) {
+    return size_t(Symbol) < NewIndex.size() ? int32_t(NewIndex[Symbol]) : 0;
+  };
+  erase_if(Calls,
+           [&](Call Entry) { return Entry.Caller && !IndexOf(Entry.Caller); });
+  for (Call &Entry : Calls)
+    if (Entry.Caller) {
+      Entry = {IndexOf(Entry.Caller), IndexOf(Entry.Callee)};
+      if (!Entry.Callee)
+        return createStringError("a kernel calls what is cut from the cubin");
+    }
+  return Error::success();
+}
+
 void CubinCallGraph::write(ElfImage &Out) const {
   if (!Section)
     return;

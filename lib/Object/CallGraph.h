@@ -19,6 +19,9 @@ public:
   /// Repeats the calls that \p Symbols make, for their counterparts.
   void clone(llvm::ArrayRef<unsigned> Symbols,
              const llvm::DenseMap<unsigned, unsigned> &Counterparts);
+  /// Gives each symbol its \p NewIndex, and drops the calls that those with
+  /// none (0) make. For a graph in which nothing was cloned.
+  llvm::Error renumber(llvm::ArrayRef<unsigned> NewIndex);
   void write(ElfImage &Out) const;
 
 private:

@@ -18,6 +18,21 @@ bool CubinAttribute::describesFunction() const {
                       Kind);
 }
 
+std::optional<size_t> CubinAttribute::symbolCount() const {
+  // Sizes, limits, versions, parameters and offsets of instructions.
+  static constexpr uint8_t WithoutSymbols[] = {
+      0x05, 0x10, 0x17, 0x1c, 0x1d, 0x1e, 0x25, 0x27, 0x28,
+      0x29, 0x2d, 0x2e, 0x31, 0x34, 0x36, 0x37, 0x39, 0x3d,
+      0x3f, 0x40, 0x44, 0x45, 0x46, 0x47, 0x55};
+  if (Bytes.size() == PayloadOffset || is_contained(WithoutSymbols, Kind))
+    return 0;
+  if (Kind == Externs)
+    return (Bytes.size() - PayloadOffset) / sizeof(uint32_t);
+  if ((Kind == ParamBank && hasSymbol()) || describesFunction())
+    return 1;
+  return std::nullopt;
+}
+
 std::string CubinAttribute::withSymbol(uint32_t Symbol) const {
   std::string Record = Bytes.str();
   writeAt(Record, PayloadOffset, Symbol);

@@ -31,6 +31,8 @@ struct CubinAttribute {
   }
   /// The whole record, with \p Symbol in place of symbol().
   std::string withSymbol(uint32_t Symbol) const;
+  /// How many symbols the payload begins with; nothing for an unknown kind.
+  std::optional<size_t> symbolCount() const;
   /// In the module's .nv.info: whether the record is about the function
   /// symbol().
   bool describesFunction() const;

@@ -65,20 +65,36 @@ void DebugFrames::clone(ArrayRef<unsigned> Symbols,
   std::set<size_t> Wanted;
   for (unsigned Symbol : Symbols)
     Wanted.merge(GroupsNaming.lookup(Symbol));
-  for (size_t Index : Wanted) {
-    const Group &G = Groups[Index];
-    uint64_t Offset = Data.size(), Shift = Offset - G.Offset;
-    Data += Data.substr(G.Offset, G.Size);
-    for (uint64_t Pointer : G.CIEPointers)
-      writeAt(Data, Pointer + Shift, Offset);
-    for (auto [Table, Entry] : G.Relocations) {
-      Entry.r_offset += Shift;
-      if (auto New = Counterparts.find(Entry.getSymbol());
-          New != Counterparts.end())
-        Entry.setSymbol(New->second);
-      Relocations[Table].push_back(Entry);
-    }
+  for (size_t Index : Wanted)
+    append(Groups[Index], Data.substr(Groups[Index].Offset, Groups[Index].Size),
+           Counterparts);
+}
+
+void DebugFrames::append(const Group &G, StringRef Bytes,
+                         const DenseMap<unsigned, unsigned> &Counterparts) {
+  uint64_t Offset = Data.size(), Shift = Offset - G.Offset;
+  Data += Bytes;
+  for (uint64_t Pointer : G.CIEPointers)
+    writeAt(Data, Pointer + Shift, Offset);
+  for (auto [Table, Entry] : G.Relocations) {
+    Entry.r_offset += Shift;
+    if (auto New = Counterparts.find(Entry.getSymbol());
+        New != Counterparts.end())
+      Entry.setSymbol(New->second);
+    Relocations[Table].push_back(Entry);
   }
+}
+
+void DebugFrames::dropUnnumbered(ArrayRef<unsigned> NewIndex) {
+  std::string Old = std::exchange(Data, {});
+  for (auto &Entries : make_second_range(Relocations))
+    Entries.clear();
+  for (const Group &G : Groups)
+    if (all_of(make_second_range(G.Relocations), [&](ELF::Elf64_Rela Entry) {
+          return NewIndex[Entry.getSymbol()];
+        }))
+      append(G, StringRef(Old).substr(G.Offset, G.Size),
+             DenseMap<unsigned, unsigned>());
 }
 
 void DebugFrames::write(ElfImage &Out) const {

@@ -19,6 +19,9 @@ public:
   /// Repeats the records that name \p Symbols, for their counterparts.
   void clone(llvm::ArrayRef<unsigned> Symbols,
              const llvm::DenseMap<unsigned, unsigned> &Counterparts);
+  /// Drops the records that name a symbol whose \p NewIndex is 0. The others
+  /// keep their symbols' old numbers. For frames in which nothing was cloned.
+  void dropUnnumbered(llvm::ArrayRef<unsigned> NewIndex);
   void write(ElfImage &Out) const;
 
 private:
@@ -31,6 +34,8 @@ private:
   };
 
   llvm::Error splitIntoGroups();
+  void append(const Group &G, llvm::StringRef Bytes,
+              const llvm::DenseMap<unsigned, unsigned> &Counterparts);
 
   std::optional<unsigned> Section;
   std::string Data;

@@ -124,20 +124,88 @@ std::optional<unsigned> ElfImage::symbolTable() const {
   return std::nullopt;
 }
 
+unsigned ElfImage::addSection(StringRef Name, Elf64_Shdr Entry,
+                              std::string Data) {
+  std::string Names = Sections[SectionNames].Data.str();
+  Entry.sh_name = appendString(Names, Name);
+  Entry.sh_offset = BytesRead;
+  setData(SectionNames, std::move(Names));
+  Sections.push_back(
+      {Entry, stringAt(Sections[SectionNames].Data, Entry.sh_name), "", {}});
+  setData(Sections.size() - 1, std::move(Data));
+  return Sections.size() - 1;
+}
+
+// Both are as read.
+static bool isInside(const Elf64_Phdr &Segment, const ElfSection &Section) {
+  const Elf64_Shdr &Old = Section.Header;
+  uint64_t End = Old.sh_offset + (Section.hasBytes() ? Old.sh_size : 0);
+  return (Old.sh_flags & SHF_ALLOC) && Old.sh_offset >= Segment.p_offset &&
+         End <= Segment.p_offset + Segment.p_filesz &&
+         (Section.hasBytes() ? !Section.Data.empty() && !Section.SharesWith
+                             : (Segment.p_flags & PF_W) != 0);
+}
+
+bool ElfImage::holdsSegmentTable(const Elf64_Phdr &Segment) const {
+  return Segment.p_offset == Header.e_phoff && Segment.p_filesz;
+}
+
+void ElfImage::fitSegments() {
+  erase_if(Segments, [&](const Elf64_Phdr &Segment) {
+    return !holdsSegmentTable(Segment) &&
+           none_of(Sections, [&](const ElfSection &Section) {
+             return isInside(Segment, Section);
+           });
+  });
+  Header.e_phnum = Segments.size();
+  for (Elf64_Phdr &Segment : Segments) {
+    if (holdsSegmentTable(Segment))
+      Segment.p_filesz = Segments.size() * sizeof(Elf64_Phdr);
+    uint64_t Unstored = 0;
+    for (const ElfSection &Section : Sections)
+      if (!Section.hasBytes() && isInside(Segment, Section))
+        Unstored = alignTo(Unstored,
+                           std::max<uint64_t>(Section.Header.sh_addralign, 1)) +
+                   Section.Header.sh_size;
+    Segment.p_memsz = Segment.p_filesz + Unstored;
+  }
+}
+
+std::vector<unsigned> ElfImage::removeSections(const BitVector &Unwanted) {
+  assert(Sections.size() == SectionsRead && Sections.size() < SHN_LORESERVE &&
+         "sections were added, or are counted in section 0");
+  std::vector<unsigned> NewIndex(Sections.size());
+  std::vector<ElfSection> Kept;
+  // Who holds the bytes of each old holder now.
+  DenseMap<unsigned, unsigned> Holders;
+  for (auto [Index, Section] : enumerate(Sections)) {
+    if (Unwanted[Index])
+      continue;
+    NewIndex[Index] = Kept.size();
+    auto [Holder, IsFirst] =
+        Holders.try_emplace(Section.SharesWith.value_or(Index), Kept.size());
+    Kept.push_back(Section);
+    Kept.back().SharesWith =
+        IsFirst ? std::nullopt : std::optional(Holder->second);
+  }
+  Sections = std::move(Kept);
+  for (ElfSection &Section : Sections)
+    if (Section.Header.sh_link < NewIndex.size())
+      Section.Header.sh_link = NewIndex[Section.Header.sh_link];
+  Header.e_shstrndx = SectionNames = NewIndex[SectionNames];
+  Header.e_shnum = SectionsRead = Sections.size();
+  fitSegments();
+  return NewIndex;
+}
+
 // Segment is as read; Placed has the new section headers.
 static void moveSegment(Elf64_Phdr &Segment, ArrayRef<ElfSection> Sections,
                         ArrayRef<Elf64_Shdr> Placed, size_t SectionsRead) {
-  uint64_t OldEnd = Segment.p_offset + Segment.p_filesz;
   uint64_t Begin = UINT64_MAX, End = 0,
            Unstored = Segment.p_memsz - Segment.p_filesz;
   for (auto [Index, Section] : enumerate(Sections)) {
     const Elf64_Shdr &Old = Section.Header;
-    uint64_t OldSectionEnd =
-        Old.sh_offset + (Section.hasBytes() ? Old.sh_size : 0);
-    bool Inside = (Old.sh_flags & SHF_ALLOC) &&
-                  Old.sh_offset >= Segment.p_offset && OldSectionEnd <= OldEnd;
-    if (!Inside || (!Section.hasBytes() && !(Segment.p_flags & PF_W)) ||
-        (Section.Data.empty() && Section.hasBytes()) || Section.SharesWith)
+    if (!isInside(Segment, Section))
       continue;
     Begin = std::min<uint64_t>(Begin, Placed[Index].sh_offset);
     End =
@@ -206,7 +274,7 @@ Expected<std::string> ElfImage::write() const {
   if (!Segments.empty())
     NewHeader.e_phoff = Out.size();
   for (Elf64_Phdr Segment : Segments) {
-    if (Segment.p_offset == Header.e_phoff && Segment.p_filesz)
+    if (holdsSegmentTable(Segment))
       Segment.p_offset = NewHeader.e_phoff;
     else
       moveSegment(Segment, Sections, Placed, SectionsRead);

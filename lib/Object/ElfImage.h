@@ -7,6 +7,7 @@
 #define NVPTX_PASSES_OBJECT_ELFIMAGE_H
 
 #include "Object/Bytes.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/BinaryFormat/ELF.h"
 #include <memory>
 #include <optional>
@@ -42,6 +43,12 @@ public:
   llvm::Expected<std::string> write() const;
 
   void setData(unsigned Index, std::string Data);
+  /// Adds a section at the end, and returns its index.
+  unsigned addSection(llvm::StringRef Name, llvm::ELF::Elf64_Shdr Header,
+                      std::string Data);
+  /// Also removes the segments that are left empty. Returns the new index of
+  /// each section, or 0; sh_info and symbols are the caller's to renumber.
+  std::vector<unsigned> removeSections(const llvm::BitVector &Unwanted);
   std::optional<unsigned> find(llvm::StringRef Name) const;
   std::optional<unsigned> symbolTable() const;
 
@@ -51,6 +58,9 @@ public:
   unsigned SectionNames = 0;
 
 private:
+  bool holdsSegmentTable(const llvm::ELF::Elf64_Phdr &Segment) const;
+  void fitSegments();
+
   size_t SectionsRead = 0;
   uint64_t BytesRead = 0;
   std::vector<std::shared_ptr<std::string>> Edited;

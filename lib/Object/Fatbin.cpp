@@ -55,6 +55,15 @@ StringRef FatbinImage::smSuffix() const {
   return Flags & FlagArchSpecific ? "a" : Flags & FlagFamilySpecific ? "f" : "";
 }
 
+std::string FatbinImage::description() const {
+  ImageHeader Fields = fieldsOf(*this);
+  Fields.PaddedSize = Fields.CompressedSize = Fields.UncompressedSize = 0;
+  Fields.Flags &= ~(FlagLZ4 | FlagZstd);
+  std::string Result = Header.str();
+  writeAt(Result, 0, Fields);
+  return Result;
+}
+
 Expected<StringRef>
 FatbinImage::contents(SmallVectorImpl<uint8_t> &Buffer) const {
   ImageHeader Fields = fieldsOf(*this);

@@ -26,6 +26,8 @@ struct FatbinImage {
   unsigned sm() const;
   /// "a" for sm_90a, "f" for sm_100f, or empty.
   llvm::StringRef smSuffix() const;
+  /// The header, less what depends on the contents or their compression.
+  std::string description() const;
   /// Uses \p Buffer if the image is compressed.
   llvm::Expected<llvm::StringRef>
   contents(llvm::SmallVectorImpl<uint8_t> &Buffer) const;

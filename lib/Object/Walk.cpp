@@ -5,12 +5,12 @@
 
 #include "Object/Walk.h"
 
+#include "Object/ArchiveEdit.h"
 #include "Object/Cubin.h"
 #include "Object/OffloadBinary.h"
 #include "Object/Retarget.h"
 #include "PTX/Module.h"
 #include "PTX/Splice.h"
-#include "llvm/Object/Archive.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -39,8 +39,7 @@ private:
   Error readSections(const ElfImage &Host);
   Expected<NewBytes> rewriteSections(ElfImage &Host);
   Expected<NewBytes> walkHostFile(StringRef Bytes);
-  Error walkMember(const object::Archive::Child &Child, StringRef Whole);
-  Error walkArchive(MemoryBufferRef File);
+  Expected<NewBytes> walkArchive(MemoryBufferRef File);
 
   Purpose Goal;
   ImageVisitor &Visitor;
@@ -249,29 +248,23 @@ Expected<NewBytes> Walker::walkHostFile(StringRef Bytes) {
                                : rewriteSections(*Host);
 }
 
-Error Walker::walkMember(const object::Archive::Child &Child, StringRef Whole) {
-  Expected<MemoryBufferRef> Contents = Child.getMemoryBufferRef();
-  if (!Contents)
-    return Contents.takeError();
-  SaveAndRestore Inside(Member, Contents->getBufferIdentifier());
-  // LLVM takes the size in a member's header on trust.
-  if (!Child.getParent()->isThin() &&
-      !holdsRange(Whole, Contents->getBufferStart() - Whole.begin(),
-                  Contents->getBufferSize()))
-    return createStringError("member " + Member + " is cut short");
-  Error E = refuseChange(walk(*Contents), "an archive");
-  return within("in member " + Member, std::move(E));
-}
-
-Error Walker::walkArchive(MemoryBufferRef File) {
-  auto Archive = object::Archive::create(File);
+Expected<NewBytes> Walker::walkArchive(MemoryBufferRef File) {
+  Expected<EditableArchive> Archive = EditableArchive::read(File);
   if (!Archive)
     return Archive.takeError();
-  Error Iteration = Error::success();
-  for (const object::Archive::Child &Child : (*Archive)->children(Iteration))
-    if (Error E = walkMember(Child, File.getBuffer()))
-      return joinErrors(std::move(E), std::move(Iteration));
-  return Iteration;
+  bool Changed = false;
+  for (EditableArchive::Member &One : Archive->Members) {
+    SaveAndRestore Inside(Member, One.Name);
+    if (Error E = walk({One.Bytes, One.Name}).moveInto(One.Replacement))
+      return within("in member " + Member, std::move(E));
+    Changed |= One.Replacement.has_value();
+  }
+  if (!Changed)
+    return std::nullopt;
+  if (Archive->isThin())
+    return createStringError(
+        "a thin archive holds no code; its members are files of their own");
+  return Archive->write();
 }
 
 Expected<NewBytes> Walker::walk(MemoryBufferRef File) {
@@ -288,9 +281,8 @@ Expected<NewBytes> Walker::walk(MemoryBufferRef File) {
     return unchanged(walkOffloadBinaries(Bytes));
   if (Bytes.starts_with(ELF::ElfMagic))
     return walkHostFile(Bytes);
-  if (Bytes.starts_with(object::ArchiveMagic) ||
-      Bytes.starts_with(object::ThinArchiveMagic))
-    return unchanged(walkArchive(File));
+  if (EditableArchive::looksLike(Bytes))
+    return walkArchive(File);
   return PTXModule::looksLike(Bytes)
              ? visit(ImageKind::PTX, Bytes)
              : unchanged(Listener.onOther(Bytes, Member));

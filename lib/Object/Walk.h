@@ -74,8 +74,8 @@ llvm::Error readImages(llvm::MemoryBufferRef File, ImageVisitor &Visitor,
                        WalkListener &Listener, llvm::StringRef Member = "");
 
 /// \p File with the replacements that \p Visitor gives. Of a host file, only
-/// .nv_fatbin is visited. To replace an image in a linked file, an archive or
-/// an offload binary is an error.
+/// .nv_fatbin is visited. To replace an image in a linked file, a thin archive
+/// or an offload binary is an error.
 llvm::Expected<NewBytes> rewriteImages(llvm::MemoryBufferRef File,
                                        ImageVisitor &Visitor,
                                        WalkListener &Listener);

@@ -69,12 +69,6 @@ private:
 
 } // namespace
 
-static uint32_t appendName(std::string &Table, const Twine &Name) {
-  uint32_t Offset = Table.size();
-  Table += Name.str() + '\0';
-  return Offset;
-}
-
 // Callees are private copies named "$kernel$callee". Any other name need only
 // be unique.
 static std::string nameInTwin(StringRef Name, const CutEntry &Entry,
@@ -147,7 +141,7 @@ Error Restorer::copySymbol(TwinCopy &Twin, unsigned Index) {
       Symbol.getType() == STT_SECTION
           ? (C.kindOf(Symbol.st_shndx) + Twin.Entry.Name).str()
           : nameInTwin(C.symbolName(Index), Twin.Entry, Symbols.size());
-  Symbol.st_name = appendName(SymbolNames, Name);
+  Symbol.st_name = appendString(SymbolNames, Name);
   Symbol.st_shndx = Twin.Sections.lookup(Symbol.st_shndx);
   Twin.Symbols[Index] = Symbols.size();
   Symbols.push_back(Symbol);
@@ -160,7 +154,7 @@ Error Restorer::copySection(const TwinCopy &Twin, unsigned Index) {
   const ElfSection &Old = C.Elf.Sections[Index];
   ElfSection &New = Out.Sections.emplace_back(Old);
   New.Header.sh_name =
-      appendName(SectionNames, C.kindOf(Index) + Twin.Entry.Name);
+      appendString(SectionNames, C.kindOf(Index) + Twin.Entry.Name);
 
   // The code links to the kernel's symbol, with the register count above it.
   // Each other section links to the one that it is about.
@@ -244,18 +238,30 @@ static bool pointsPastItsTables(const Cubin &C) {
          });
 }
 
+static Error checkTables(const Cubin &C) {
+  if (std::string Why = whyNotRestorable(C); !Why.empty())
+    return createStringError(Why);
+  if (C.SymbolNames == C.Elf.SectionNames)
+    return createStringError("the cubin has one table for all names");
+  if (pointsPastItsTables(C))
+    return createStringError(
+        "the cubin refers to a name or a section that it lacks");
+  return Error::success();
+}
+
+Error checkRestorable(const Cubin &C) {
+  if (Error E = checkTables(C))
+    return E;
+  return Restorer(C).readModuleRecords();
+}
+
 Expected<std::string> restoreTwins(StringRef CubinBytes,
                                    ArrayRef<CutEntry> Cut) {
   Expected<Cubin> C = Cubin::read(CubinBytes);
   if (!C)
     return C.takeError();
-  if (std::string Why = whyNotRestorable(*C); !Why.empty())
-    return createStringError(Why);
-  if (C->SymbolNames == C->Elf.SectionNames)
-    return createStringError("the cubin has one table for all names");
-  if (pointsPastItsTables(*C))
-    return createStringError(
-        "the cubin refers to a name or a section that it lacks");
+  if (Error E = checkTables(*C))
+    return E;
   Restorer Growing(*C);
   if (Error E = Growing.readModuleRecords())
     return E;

@@ -5,9 +5,13 @@
 #ifndef NVPTX_PASSES_SHARE_CUBINRESTORE_H
 #define NVPTX_PASSES_SHARE_CUBINRESTORE_H
 
+#include "Object/Cubin.h"
 #include "Share/PTXTwins.h"
 
 namespace nvptx_passes {
+
+/// Fails unless all that \p C says of its kernels is accounted for.
+llvm::Error checkRestorable(const Cubin &C);
 
 /// Fails on anything that it cannot account for; then assemble the whole PTX.
 llvm::Expected<std::string> restoreTwins(llvm::StringRef CubinBytes,

@@ -234,6 +234,7 @@ std::string FormWriter::write() {
   while (Scopes.depth() != 0)
     Scopes.close();
 
+  Form.IsKnownByName = !IsUnderstood || HasStatic;
   if (!IsUnderstood) {
     assumeAllNamesAreUsed();
     return "?" + Item.Text.str();

@@ -26,6 +26,8 @@ struct PTXForm {
   bool IsAddressTaken = false;
   /// Its body declares a shared variable.
   bool DeclaresShared = false;
+  /// Text has its name, which is unique only within its file.
+  bool IsKnownByName = false;
   /// Its size without comments and white space.
   size_t TokenBytes = 0;
 };

@@ -94,8 +94,12 @@ void Closure::describe(PTXEntry &Out) const {
     if (isFollowed(Item))
       for (const PTXItem *Used : Forms[Item].Uses)
         appendBytes(Form, Numbers.lookup(Used));
+    Out.NeedsItsFile |=
+        Forms[Item].IsKnownByName ||
+        !(isFollowed(Item) || Item->Kind == PTXItem::SharedVariable);
     if (Item == Entry)
       continue;
+    Out.HasOuterShared |= isSizedShared(Item) || Forms[Item].DeclaresShared;
     if (IsInterchangeable)
       Reached.push_back(Item);
     Out.HasCommonShared |=
@@ -160,14 +164,18 @@ std::vector<PTXEntry> describeEntries(const PTXModule &M, bool OnlyCandidates) {
     Entry.Form = Same->second->Form;
     Entry.Reached = Same->second->Reached;
     Entry.HasCommonShared = Same->second->HasCommonShared;
+    Entry.NeedsItsFile = Same->second->NeedsItsFile;
+    Entry.HasOuterShared = Same->second->HasOuterShared;
   }
   return Entries;
 }
 
 StringRef CutEntry::rename(StringRef NameInKept) const {
-  assert(Reached->size() == ReachedByKept->size() && "twins reach alike");
   if (NameInKept == Kept)
     return Name;
+  if (!Reached)
+    return NameInKept;
+  assert(Reached->size() == ReachedByKept->size() && "twins reach alike");
   for (auto [Theirs, Mine] : zip(*ReachedByKept, *Reached))
     if (Theirs->Name == NameInKept)
       return Mine->Name;

@@ -23,6 +23,10 @@ struct PTXEntry {
   bool IsReferenced = false;
   /// It reaches a shared variable of fixed size that is not its own.
   bool HasCommonShared = false;
+  /// It reaches a variable, or code whose meaning depends on its file.
+  bool NeedsItsFile = false;
+  /// A copy of its text would have shared variables in common with it.
+  bool HasOuterShared = false;
 };
 
 /// Every entry that \p M defines. With \p OnlyCandidates, those that can have
@@ -32,6 +36,7 @@ std::vector<PTXEntry> describeEntries(const PTXModule &M, bool OnlyCandidates);
 /// An entry that need not be assembled, since \p Kept is its twin.
 struct CutEntry {
   llvm::StringRef Name, Kept;
+  /// Without these, the callees keep their names.
   std::shared_ptr<const std::vector<const PTXItem *>> Reached, ReachedByKept;
 
   /// What stands in this entry for \p NameInKept.

@@ -4,6 +4,7 @@
 
 #include "Share/Scan.h"
 
+#include "Share/ConstantReads.h"
 #include "Share/CubinTwins.h"
 #include "Share/PTXTwins.h"
 #include "llvm/ADT/StringExtras.h"
@@ -38,21 +39,6 @@ static std::pair<uint64_t, uint64_t> hashOf(StringRef Bytes) {
   return {Hash.low64, Hash.high64};
 }
 
-// The constant banks that the code may read, one bit each. From sm_70 on, bits
-// 9 to 11 of an instruction say whether it has a constant operand, and bits 54
-// to 58 name the bank. A wrong guess changes only the report, never a file.
-static uint32_t banksRead(StringRef Code, PTXTarget Target) {
-  if (!Target.hasWideInstructions())
-    return UINT32_MAX;
-  uint32_t Banks = 0;
-  for (size_t At = 0; At < Code.size(); At += 16) {
-    auto Low = readAt<uint64_t>(Code, At);
-    if (unsigned Form = (Low >> 9) & 7; Form == 3 || Form == 5)
-      Banks |= 1U << ((Low >> 54) & 31);
-  }
-  return Banks;
-}
-
 // Code reaches __constant__ data and the addresses of globals through the
 // module's banks, so the same bytes mean something else beside other banks.
 static std::string describeModuleBank(const Cubin &C, unsigned Bank) {
@@ -75,8 +61,9 @@ Error Scanner::scanCubin(const DeviceImage &Found) {
     return C.takeError();
   std::string Target =
       withSuffix(("sm_" + Twine(C->sm()) + C->smSuffix()).str(), Found.Suffix);
-  std::pair<unsigned, std::string> Banks[] = {{3, describeModuleBank(*C, 3)},
-                                              {4, describeModuleBank(*C, 4)}};
+  std::pair<unsigned, std::string> Banks[] = {
+      {UserBank, describeModuleBank(*C, UserBank)},
+      {AddressBank, describeModuleBank(*C, AddressBank)}};
   bool HasBanks = !Banks[0].second.empty() || !Banks[1].second.empty();
 
   ScannedImage Image{"cubin", Target, Found.Member, {}};
@@ -88,9 +75,9 @@ Error Scanner::scanCubin(const DeviceImage &Found) {
     const ElfSection &Code = C->code(Kernel);
     auto [Low, High] = hashOf(Code.Data);
     appendBytes(*Description, std::array{Low, High});
-    uint32_t Read = HasBanks ? banksRead(Code.Data, C->target()) : 0;
+    ConstantReads Reads(HasBanks ? Code.Data : "", C->target());
     for (const auto &[Bank, Contents] : Banks)
-      if (Read & (1U << Bank))
+      if (Reads.mayRead(Bank))
         *Description += Contents;
     Image.Kernels.push_back({Kernel.Name, hashOf(*Description),
                              Code.Data.size(), Code.SharesWith.has_value()});

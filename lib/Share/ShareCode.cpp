@@ -5,6 +5,7 @@
 
 #include "Share/ShareCode.h"
 
+#include "Object/ArchiveEdit.h"
 #include "Share/CubinTwins.h"
 
 using namespace llvm;
@@ -14,10 +15,10 @@ namespace nvptx_passes {
 Error CodeSharer::enter(const ElfImage &Host) {
   if (Host.Header.e_type != ELF::ET_REL)
     return createStringError(
-        "a linked program or library cannot be folded; fold its object files");
+        "a linked program or library cannot be folded; link it with link-once");
   if (Host.find("__nv_relfatbin") || Host.find(".llvm.offloading"))
-    Declined.insert("relocatable device code is left as it is; fold the "
-                    "device linker's output");
+    Declined.insert("relocatable device code is left as it is; put link-once "
+                    "before the command that links it");
   return Error::success();
 }
 
@@ -42,11 +43,14 @@ bool CodeSharer::accepts(const FatbinImage &Old, StringRef Encoded) {
   return false;
 }
 
-Expected<std::string> CodeSharer::share(StringRef Bytes,
+Expected<std::string> CodeSharer::share(MemoryBufferRef File,
                                         WalkListener &Listener) {
-  if (!Bytes.starts_with(ELF::ElfMagic) && !Fatbin::looksLike(Bytes))
-    return createStringError("not a cubin, a fatbin or an object file");
-  Expected<NewBytes> New = rewriteImages({Bytes, ""}, *this, Listener);
+  StringRef Bytes = File.getBuffer();
+  if (!Bytes.starts_with(ELF::ElfMagic) && !Fatbin::looksLike(Bytes) &&
+      !EditableArchive::looksLike(Bytes))
+    return createStringError(
+        "not a cubin, a fatbin, an object file or an archive");
+  Expected<NewBytes> New = rewriteImages(File, *this, Listener);
   if (!New)
     return New.takeError();
   return *New ? std::move(**New) : Bytes.str();

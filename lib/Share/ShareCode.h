@@ -15,13 +15,13 @@ class CodeSharer : private ImageVisitor {
 public:
   explicit CodeSharer(LayoutPolicy Policy) : Policy(Policy) {}
 
-  /// Takes a cubin, fatbins or a host object file. With nothing to share, the
-  /// result is \p Bytes.
-  llvm::Expected<std::string> share(llvm::StringRef Bytes,
+  /// Takes a cubin, fatbins, a host object file or an archive. With nothing to
+  /// share, the result is what \p File holds.
+  llvm::Expected<std::string> share(llvm::MemoryBufferRef File,
                                     WalkListener &Listener);
   llvm::Expected<std::string> share(llvm::StringRef Bytes) {
     WalkListener Nobody;
-    return share(Bytes, Nobody);
+    return share({Bytes, ""}, Nobody);
   }
 
   /// Why cubins that have twins were left as they were.

@@ -9,6 +9,7 @@
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
 #include <climits>
+#include <fcntl.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -80,16 +81,23 @@ std::optional<int> descriptorNamedBy(StringRef Path) {
 // LLVM's TempFile would take each `%` in the folder's name for a blank to fill.
 static std::error_code replaceFile(StringRef Path, StringRef Contents,
                                    const sys::fs::file_status &Old) {
-  SmallString<128> Name, Temp = sys::path::parent_path(Path);
+  StringRef Folder = sys::path::parent_path(Path);
+  SmallString<128> Name, Temp = Folder;
   sys::fs::createUniquePath(".tmp-%%%%%%%%%%%%%%%%", Name,
                             /*MakeAbsolute=*/false);
   sys::path::append(Temp, Name);
   bool Exists = sys::fs::exists(Old);
-  int FD;
-  if (std::error_code EC =
-          sys::fs::openFileForWrite(Temp, FD, sys::fs::CD_CreateNew,
-                                    sys::fs::OF_None, Exists ? 0600 : 0666))
-    return EC;
+  unsigned Mode = Exists ? 0600 : 0666;
+  // Where the file system can, the file has no name for a kill to leave behind.
+  int FD = sys::fs::exists("/proc/self/fd")
+               ? open((Folder.empty() ? "." : Folder.str()).c_str(),
+                      O_TMPFILE | O_WRONLY | O_CLOEXEC, Mode)
+               : -1;
+  bool IsNameless = FD >= 0;
+  if (!IsNameless)
+    if (std::error_code EC = sys::fs::openFileForWrite(
+            Temp, FD, sys::fs::CD_CreateNew, sys::fs::OF_None, Mode))
+      return EC;
   sys::RemoveFileOnSignal(Temp);
   std::error_code EC = writeAll(FD, Contents);
   if (Exists) {
@@ -99,6 +107,10 @@ static std::error_code replaceFile(StringRef Path, StringRef Contents,
     std::ignore =
         sys::fs::setPermissions(FD, Old.permissions() & sys::fs::all_all);
   }
+  if (IsNameless && !EC &&
+      linkat(AT_FDCWD, ("/proc/self/fd/" + std::to_string(FD)).c_str(),
+             AT_FDCWD, Temp.c_str(), AT_SYMLINK_FOLLOW) != 0)
+    EC = errnoAsErrorCode();
   if (close(FD) != 0 && !EC)
     EC = errnoAsErrorCode();
   if (!EC)

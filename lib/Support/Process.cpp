@@ -8,6 +8,7 @@
 #include "Support/Files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
 #include <csignal>
 #include <fcntl.h>
 #include <linux/memfd.h>
@@ -163,6 +164,16 @@ Expected<FinishedProcess> runProcess(ArrayRef<StringRef> Command,
     return Text.takeError();
   return FinishedProcess{shellStatus(Status), std::move(*Text)};
 }
+
+Error becomeProcess(std::vector<std::string> Command) {
+  std::vector<char *> Words(Command.size() + 1, nullptr);
+  transform(Command, Words.begin(),
+            [](std::string &Word) { return Word.data(); });
+  execvp(Words[0], Words.data());
+  return systemError("cannot run '" + Command[0] + "'");
+}
+
+std::string ownPath() { return sys::fs::getMainExecutable("", nullptr); }
 
 Expected<RunningProcess> RunningProcess::start(ArrayRef<std::string> Command,
                                                const ProcessSetup &Setup) {

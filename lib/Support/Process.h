@@ -51,6 +51,13 @@ runProcess(llvm::ArrayRef<llvm::StringRef> Command,
            llvm::ArrayRef<const ScratchFile *> Inherited = {},
            Streams Mode = Streams::Captured);
 
+/// Replaces this process by \p Command, whose program is looked for on PATH.
+/// Returns only if that fails.
+llvm::Error becomeProcess(std::vector<std::string> Command);
+
+/// The path of the running program.
+std::string ownPath();
+
 struct ProcessSetup {
   /// What becomes the child's standard input, output and error.
   int Input = STDIN_FILENO, Output = STDOUT_FILENO, Errors = STDERR_FILENO;

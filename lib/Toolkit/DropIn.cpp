@@ -16,15 +16,11 @@ namespace nvptx_passes {
 
 // Returns only if it fails.
 static Error becomePtxas(StringRef Ptxas, const PtxasCommand &Args) {
-  std::vector<std::string> Words{Ptxas.str()};
+  std::vector<std::string> Words{Ptxas.contains('/') ? Ptxas.str()
+                                                     : "./" + Ptxas.str()};
   for (StringRef Arg : Args.Unchanged)
     Words.emplace_back(Arg);
-  std::vector<char *> Command(Words.size() + 1, nullptr);
-  transform(Words, Command.begin(),
-            [](std::string &Word) { return Word.data(); });
-  execv(Words[0].c_str(), Command.data());
-  return createStringError("cannot run '" + Ptxas +
-                           "': " + errnoAsErrorCode().message());
+  return becomeProcess(std::move(Words));
 }
 
 static Expected<int> finishWith(StringRef Cubin, StringRef Output) {

@@ -22,6 +22,7 @@ static constexpr const char *Overview =
   Examples:
     kernel-dups libmine.so other.o
     kernel-dups --fold kernels.o -o smaller.o
+    kernel-dups --fold --in-place libmine.a other.o
 )";
 
 static cl::OptionCategory Options("Options");
@@ -33,10 +34,19 @@ static cl::opt<unsigned> Top(
     "top", cl::init(20), cl::value_desc("N"),
     cl::desc("List the N costliest groups (default 20); 0 lists all, in full"),
     cl::cat(Options));
-static cl::opt<bool> Share("fold",
-                           cl::desc("Write a cubin, fatbin or object file with "
-                                    "each kernel's code stored once"),
-                           cl::cat(Options));
+static cl::opt<bool>
+    Share("fold",
+          cl::desc("Write a cubin, fatbin, object or archive with "
+                   "the twins in each image stored once"),
+          cl::cat(Options));
+static cl::opt<bool>
+    InPlace("in-place",
+            cl::desc("With --fold: replace each file, and take no -o"),
+            cl::cat(Options));
+static cl::opt<bool>
+    NoRemedies("no-remedies",
+               cl::desc("Do not work out what each remedy would save"),
+               cl::cat(Options));
 static cl::opt<bool> AnyLayout(
     "any-layout",
     cl::desc(
@@ -107,11 +117,20 @@ struct ProgressListener : WalkListener {
   ProgressListener(StringRef Path, StringRef Bytes)
       : Path(Path), Bytes(Bytes) {}
   void onProgress(const char *Position) override {
-    Line.update(Path, Position - Bytes.begin(), Bytes.size());
+    // The members of a thin archive lie elsewhere.
+    if (Position >= Bytes.begin() && Position <= Bytes.end())
+      Line.update(Path, Position - Bytes.begin(), Bytes.size());
   }
 
   StringRef Path, Bytes;
   Progress Line;
+};
+
+struct Folded {
+  std::string Bytes;
+  size_t OldSize = 0;
+  bool IsSame = false;
+  std::set<std::string> Declined;
 };
 
 } // namespace
@@ -119,6 +138,7 @@ struct ProgressListener : WalkListener {
 static Error report() {
   Report Out;
   IRInputs IR;
+  std::vector<std::unique_ptr<MemoryBuffer>> Read;
   for (const std::string &Path : Files) {
     auto File = readFile(Path);
     if (!File)
@@ -126,28 +146,46 @@ static Error report() {
     FileListener Listener(Path, **File, Out, IR);
     if (Error E = scanFile(**File, Listener))
       return createFileError(Path, std::move(E));
+    if (!NoRemedies)
+      Read.push_back(std::move(*File));
   }
   IR.addTo(Out);
+  if (!NoRemedies && Out.hasWaste())
+    Out.Savings = Remedies::measure(Read);
   return writeFileWhole(Output.empty() ? "-" : Output.getValue(),
                         JSON ? Out.json() : Out.text(Top));
 }
 
-static Error share() {
-  auto File = readFile(Files[0]);
+static Expected<Folded> fold(const std::string &Path) {
+  auto File = readFile(Path);
   if (!File)
     return File.takeError();
   CodeSharer Work(AnyLayout ? LayoutPolicy::Any : LayoutPolicy::VerifiedOnly);
-  ProgressListener Listener(Files[0], (*File)->getBuffer());
-  Expected<std::string> Shared = Work.share((*File)->getBuffer(), Listener);
-  Listener.Line.clear();
+  ProgressListener Listener(Path, (*File)->getBuffer());
+  Expected<std::string> Shared = Work.share(**File, Listener);
   if (!Shared)
-    return createFileError(Files[0], Shared.takeError());
-  if (Error E = writeFileWhole(Output, *Shared))
-    return E;
-  for (const std::string &Why : Work.Declined)
-    WithColor::note(errs(), This.Name) << Why << '\n';
-  errs() << Files[0] << ": " << (*File)->getBufferSize() << " -> "
-         << Shared->size() << " bytes\n";
+    return createFileError(Path, Shared.takeError());
+  bool IsSame = *Shared == (*File)->getBuffer();
+  return Folded{std::move(*Shared), (*File)->getBufferSize(), IsSame,
+                std::move(Work.Declined)};
+}
+
+// One bad file leaves them all as they were.
+static Error share() {
+  std::vector<Folded> Results(Files.size());
+  for (auto [Path, Result] : zip_equal(Files, Results))
+    if (Error E = fold(Path).moveInto(Result))
+      return E;
+  for (auto [Path, Result] : zip_equal(Files, Results)) {
+    if (!InPlace || !Result.IsSame)
+      if (Error E =
+              writeFileWhole(InPlace ? Path : Output.getValue(), Result.Bytes))
+        return E;
+    for (const std::string &Why : Result.Declined)
+      WithColor::note(errs(), This.Name) << Why << '\n';
+    errs() << Path << ": " << Result.OldSize << " -> " << Result.Bytes.size()
+           << " bytes\n";
+  }
   return Error::success();
 }
 
@@ -156,14 +194,20 @@ int main(int Argc, char **Argv) {
     return ExitUsage;
   if (Files.empty())
     return This.misuse("no input file");
-  if (Share && (Files.size() != 1 || Output.empty() || JSON))
-    return This.misuse("--fold takes one input file and -o, and no --json");
+  if (InPlace &&
+      (!Share || !Output.empty() || JSON || is_contained(Files, "-")))
+    return This.misuse(
+        "--in-place goes with --fold and files, and no -o or --json");
+  if (Share && !InPlace && (Files.size() != 1 || Output.empty() || JSON))
+    return This.misuse(
+        "--fold takes one input file and -o, or --in-place; and no --json");
   if (AnyLayout && !Share)
     return This.misuse("--any-layout goes with --fold");
   if (any_of(Files, [](const std::string &Path) {
         return sys::fs::equivalent(Path, Output);
       }))
-    return This.misuse("'" + Output +
-                       "' is an input, and inputs are never changed");
+    return This.misuse(
+        "'" + Output +
+        "' is an input, and inputs are never changed without --in-place");
   return This.exitCode(Share ? share() : report());
 }

@@ -5,7 +5,7 @@
 #include "Report.h"
 
 #include "Support/JSONText.h"
-#include "llvm/Demangle/Demangle.h"
+#include "Support/Names.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <numeric>
 
@@ -54,20 +54,6 @@ std::vector<const Report::Group *> Report::repeated() const {
   return Result;
 }
 
-// The demangler recurses, and its output can grow exponentially with its input.
-static std::string readableName(StringRef Name) {
-  constexpr size_t LongestDemangled = 4096;
-  return Name.size() > LongestDemangled ? Name.str() : demangle(Name);
-}
-
-// A name from a file must not drive the terminal.
-static std::string printable(std::string Text) {
-  std::replace_if(
-      Text.begin(), Text.end(),
-      [](unsigned char C) { return C < ' ' || C == 0x7f; }, '?');
-  return Text;
-}
-
 static StringRef describe(SkippedImage Kind) {
   switch (Kind) {
   case SkippedImage::LTO:
@@ -113,7 +99,7 @@ std::string Report::text(unsigned Top) const {
                 Wasted.WithinImage, Wasted.WithinFile, Wasted.AcrossFiles);
   for (auto [Kind, Count] : Skipped)
     OS << "skipped " << describe(Kind) << ": " << Count << '\n';
-  return Text;
+  return Savings ? Text + Savings->text() : Text;
 }
 
 std::string Report::json() const {
@@ -140,6 +126,8 @@ std::string Report::json() const {
     auto Counts = make_second_range(Skipped);
     J.attribute("skipped_images",
                 std::accumulate(Counts.begin(), Counts.end(), 0U));
+    if (Savings)
+      Savings->writeJSON(J);
     J.attributeArray("groups", [&] {
       for (const Group *G : repeated())
         J.object([&] {

@@ -5,6 +5,7 @@
 #ifndef NVPTX_PASSES_TOOLS_KERNEL_DUPS_REPORT_H
 #define NVPTX_PASSES_TOOLS_KERNEL_DUPS_REPORT_H
 
+#include "Remedies.h"
 #include "Share/Scan.h"
 #include "llvm/Support/StringSaver.h"
 #include <map>
@@ -22,6 +23,9 @@ public:
   /// At most \p Top groups and a few names of each; 0 for everything.
   std::string text(unsigned Top) const;
   std::string json() const;
+  bool hasWaste() const { return Wasted.total() != 0; }
+
+  std::optional<Remedies> Savings;
 
 private:
   struct Kernel {

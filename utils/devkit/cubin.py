@@ -100,13 +100,28 @@ def differences(first: bytes, second: bytes) -> list[str]:
     return [name for name in sorted({*one, *other}) if one.get(name) != other.get(name)]
 
 
+def variables(file: bytes) -> list[tuple[str, int, bytes]]:
+    names = (".nv.global", ".nv.global.init", ".nv.constant3", ".nv.constant4")
+    return [(section.name, section.size, section.data) for section in _sections(file) if section.name in names]
+
+
+def kernel_named(file: bytes, name: str) -> list[object]:
+    sections = [section for section in _sections(file) if section.name.endswith(f".{name}")]
+    if not sections:
+        raise KeyError(name)
+    return _describe(_sections(file), sections)
+
+
 def only_kernel(file: bytes) -> list[object]:
     """The code, memory and attributes of a cubin's one kernel, and the globals that it reaches; not its own names."""
-    sections = _sections(file)
+    return _describe(_sections(file), _sections(file))
+
+
+def _describe(sections: list[Section], chosen: list[Section]) -> list[object]:
     table = next(section for section in sections if section.kind == SYMTAB)
     names = [_string(sections[table.link].data, entry[0]) for entry in struct.iter_unpack("<IBBHQQ", table.data)]
     found: list[object] = []
-    for section in sections:
+    for section in chosen:
         kind = section.name.rpartition(".")[0]
         if kind == ".text":
             found.append((kind, section.info >> 24, section.data))

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// No handler runs after SIGKILL or exec. So a janitor in a session of its own
+// waits at a pipe until nobody is left who could write to it.
+
+#include "Support/TempFolder.h"
+
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace nvptx_passes {
+
+[[noreturn]] static void cleanUpAfter(int Lifeline, const std::string &Path) {
+  // A build tool waits until its pipes are closed.
+  for (int Stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    if (Stream != Lifeline)
+      close(Stream);
+  char Never;
+  sys::RetryAfterSignal(-1, read, Lifeline, &Never, 1);
+  std::ignore = sys::fs::remove_directories(Path);
+  _exit(0);
+}
+
+Expected<TempFolder> TempFolder::create(StringRef Parent) {
+  SmallString<128> Path = Parent, Name;
+  if (Parent.empty())
+    sys::path::system_temp_directory(/*ErasedOnReboot=*/true, Path);
+  std::string Place(Path);
+  sys::fs::createUniquePath(".tmp-%%%%%%%%%%%%%%%%", Name,
+                            /*MakeAbsolute=*/false);
+  sys::path::append(Path, Name);
+  int Ends[2];
+  if (sys::fs::make_absolute(Path) || pipe(Ends) != 0)
+    return createFileError(Place, errnoAsErrorCode());
+
+  // The janitor is a grandchild, so that no program after an exec waits for it.
+  pid_t Child = fork();
+  if (Child == 0) {
+    close(Ends[1]);
+    setsid();
+    if (fork() == 0)
+      cleanUpAfter(Ends[0], std::string(Path));
+    _exit(0);
+  }
+  if (Child < 0)
+    return createFileError(Place, errnoAsErrorCode());
+  sys::RetryAfterSignal(-1, waitpid, Child, nullptr, 0);
+  close(Ends[0]);
+  if (std::error_code EC = sys::fs::create_directory(
+          Path, /*IgnoreExisting=*/false, sys::fs::owner_all)) {
+    close(Ends[1]);
+    return createFileError(Place, EC);
+  }
+  return TempFolder(std::string(Path), Ends[1]);
+}
+
+TempFolder::~TempFolder() {
+  if (Lifeline < 0)
+    return;
+  std::ignore = sys::fs::remove_directories(Path);
+  close(Lifeline);
+}
+
+Expected<std::string> TempFolder::link(StringRef Name, StringRef Target) const {
+  std::string Link = Path + "/" + Name.str();
+  if (symlink(Target.str().c_str(), Link.c_str()) != 0)
+    return createFileError(Link, errnoAsErrorCode());
+  return Link;
+}
+
+} // namespace nvptx_passes

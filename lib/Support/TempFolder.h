@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A folder that is removed however this program ends.
+
+#ifndef NVPTX_PASSES_SUPPORT_TEMPFOLDER_H
+#define NVPTX_PASSES_SUPPORT_TEMPFOLDER_H
+
+#include "llvm/Support/Error.h"
+#include <utility>
+
+namespace nvptx_passes {
+
+/// It starts a process of its own, so it is for a program's main alone, and
+/// before any thread.
+class TempFolder {
+public:
+  /// In \p Parent, or else in $TMPDIR. If this object is not destroyed, as
+  /// after a kill or an exec, the folder goes once this process and all that it
+  /// has started are gone.
+  static llvm::Expected<TempFolder> create(llvm::StringRef Parent = "");
+  TempFolder(TempFolder &&Other) noexcept
+      : Path(std::move(Other.Path)),
+        Lifeline(std::exchange(Other.Lifeline, -1)) {}
+  ~TempFolder();
+
+  /// Absolute.
+  const std::string &path() const { return Path; }
+  /// Makes \p Name in the folder a symbolic link, and returns its path.
+  llvm::Expected<std::string> link(llvm::StringRef Name,
+                                   llvm::StringRef Target) const;
+
+private:
+  TempFolder(std::string Path, int Lifeline)
+      : Path(std::move(Path)), Lifeline(Lifeline) {}
+
+  std::string Path;
+  int Lifeline;
+};
+
+} // namespace nvptx_passes
+
+#endif

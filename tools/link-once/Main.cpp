@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// link-once: a linker launcher that keeps one copy of each kernel.
+
+#include "Link/Drivers.h"
+#include "Link/RunLinker.h"
+#include "common/Launcher.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace nvptx_passes;
+
+static const Launcher This({"link-once"}, "LINK_ONCE_EXPLAIN");
+static constexpr const char *Help =
+    R"(OVERVIEW: link, and keep one copy of each GPU kernel
+
+USAGE: link-once [options] LINKER-COMMAND
+
+  The command is one of gcc, clang, nvcc or the linker itself. Its inputs are
+  not changed, and its exit status is passed on. Any other command just runs.
+
+  Examples:
+    link-once c++ -shared *.o -lcudart -o libmine.so
+    link-once --explain nvcc main.o libkernels.a -o app
+
+OPTIONS:
+  --explain  Say what was saved, and why each repeated kernel that stays does.
+             LINK_ONCE_EXPLAIN=1 in the environment does the same
+  --help     Show this text
+  --version  Show the version
+)";
+
+/// Set while this program stands in for the linker that the variable names.
+static constexpr const char *RealLinker = "LINK_ONCE_LINKER";
+
+// Runtime.cpp, compiled.
+asm(".pushsection .rodata\n"
+    "LinkOnceRuntime: .incbin \"" RUNTIME_OBJECT "\"\n"
+    "LinkOnceRuntimeEnd:\n"
+    ".popsection");
+extern "C" __attribute__((visibility("hidden"))) const char LinkOnceRuntime[],
+    LinkOnceRuntimeEnd[];
+
+static int runLinker(const std::vector<std::string> &Command) {
+  auto Explain = [](const Twine &Line) { This.explain(Line); };
+  Expected<std::optional<int>> Status = linkOnce(
+      Command, {{LinkOnceRuntime, size_t(LinkOnceRuntimeEnd - LinkOnceRuntime)},
+                Explain});
+  if (!Status)
+    WithColor::warning(errs(), This.Name)
+        << "the link runs unchanged: " << toString(Status.takeError()) << '\n';
+  else if (*Status)
+    return **Status;
+  return This.become(Command);
+}
+
+static int runCompiler(std::vector<std::string> Command) {
+  Expected<TempFolder> Folder = TempFolder::create();
+  if (!Folder)
+    return This.exitCode(Folder.takeError());
+  Expected<Interposition> How = interpose(Command, *Folder, ownPath());
+  if (!How) {
+    This.explain("the command runs unchanged: " + toString(How.takeError()));
+    return This.become(std::move(Command));
+  }
+  append_range(Command, How->Flags);
+  if (!How->Linker.empty())
+    setenv(RealLinker, How->Linker.c_str(), /*overwrite=*/1);
+  return This.become(std::move(Command));
+}
+
+int main(int Argc, char **Argv) {
+  std::vector<std::string> Command(Argv + 1, Argv + Argc);
+  if (const char *Linker = getenv(RealLinker); Linker && isLinker(Argv[0])) {
+    Command.insert(Command.begin(), Linker);
+    unsetenv(RealLinker);
+    return runLinker(Command);
+  }
+  if (std::optional<int> Status = This.takeOptions(Command, Help))
+    return *Status;
+  if (isLinker(Command[0]))
+    return runLinker(Command);
+  // gcc runs all of its programs through a wrapper.
+  if (sys::path::filename(Argv[0]) == NameForGCC)
+    return This.become(std::move(Command));
+  return runCompiler(std::move(Command));
+}

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// nvcc-once: a launcher for nvcc that assembles and stores identical kernels
+// once.
+
+#include "Toolkit/Nvcc.h"
+#include "common/Launcher.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+using namespace nvptx_passes;
+
+static const Launcher This({"nvcc-once"}, "NVCC_ONCE_EXPLAIN");
+static constexpr const char *Help =
+    R"(OVERVIEW: nvcc, but identical kernels are assembled and stored once
+
+USAGE: nvcc-once [options] [ccache] nvcc ARGUMENTS
+
+  The exit status and the messages are nvcc's. Any other command just runs.
+
+  Examples:
+    nvcc-once nvcc -arch=sm_90 -c app.cu
+    cmake -DCMAKE_CUDA_COMPILER_LAUNCHER='nvcc-once;ccache' .
+
+OPTIONS:
+  --explain  Say how many kernels were restored, or why none was.
+             NVCC_ONCE_EXPLAIN=1 in the environment does the same
+  --help     Show this text
+  --version  Show the version
+)";
+
+static void appendToVariable(const char *Name, char Separator,
+                             const std::string &Value) {
+  std::string Old = sys::Process::GetEnv(Name).value_or("");
+  setenv(Name, (Old.empty() ? Value : Old + Separator + Value).c_str(),
+         /*overwrite=*/1);
+}
+
+// ccache runs this tool on a miss, and keeps its results apart from nvcc's own.
+static Error goBehindCcache() {
+  std::string Self = ownPath();
+  if (StringRef(Self).find_first_of(" \t:") != StringRef::npos)
+    return createStringError("ccache cannot take '" + Self + "'");
+  appendToVariable("CCACHE_PREFIX", ' ', Self);
+  appendToVariable("CCACHE_EXTRAFILES", ':', Self);
+  return Error::success();
+}
+
+static Error redirect(std::string &Program, std::optional<TempFolder> &Folder) {
+  ErrorOr<std::string> Found = sys::findProgramByName(Program);
+  SmallString<128> Real;
+  if (!Found || sys::fs::real_path(*Found, Real))
+    return createStringError("'" + Program + "' is not found");
+  if (sys::path::filename(Real) == "ccache")
+    return goBehindCcache();
+  SmallString<128> Nvcc(*Found);
+  if (sys::path::filename(Nvcc) != "nvcc" || sys::fs::make_absolute(Nvcc))
+    return createStringError("'" + Program + "' is not nvcc");
+  Expected<TempFolder> New = TempFolder::create();
+  if (!New)
+    return New.takeError();
+  return nvccWithStandIn(Nvcc, ownPath(), Folder.emplace(std::move(*New)))
+      .moveInto(Program);
+}
+
+int main(int Argc, char **Argv) {
+  if (StringRef Name = sys::path::filename(Argv[0]); isToolOfNvcc(Name)) {
+    Expected<int> Status =
+        standInForTool(Name, std::vector<StringRef>(Argv + 1, Argv + Argc),
+                       [](const Twine &How) { This.explain(How); });
+    return Status ? *Status : This.exitCode(Status.takeError());
+  }
+  std::vector<std::string> Command(Argv + 1, Argv + Argc);
+  if (std::optional<int> Status = This.takeOptions(Command, Help))
+    return *Status;
+  std::optional<TempFolder> Folder;
+  if (Error E = redirect(Command[0], Folder))
+    This.explain("the command runs unchanged: " + toString(std::move(E)));
+  return This.become(std::move(Command));
+}
