@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-# nvptx_passes_enable(<target> [PASSES <pipeline text>] [TUNING <file>] [NO_PTXAS_ONCE])
+# nvptx_passes_enable(<target> [PASSES <pipeline text>] [TUNING <file>]
+#                     [NO_PLUGIN] [NO_PTXAS_ONCE] [NO_NVCC_ONCE] [NO_LINK_ONCE])
 #
-# Compiles the CUDA sources of <target> through the plugin and ptxas-once.
+# Compiles the CUDA sources of <target> through the plugin and ptxas-once, or with nvcc
+# through nvcc-once, and links it through link-once.
 
 function(nvptx_passes_enable target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg NO_PTXAS_ONCE "PASSES;TUNING" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_PLUGIN;NO_PTXAS_ONCE;NO_NVCC_ONCE;NO_LINK_ONCE" "PASSES;TUNING" "")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "nvptx_passes_enable: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
   endif()
@@ -14,26 +16,53 @@ function(nvptx_passes_enable target)
   if(NOT CMAKE_CUDA_COMPILER_LOADED)
     message(FATAL_ERROR "nvptx_passes_enable: enable the CUDA language first")
   endif()
-
-  set(prefix "nvptx-passes: ${target}:")
-  if(NOT CMAKE_CUDA_COMPILER_ID STREQUAL "Clang")
-    message(WARNING "${prefix} nvcc cannot load the plugin, and this function sets up "
-      "ptxas-once only for clang, so nothing is turned on. `kernel-dups --fold` does apply "
-      "to the objects that nvcc makes.")
-    return()
+  set(has_passes FALSE)
+  if(DEFINED arg_PASSES OR "PASSES" IN_LIST arg_KEYWORDS_MISSING_VALUES OR ARGV MATCHES ";PASSES;(;|$)")
+    set(has_passes TRUE)
   endif()
 
-  set(flags "")
+  set(prefix "nvptx-passes: ${target}:")
   set(tools "")
   set(response "")
+  # Launchers take no generator expression in an older CMake, so they are named by links.
+  set(links "${CMAKE_CURRENT_BINARY_DIR}/${target}.nvptx-passes")
+  if(CMAKE_CUDA_COMPILER_ID STREQUAL "Clang")
+    _nvptx_passes_enable_clang(${target})
+  else()
+    if(has_passes OR DEFINED arg_TUNING)
+      message(WARNING "${prefix} nvcc cannot load the plugin, so PASSES and TUNING have no effect.")
+    endif()
+    if(NOT arg_NO_NVCC_ONCE AND NOT arg_NO_PTXAS_ONCE)
+      list(APPEND tools NVPTXPasses::nvcc-once)
+      get_property(launcher TARGET ${target} PROPERTY CUDA_COMPILER_LAUNCHER)
+      set_property(TARGET ${target} PROPERTY CUDA_COMPILER_LAUNCHER "${links}/nvcc-once" ${launcher})
+    endif()
+  endif()
+
+  get_target_property(type ${target} TYPE)
+  if(NOT arg_NO_LINK_ONCE AND type MATCHES "EXECUTABLE|SHARED|MODULE")
+    list(APPEND tools NVPTXPasses::link-once)
+    # CUDA_LINKER_LAUNCHER is as new as CMake 4.1. This property is inherited.
+    get_property(launcher TARGET ${target} PROPERTY RULE_LAUNCH_LINK)
+    string(STRIP "${launcher} \"${links}/link-once\"" launcher)
+    set_property(TARGET ${target} PROPERTY RULE_LAUNCH_LINK "${launcher}")
+  elseif(NOT arg_NO_LINK_ONCE)
+    message(STATUS "${prefix} for one copy of each kernel, also enable the target that links this one")
+  endif()
+
+  # Sources may be added to the target until its directory ends.
+  cmake_language(EVAL CODE "cmake_language(DEFER CALL _nvptx_passes_rebuild_on_change
+    [[${target}]] [[${tools}]] [[${response}]] [[${links}]])")
+endfunction()
+
+# Reads the caller's variables, and sets its `tools` and `response`.
+function(_nvptx_passes_enable_clang target)
+  set(flags "")
   string(REGEX MATCH "^[0-9]+" clang_major "${CMAKE_CUDA_COMPILER_VERSION}")
-  if(clang_major EQUAL NVPTXPasses_LLVM_MAJOR)
+  if(NOT arg_NO_PLUGIN AND clang_major EQUAL NVPTXPasses_LLVM_MAJOR)
     list(APPEND tools NVPTXPasses::Plugin)
     list(APPEND flags "-fpass-plugin=$<TARGET_FILE:NVPTXPasses::Plugin>")
-    set(has_passes FALSE)
-    if(DEFINED arg_PASSES OR "PASSES" IN_LIST arg_KEYWORDS_MISSING_VALUES OR ARGV MATCHES ";PASSES;(;|$)")
-      set(has_passes TRUE)
-    else()
+    if(NOT has_passes)
       set(arg_PASSES ptx-default)
     endif()
     if(DEFINED arg_TUNING AND NOT "${arg_PASSES}" STREQUAL "")
@@ -52,7 +81,7 @@ function(nvptx_passes_enable target)
       list(APPEND flags "-fplugin=$<TARGET_FILE:NVPTXPasses::Plugin>")
       message(STATUS "${prefix} clang ${clang_major} runs the warp and unreachable passes; the others need clang 22")
     endif()
-  else()
+  elseif(NOT arg_NO_PLUGIN)
     message(WARNING "${prefix} the plugin is for clang ${NVPTXPasses_LLVM_MAJOR}, not "
       "${clang_major}, and stays off. ptxas-once works with any clang.")
   endif()
@@ -70,10 +99,8 @@ function(nvptx_passes_enable target)
   foreach(flag IN LISTS flags)
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${flag}>")
   endforeach()
-
-  # Sources may be added to the target until its directory ends.
-  cmake_language(EVAL CODE
-    "cmake_language(DEFER CALL _nvptx_passes_rebuild_on_change [[${target}]] [[${tools}]] [[${response}]])")
+  set(tools "${tools}" PARENT_SCOPE)
+  set(response "${response}" PARENT_SCOPE)
 endfunction()
 
 # The file's hash is part of the flags, so that a compiler cache sees a change too.
@@ -92,15 +119,20 @@ function(_nvptx_passes_tuning_text file result)
 endfunction()
 
 # OBJECT_DEPENDS takes no generator expression, so a stamp stands for the tools.
-function(_nvptx_passes_rebuild_on_change target tools response)
+function(_nvptx_passes_rebuild_on_change target tools response links)
   set(inputs ${response})
+  set(commands COMMAND "${CMAKE_COMMAND}" -E make_directory "${links}")
   foreach(tool IN LISTS tools)
     list(APPEND inputs ${tool} "$<TARGET_FILE:${tool}>")
+    if(tool MATCHES "(nvcc|link)-once")
+      list(APPEND commands COMMAND "${CMAKE_COMMAND}" -E create_symlink "$<TARGET_FILE:${tool}>" "${links}/${CMAKE_MATCH_0}")
+    endif()
   endforeach()
   set(stamp "${CMAKE_CURRENT_BINARY_DIR}/${target}.nvptx-passes.stamp")
-  add_custom_command(OUTPUT "${stamp}" COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}" DEPENDS ${inputs} VERBATIM)
+  add_custom_command(OUTPUT "${stamp}" ${commands} COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}" DEPENDS ${inputs} VERBATIM)
   add_custom_target(${target}-nvptx-passes DEPENDS "${stamp}")
   add_dependencies(${target} ${target}-nvptx-passes)
+  set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS "${stamp}")
 
   get_target_property(sources ${target} SOURCES)
   get_target_property(folder ${target} SOURCE_DIR)
