@@ -4,6 +4,10 @@
 // crashing, whatever is written from an accepted input must be readable again,
 // and a restored kernel must equal its twin.
 
+#include "Link/DeviceLinks.h"
+#include "Link/LinkerCommand.h"
+#include "Link/RuntimeObject.h"
+#include "Object/ArchiveEdit.h"
 #include "Object/Fatbin.h"
 #include "PTX/Parser.h"
 #include "PTX/Rename.h"
@@ -11,6 +15,7 @@
 #include "Share/CubinTwins.h"
 #include "Share/Scan.h"
 #include "Share/ShareCode.h"
+#include "llvm/Support/Parallel.h"
 
 using namespace llvm;
 using namespace nvptx_passes;
@@ -91,6 +96,51 @@ static void checkRestoredTwin(StringRef Bytes, const Cubin &C) {
   if (Shared && Fatbin::looksLike(Bytes) &&
       errorToBool(Fatbin::read(*Shared).takeError()))
     abort();
+}
+
+// Two of one fatbin have every kernel in common, so each is cut and pooled.
+static NewBytes pooledWithItself(const Fatbin &Code) {
+  std::optional<Pooling> Moves =
+      expectedToOptional(poolKernels({{&Code, "", ""}, {&Code, "", ""}}));
+  return Moves ? Moves->Remainders[0].Code : std::nullopt;
+}
+
+static void fuzzObject(StringRef Bytes) {
+  std::optional<HostObject> Object =
+      expectedToOptional(HostObject::read(Bytes));
+  if (!Object)
+    return;
+  consumeError(trimDeviceLinkInputs(&*Object));
+  for (EmbeddedFatbin &One : Object->Fatbins) {
+    One.Replacement = pooledWithItself(One.Code);
+    makeBorrower(*Object, One, 0);
+  }
+  consumeError(Object->write().takeError());
+}
+
+// What link-once reads: fatbins, objects, archives and the linker's arguments.
+[[maybe_unused]] static void fuzzLink(StringRef Bytes) {
+  parallel::strategy = hardware_concurrency(1);
+  if (std::optional<Fatbin> Code = expectedToOptional(Fatbin::read(Bytes))) {
+    if (NewBytes Rest = pooledWithItself(*Code); Rest && !scans(*Rest))
+      abort();
+  } else if (HostObject::looksLike(Bytes)) {
+    fuzzObject(Bytes);
+  } else if (Bytes.starts_with("!<arch>")) {
+    auto Archive = expectedToOptional(EditableArchive::read({Bytes, ""}));
+    if (!Archive)
+      return;
+    for (EditableArchive::Member &One : Archive->Members)
+      One.Replacement = One.Bytes.str() + "odd";
+    consumeError(Archive->write().takeError());
+  } else if (!Bytes.contains('@')) {
+    // With that, it would read files of this machine.
+    SmallVector<StringRef> Words;
+    Bytes.split(Words, ' ');
+    if (auto Command = expectedToOptional(LinkerCommand::parse(
+            std::vector<std::string>(Words.begin(), Words.end()))))
+      Command->argumentsWith(Command->Output);
+  }
 }
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer sets the name.

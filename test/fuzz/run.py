@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-"""Fuzz the PTX, cubin and fatbin readers. Needs the sanitizer build."""
+"""Fuzz the readers of PTX, cubins, fatbins and a link's inputs. Needs the sanitizer build."""
 
 import argparse
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -27,12 +28,18 @@ def make_seeds(tools, folder):
     for mode in ("none", "speed", "size"):
         compress = ["--compress=false"] if mode == "none" else ["--compress-all", f"--compress-mode={mode}"]
         run(tools.cuda_tool("fatbinary"), "-64", f"--create={fatbin / mode}", *compress, *images)
+    link = folder / "Link"
+    shutil.copytree(fatbin, link, dirs_exist_ok=True)
+    part = [*tools.cuda("sm_90"), "-O2", "-nocudainc", "-DPART=1", "-DTIES", SEED.parent / "../Link/Inputs/part.cu"]
+    run(*part, "--cuda-include-ptx=all", "-Xcuda-fatbinary", "--compress=false", "-c", "-o", link / "part.o")
+    run(tools.llvm("llvm-objcopy"), f"--dump-section=.nv_fatbin={link / 'part'}", link / "part.o")
+    (link / "command").write_text("ld -o out a.o -L. -lm --push-state -Bstatic -l:x.a --pop-state -Map=m -R x")
 
 
 def main():
     parser = argparse.ArgumentParser(prog="./dev fuzz", description=__doc__)
     parser.add_argument("--seconds", type=int, default=600, help="for each reader (default 600)")
-    parser.add_argument("readers", nargs="*", default=["PTX", "Cubin", "Fatbin"])
+    parser.add_argument("readers", nargs="*", default=["PTX", "Cubin", "Fatbin", "Link"])
     args = parser.parse_args()
     tools = Toolchain.load()
     folder = tools.build / "corpus"

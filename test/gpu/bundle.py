@@ -11,6 +11,8 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+from linked import add_linked
+
 from devkit.spaces import COMBINATIONS, SPACES, narrowing
 from devkit.toolchain import Toolchain, in_parallel, run
 
@@ -203,6 +205,7 @@ def main():
     bundle.built_ins()
     bundle.launches()
     bundle.guarded()
+    add_linked(bundle)
     in_parallel(lambda job: job(), [job for name, job in bundle.jobs.items() if re.search(args.only, name)])
     (bundle.out / "tests.txt").write_text("".join(f"{name}|{command}\n" for name, command in bundle.tests.items()))
     shutil.copy(HERE / "run.sh", bundle.out)
