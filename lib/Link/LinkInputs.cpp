@@ -92,7 +92,10 @@ Expected<LinkInputs> LinkInputs::read(const LinkerCommand &Command,
   for (auto File = All.Files.begin(); File != All.Files.end();) {
     if (Error E = addFile(All, *File, Machine))
       return E;
-    File = File->Objects.empty() ? All.Files.erase(File) : std::next(File);
+    bool MayBeLinkedTwice =
+        Command.AllowsDuplicates && File->Mentions.size() > 1;
+    File = File->Objects.empty() || MayBeLinkedTwice ? All.Files.erase(File)
+                                                     : std::next(File);
   }
   return All;
 }

@@ -5,7 +5,9 @@
 
 #include "Link/LinkerCommand.h"
 
+#include "Support/Files.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/StringSaver.h"
@@ -24,6 +26,7 @@ public:
 private:
   std::optional<LinkerCommand::File> valueOf(StringRef Short, StringRef Long);
   void readWord();
+  void checkNamedFile(StringRef Path);
   void readSwitch(StringRef Name);
   std::optional<std::string> findLibrary(StringRef Name, bool IsStatic) const;
 
@@ -34,7 +37,7 @@ private:
   std::vector<std::pair<size_t, bool>> Libraries;
   /// Of -Bstatic; --push-state repeats the last.
   std::vector<bool> Static{false};
-  bool WritesBesideOutput = false;
+  bool WritesBesideOutput = false, HasVersions = false, HasSoname = false;
 };
 } // namespace
 
@@ -72,8 +75,13 @@ void CommandReader::readSwitch(StringRef Name) {
            (Name != "R" || At + 1 == Out.Words.size() ||
             !sys::fs::is_directory(Out.Words[At + 1])))
     Out.NotUnderstood = "'" + Out.Words[At] + "' changes how inputs are read";
+  else if (Name == "ignore-data-address-equality")
+    Out.NotUnderstood = "the linker may give two fatbins one address";
+  else if (!StringRef(Out.Words[At]).starts_with("--") && Name.starts_with("o"))
+    Out.NotUnderstood = "'" + Out.Words[At] + "' may name the output";
+  HasVersions |= is_contained({"version-script", "default-symver"}, Name);
   WritesBesideOutput |=
-      is_contained({"save-temps", "separate-debug-file", "repro"}, Name) ||
+      is_contained({"separate-debug-file", "repro", "time-trace"}, Name) ||
       StringRef(Out.Words[At]).contains("save-temps");
 }
 
@@ -97,8 +105,9 @@ void CommandReader::readWord() {
       WritesBesideOutput = true;
     else
       Out.Listings.push_back(*Map);
-  } else if (!valueOf("-exclude-libs", "exclude-libs") &&
-             !valueOf("-h", "soname")) {
+  } else if (valueOf("-h", "soname")) {
+    HasSoname = true;
+  } else if (!valueOf("-exclude-libs", "exclude-libs")) {
     readSwitch(Word.ltrim('-').split('=').first);
   }
 }
@@ -119,6 +128,48 @@ std::optional<std::string> CommandReader::findLibrary(StringRef Name,
   return std::nullopt;
 }
 
+// The copies of inputs have other paths, which such a script might not match.
+static bool mayMatchPaths(StringRef Script) {
+  if (!Script.contains("SECTIONS") && !Script.contains("OUTPUT") &&
+      !Script.contains("INCLUDE"))
+    return false;
+  for (StringRef Word; !Script.empty();) {
+    Script = Script.ltrim(" \t\r\n(){};,");
+    if (Script.starts_with("/*")) {
+      Script = Script.split("*/").second;
+      continue;
+    }
+    std::tie(Word, Script) = getToken(Script, " \t\r\n(){};,");
+    bool IsFile = Word.find_first_of("*?/") != StringRef::npos ||
+                  Word.contains(".a:") || Word.ends_with(".o") ||
+                  Word.ends_with(".a"),
+         IsHarmless =
+             is_contained({"*", "/", "?", "/DISCARD/", "/DISCARD/:"}, Word) ||
+             Word.starts_with("*crt") ||
+             (Word.starts_with(".") && !Word.contains('/'));
+    if (is_contained({"INCLUDE", "OUTPUT"}, Word) || (IsFile && !IsHarmless))
+      return true;
+  }
+  return false;
+}
+
+// Whatever the option, its value may be such a file.
+void CommandReader::checkNamedFile(StringRef Path) {
+  sys::fs::file_type Type = sys::fs::get_file_type(Path);
+  if (Type == sys::fs::file_type::fifo_file)
+    Out.NotUnderstood = ("'" + Path + "' can be read only once").str();
+  if (Type != sys::fs::file_type::regular_file || Path == Out.Output.Path ||
+      any_of(Out.Listings,
+             [&](const LinkerCommand::File &One) { return One.Path == Path; }))
+    return;
+  if (auto File = expectedToOptional(readFile(Path)))
+    if (StringRef Text = (*File)->getBuffer();
+        !Text.take_front(4096).contains('\0') && !Text.starts_with("!<") &&
+        mayMatchPaths(Text))
+      Out.NotUnderstood =
+          ("the script '" + Path + "' may depend on paths").str();
+}
+
 void CommandReader::read() {
   Out.Output = {"a.out", Out.Words.size(), 0, "--output="};
   for (; At != Out.Words.size(); ++At)
@@ -130,7 +181,20 @@ void CommandReader::read() {
   erase_if(Out.Inputs, [](const LinkerCommand::File &Input) {
     return !sys::fs::is_regular_file(Input.Path);
   });
-  Out.IsWrittenInPlace = WritesBesideOutput || Out.Output.Path == "-" ||
+  for (StringRef Word : drop_begin(Out.Words)) {
+    Out.AllowsDuplicates |= Word.ends_with("muldefs") ||
+                            Word.ends_with("-allow-multiple-definition");
+    checkNamedFile(Word.consume_front("-T") || !Word.starts_with("-")
+                       ? Word
+                       : Word.split('=').second);
+  }
+  if (any_of(Out.Inputs, [&](const LinkerCommand::File &Input) {
+        return sys::fs::equivalent(Input.Path, Out.Output.Path);
+      }))
+    Out.NotUnderstood = "the output is an input";
+  // Without a soname, lld and gold name a version after the output's path.
+  Out.IsWrittenInPlace = WritesBesideOutput || (HasVersions && !HasSoname) ||
+                         Out.Output.Path == "-" ||
                          (sys::fs::exists(Out.Output.Path) &&
                           !sys::fs::is_regular_file(Out.Output.Path));
 }

@@ -37,6 +37,8 @@ struct LinkerCommand {
   /// The dependency file and the map, which name the inputs.
   std::vector<File> Listings;
   bool HadResponseFile = false;
+  /// An object that is named twice may then be linked twice.
+  bool AllowsDuplicates = false;
   /// Why the inputs must not be changed; empty if they may be.
   std::string NotUnderstood;
 };

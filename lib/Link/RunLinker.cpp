@@ -115,7 +115,7 @@ Expected<FinishedProcess> Linking::run(const std::string &Output) {
     return createFileError(Command.Words[0], Linker.getError());
   std::vector<StringRef> Words{*Linker};
   append_range(Words, Arguments);
-  return runProcess(Words);
+  return runProcess(Words, {}, Streams::Apart);
 }
 
 // lld escapes the paths in a dependency file, and the other linkers do not.
@@ -179,13 +179,16 @@ static Expected<std::optional<int>> finish(const LinkerCommand &Command,
   Expected<FinishedProcess> Run = Link.run(Output);
   if (!Run)
     return Run.takeError();
-  std::string Messages = Link.withOldPaths(Run->Output, /*IsForMake=*/false);
+  std::string Messages = Link.withOldPaths(Run->Errors, /*IsForMake=*/false);
   if (Run->Status != 0) {
     Setup.Explain("the link runs again, unchanged, since it fails:\n" +
                   Messages);
     return std::nullopt;
   }
   errs() << Messages;
+  if (Error E = writeFileWhole(
+          "-", Link.withOldPaths(Run->Output, /*IsForMake=*/false)))
+    return E;
   if (Error E = Link.writeListings())
     return E;
   if (!Command.IsWrittenInPlace)

@@ -227,6 +227,7 @@ std::string FormWriter::write() {
       IsUnderstood &= isKnownInBody(*S);
       HasStatic |= S->Opcode == ".global" || S->Opcode == ".const";
       Form.DeclaresShared |= S->Opcode == ".shared";
+      Form.UsesConstantSpace |= S->has(".const");
     }
   }
   IsUnderstood &= !Parser.failed() && Scopes.depth() == 0 &&

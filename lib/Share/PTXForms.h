@@ -28,6 +28,8 @@ struct PTXForm {
   bool DeclaresShared = false;
   /// Text has its name, which is unique only within its file.
   bool IsKnownByName = false;
+  /// It may reach __constant__ data through a pointer, without a name.
+  bool UsesConstantSpace = false;
   /// Its size without comments and white space.
   size_t TokenBytes = 0;
 };

@@ -95,7 +95,7 @@ void Closure::describe(PTXEntry &Out) const {
       for (const PTXItem *Used : Forms[Item].Uses)
         appendBytes(Form, Numbers.lookup(Used));
     Out.NeedsItsFile |=
-        Forms[Item].IsKnownByName ||
+        Forms[Item].IsKnownByName || Forms[Item].UsesConstantSpace ||
         !(isFollowed(Item) || Item->Kind == PTXItem::SharedVariable);
     if (Item == Entry)
       continue;

@@ -145,11 +145,15 @@ Expected<FinishedProcess> runProcess(ArrayRef<StringRef> Command,
   Expected<ScratchFile> Output = ScratchFile::create();
   if (!Output)
     return Output.takeError();
+  Expected<ScratchFile> Errors = ScratchFile::create();
+  if (!Errors)
+    return Errors.takeError();
   std::vector<std::string> Terminated(Command.begin(), Command.end());
   ProcessSetup Setup;
-  if (Mode == Streams::Captured) {
+  if (Mode != Streams::Shared) {
     Setup.Input = Input->descriptor();
-    Setup.Output = Setup.Errors = Output->descriptor();
+    Setup.Output = Output->descriptor();
+    Setup.Errors = (Mode == Streams::Apart ? Errors : Output)->descriptor();
   }
   Child C(Terminated, Setup, Inherited);
 
@@ -159,10 +163,11 @@ Expected<FinishedProcess> runProcess(ArrayRef<StringRef> Command,
     return systemError("cannot wait for '" + Command[0] + "'");
   if (C.Failure)
     return systemError("cannot run '" + Command[0] + "'", C.Failure);
-  Expected<std::string> Text = Output->read();
-  if (!Text)
-    return Text.takeError();
-  return FinishedProcess{shellStatus(Status), std::move(*Text)};
+  FinishedProcess Result{shellStatus(Status), {}};
+  if (Error E = joinErrors(Output->read().moveInto(Result.Output),
+                           Errors->read().moveInto(Result.Errors)))
+    return E;
+  return Result;
 }
 
 Error becomeProcess(std::vector<std::string> Command) {

@@ -37,10 +37,13 @@ struct FinishedProcess {
   int Status;
   /// Standard output and standard error, in the order written.
   std::string Output;
+  /// With Streams::Apart, standard error is here instead.
+  std::string Errors = {};
 };
 
 enum class Streams {
   Captured, ///< The child reads nothing, and its output is returned.
+  Apart,    ///< The same, with its two streams kept apart.
   Shared,   ///< It has this process's standard input, output and error.
 };
 

@@ -56,9 +56,8 @@ static int runLinker(const std::vector<std::string> &Command) {
 
 static int runCompiler(std::vector<std::string> Command) {
   Expected<TempFolder> Folder = TempFolder::create();
-  if (!Folder)
-    return This.exitCode(Folder.takeError());
-  Expected<Interposition> How = interpose(Command, *Folder, ownPath());
+  Expected<Interposition> How =
+      Folder ? interpose(Command, *Folder, ownPath()) : Folder.takeError();
   if (!How) {
     This.explain("the command runs unchanged: " + toString(How.takeError()));
     return This.become(std::move(Command));
