@@ -9,6 +9,7 @@ project(NVPTXPasses VERSION ${version} LANGUAGES C CXX
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
 option(NVPTX_PASSES_TESTS "Add the check target" ${is_top_level})
 option(NVPTX_PASSES_INSTALL "Add install rules and CPack" ${is_top_level})
+option(NVPTX_PASSES_SHARED "Build the shared library, which has LLVM inside it" ${is_top_level})
 option(NVPTX_PASSES_WERROR "Treat warnings as errors" OFF)
 option(NVPTX_PASSES_ASSERTIONS "Check invariants, also in a release build" OFF)
 option(NVPTX_PASSES_SANITIZE "Build with ASan and UBSan, and add the fuzzers" OFF)
@@ -42,6 +43,7 @@ add_subdirectory(tools)
 
 # For projects that use this one through FetchContent or add_subdirectory.
 set(NVPTXPasses_LLVM_MAJOR ${LLVM_VERSION_MAJOR} CACHE INTERNAL "")
+set(NVPTXPasses_INCLUDE_DIR "${PROJECT_SOURCE_DIR}/include" CACHE INTERNAL "")
 include(cmake/NVPTXPassesEnable.cmake)
 
 if(NVPTX_PASSES_INSTALL)

@@ -12,15 +12,15 @@ foreach(language CUDA CXX)
 endforeach()
 
 # LLVM's package takes no range of versions.
-foreach(version 22.1 21.1 20.1)
+foreach(version 22.1 23.1 21.1 20.1)
   if(NOT LLVM_DIR)
     find_package(LLVM ${version} CONFIG QUIET HINTS ${llvm_hints})
   endif()
 endforeach()
 find_package(LLVM CONFIG REQUIRED)
 
-if(LLVM_VERSION_MAJOR LESS 20 OR LLVM_VERSION_MAJOR GREATER 22)
-  message(FATAL_ERROR "nvptx-passes needs LLVM 20, 21 or 22, but ${LLVM_DIR} is "
+if(LLVM_VERSION_MAJOR LESS 20 OR LLVM_VERSION_MAJOR GREATER 23)
+  message(FATAL_ERROR "nvptx-passes needs LLVM 20 to 23, but ${LLVM_DIR} is "
                       "LLVM ${LLVM_PACKAGE_VERSION}; set -DLLVM_DIR")
 endif()
 if(NOT "NVPTX" IN_LIST LLVM_TARGETS_TO_BUILD)
@@ -28,9 +28,10 @@ if(NOT "NVPTX" IN_LIST LLVM_TARGETS_TO_BUILD)
 endif()
 message(STATUS "nvptx-passes: LLVM ${LLVM_PACKAGE_VERSION} in ${LLVM_DIR}")
 
+llvm_map_components_to_libnames(NVPTX_PASSES_LLVM_ARCHIVES
+  bitwriter irreader linker object passes nvptxcodegen nvptxdesc nvptxinfo)
 if(LLVM_LINK_LLVM_DYLIB AND TARGET LLVM)
   set(NVPTX_PASSES_LLVM_LIBRARIES LLVM)
 else()
-  llvm_map_components_to_libnames(NVPTX_PASSES_LLVM_LIBRARIES
-    bitwriter irreader linker object passes nvptxcodegen nvptxdesc nvptxinfo)
+  set(NVPTX_PASSES_LLVM_LIBRARIES ${NVPTX_PASSES_LLVM_ARCHIVES})
 endif()

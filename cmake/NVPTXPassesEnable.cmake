@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # nvptx_passes_enable(<target> [PASSES <pipeline text>] [TUNING <file>]
-#                     [NO_PLUGIN] [NO_PTXAS_ONCE] [NO_NVCC_ONCE] [NO_LINK_ONCE])
+#                     [NO_PLUGIN] [NO_DIALECT] [NO_PTXAS_ONCE] [NO_NVCC_ONCE] [NO_LINK_ONCE])
 #
 # Compiles the CUDA sources of <target> through the plugin and ptxas-once, or with nvcc
 # through nvcc-once, and links it through link-once.
 
 function(nvptx_passes_enable target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_PLUGIN;NO_PTXAS_ONCE;NO_NVCC_ONCE;NO_LINK_ONCE" "PASSES;TUNING" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_PLUGIN;NO_DIALECT;NO_PTXAS_ONCE;NO_NVCC_ONCE;NO_LINK_ONCE" "PASSES;TUNING" "")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "nvptx_passes_enable: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
   endif()
@@ -76,6 +76,12 @@ function(_nvptx_passes_enable_clang target)
       file(CONFIGURE OUTPUT "${response}" CONTENT "-Xclang -mllvm -Xclang \"-ptx-passes=@arg_PASSES@\"\n" @ONLY)
       list(APPEND flags "@${response}")
     endif()
+    if(NOT "${arg_PASSES}" STREQUAL "")
+      # With LTO, the device linker generates the code. Other links do not use the flag.
+      list(APPEND flags -DNVPTX_PASSES_AT_LINK)
+      target_link_options(${target} PRIVATE "$<HOST_LINK:$<$<OR:$<LINK_LANG_AND_ID:CUDA,Clang>,$<LINK_LANG_AND_ID:CXX,Clang>>:SHELL:--start-no-unused-arguments \
+-Xoffload-linker-nvptx64-nvidia-cuda \"--plugin-opt=-load-pass-plugin=$<TARGET_FILE:NVPTXPasses::Plugin>\" --end-no-unused-arguments>>")
+    endif()
     if(clang_major LESS 22)
       # These read -mllvm options before they load a pass plugin.
       list(APPEND flags "-fplugin=$<TARGET_FILE:NVPTXPasses::Plugin>")
@@ -84,6 +90,16 @@ function(_nvptx_passes_enable_clang target)
   elseif(NOT arg_NO_PLUGIN)
     message(WARNING "${prefix} the plugin is for clang ${NVPTXPasses_LLVM_MAJOR}, not "
       "${clang_major}, and stays off. ptxas-once works with any clang.")
+  endif()
+
+  if(NOT arg_NO_DIALECT)
+    list(APPEND flags "SHELL:-include \"${NVPTXPasses_INCLUDE_DIR}/nvptx-passes/nvcc-dialect.h\"")
+    # CUDA 13 has moved Thrust and CUB.
+    foreach(folder IN LISTS CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES ITEMS "${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}/include")
+      if(EXISTS "${folder}/cccl")
+        list(APPEND flags "-idirafter${folder}/cccl")
+      endif()
+    endforeach()
   endif()
 
   if(NOT arg_NO_PTXAS_ONCE)

@@ -29,7 +29,7 @@ nvptx_passes_layer(Transforms/Unreachable USES_IR PRIVATE *.h)
 nvptx_passes_layer(Transforms/Dedup USES_IR PRIVATE MapFile.h)
 nvptx_passes_layer(Pipeline USES_IR PRIVATE Parameters.h Passes.def)
 nvptx_passes_layer(CodeGen USES_IR)
-nvptx_passes_layer(Driver USES_IR PRIVATE Bisect.h Build.h Describe.h HostFatbin.h PointerWidths.h Tuning.h Watched.h)
+nvptx_passes_layer(Driver USES_IR PRIVATE Bisect.h Build.h COptions.h Describe.h DiagnosticCapture.h Externals.h FatalErrors.h HostFatbin.h PointerWidths.h Tuning.h Watched.h)
 
 list(TRANSFORM layers REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 add_library(NVPTXPassesStatic STATIC ${objects})
@@ -41,6 +41,26 @@ target_include_directories(NVPTXPassesStatic INTERFACE
 target_include_directories(NVPTXPassesStatic SYSTEM INTERFACE "$<BUILD_INTERFACE:${LLVM_INCLUDE_DIRS}>")
 target_link_libraries(NVPTXPassesStatic INTERFACE
   "$<BUILD_INTERFACE:${NVPTX_PASSES_LLVM_LIBRARIES}>" ${CMAKE_DL_LIBS})
+
+# The C interface with LLVM inside it, for hosts that have another LLVM or none. The
+# archive is named as a file, and so without the LLVM that it asks for.
+if(NVPTX_PASSES_SHARED AND NOT TARGET LLVMNVPTXCodeGen)
+  message(WARNING "nvptx-passes: this LLVM has no static libraries, so the shared library is not built")
+elseif(NVPTX_PASSES_SHARED)
+  set(exports "${CMAKE_CURRENT_SOURCE_DIR}/Shared/exports.map")
+  add_library(NVPTXPassesShared SHARED Shared/Entry.cpp)
+  add_library(NVPTXPasses::Shared ALIAS NVPTXPassesShared)
+  nvptx_passes_build_settings(NVPTXPassesShared)
+  add_dependencies(NVPTXPassesShared NVPTXPassesStatic)
+  set_target_properties(NVPTXPassesShared PROPERTIES OUTPUT_NAME nvptx-passes EXPORT_NAME Shared SOVERSION 0
+    INSTALL_RPATH_USE_LINK_PATH ON LINK_DEPENDS "${exports};$<TARGET_FILE:NVPTXPassesStatic>")
+  target_include_directories(NVPTXPassesShared INTERFACE
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(NVPTXPassesShared PRIVATE
+    $<TARGET_FILE:NVPTXPassesStatic> ${NVPTX_PASSES_LLVM_ARCHIVES} ${CMAKE_DL_LIBS})
+  target_link_options(NVPTXPassesShared PRIVATE "LINKER:--version-script=${exports}"
+    LINKER:--gc-sections,--as-needed,--discard-all,-z,nodelete)
+endif()
 
 # The plugin links no LLVM library: it uses that of the program that loads it. Its
 # references to LLVM are made weak, or the loader would stop at a symbol that

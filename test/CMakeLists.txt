@@ -86,6 +86,9 @@ if(NVPTX_PASSES_LIT AND Python3_FOUND)
     COMMAND ${Python3_EXECUTABLE} "${CMAKE_CURRENT_SOURCE_DIR}/run_lit.py" "${NVPTX_PASSES_LIT}" "${CMAKE_CURRENT_BINARY_DIR}")
   add_dependencies(check NVPTXPasses kernel-dups ptxas-once nvcc-once link-once gpu-ipc kernel-time kernel-tune
     mock-program mock-runtime test-api test-plan)
+  if(TARGET NVPTXPassesShared)
+    add_dependencies(check NVPTXPassesShared)
+  endif()
 else()
   add_custom_target(check
     COMMAND ${CMAKE_COMMAND} -E echo "error: the tests need Python 3.9 and lit"

@@ -60,6 +60,8 @@ features = {
     "cupti": (any(Path(folder, "cupti.h").exists() for folder in tools.cuda_includes), "CUPTI's headers"),
     "git": (shutil.which("git", path=path), "git"),
     "ccache": (shutil.which("ccache", path=path), "ccache"),
+    "shared-library": ((tools.build / "lib/libnvptx-passes.so").exists(), "LLVM's static libraries"),
+    "pkg-config": (shutil.which("pkg-config", path=path), "pkg-config"),
     "lld": (shutil.which("ld.lld", path=path), "lld"),
     "mold": (shutil.which("mold", path=path), "mold"),
     "other-llvm": (other_llvms, "another major of LLVM (./dev test-all)"),

@@ -11,8 +11,8 @@ else()
   find_package(NVPTXPasses REQUIRED)
 endif()
 
-add_executable(app ../demo.cu)
+add_executable(app ../small.cu)
 nvptx_passes_enable(app)
 
-add_library(chosen OBJECT ../demo.cu)
+add_library(chosen OBJECT ../small.cu)
 nvptx_passes_enable(chosen PASSES "ptx-short-ptr<shared;const>,ptx-lower-unreachable")

@@ -20,6 +20,19 @@ struct CompileOptions {
   std::string Passes = "ptx-default";
   /// Of the back end, 0 to 3.
   unsigned OptLevel = 3;
+
+  /// The path of libdevice.10.bc, or "auto" for that of the ptxas in use.
+  std::string Libdevice = {};
+  /// First run LLVM's optimiser at OptLevel, with our rewrites in their places.
+  bool Optimize = false;
+  /// Also assemble the PTX.
+  bool Assemble = false;
+  /// For that and for the launch check; if empty, it is searched for.
+  std::string Ptxas = {};
+  std::vector<std::string> PtxasFlags = {};
+  /// A symbol that neither the module nor the driver defines is an error, and
+  /// not a warning.
+  bool MustResolve = false;
 };
 
 struct CompileResult {
@@ -27,6 +40,8 @@ struct CompileResult {
   /// Empty unless the pipeline has `fold`.
   FoldMap Folded;
   std::vector<std::string> Warnings;
+  /// Empty unless it was asked for.
+  std::string Cubin = {};
 };
 
 /// Uses \p M up: the back end leaves it fit only to be destroyed.

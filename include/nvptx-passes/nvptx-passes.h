@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception */
-/* The C interface: from LLVM IR to PTX in one call. It keeps no state, and any
+/* The C interface: from LLVM IR to PTX or a cubin. It keeps no state, and any
  * number of threads may call it at once. */
 
 #ifndef NVPTX_PASSES_C_H
@@ -25,7 +25,30 @@ NVPTXPassesResult *NVPTXPassesCompile(const char *IR, size_t Size,
                                       const char *CPU, const char *Features,
                                       const char *Passes, unsigned OptLevel);
 
-/* The same for a module of the LLVM that this library is linked with.
+/* The same with Count options, each "name=value". An unknown one is an error.
+ *
+ *   cpu=sm_90            required
+ *   features=+ptx83
+ *   passes=ptx-default
+ *   opt-level=3
+ *   optimize=0           1 runs LLVM's optimiser first, with our rewrites
+ *   libdevice=PATH       or "auto", for that of the toolkit of ptxas
+ *   output=ptx           "cubin" assembles it too
+ *   ptxas=PATH           default: on PATH, in $CUDA_PATH or /usr/local/cuda
+ *   ptxas-flag=FLAG      may be repeated
+ *   unresolved=error     "warn" for code that will be linked with more */
+NVPTXPassesResult *NVPTXPassesCompileWith(const char *IR, size_t Size,
+                                          const char *const *Options,
+                                          size_t Count);
+
+/* LLVM ends the process at an instruction that the SM lacks. After this call,
+ * the two functions above return that error, and leak the module. It replaces
+ * LLVM's handler of fatal errors. The shared library, which has an LLVM of its
+ * own, does this by itself. */
+void NVPTXPassesCatchFatalErrors(void);
+
+/* As NVPTXPassesCompile, for a module of the LLVM that the static library is
+ * linked with; in the shared library it is an error.
  * Afterwards the module is fit only for LLVMDisposeModule. */
 NVPTXPassesResult *NVPTXPassesCompileModule(struct LLVMOpaqueModule *Module,
                                             const char *CPU,
@@ -37,6 +60,8 @@ NVPTXPassesResult *NVPTXPassesCompileModule(struct LLVMOpaqueModule *Module,
 const char *NVPTXPassesGetError(const NVPTXPassesResult *Result);
 /* NULL on failure. */
 const char *NVPTXPassesGetPTX(const NVPTXPassesResult *Result);
+/* NULL unless a cubin was made. Size may be NULL. */
+const void *NVPTXPassesGetCubin(const NVPTXPassesResult *Result, size_t *Size);
 /* The fold map as JSON; NULL on failure. */
 const char *NVPTXPassesGetFoldMap(const NVPTXPassesResult *Result);
 /* The kernel to launch for Name: Name itself, unless it was folded away. */

@@ -5,6 +5,7 @@
 
 #include "Analysis/AssemblyNames.h"
 
+#include "IR/Compat.h"
 #include "PTX/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
@@ -48,7 +49,7 @@ void AssemblyNames::add(StringRef Text, bool HasOperands) {
 }
 
 AssemblyNames::AssemblyNames(const Module &M) {
-  add(M.getModuleInlineAsm(), /*HasOperands=*/false);
+  add(compat::assemblyOf(M), /*HasOperands=*/false);
   SmallPtrSet<const InlineAsm *, 16> Seen;
   for (const Function &F : M)
     for (const Instruction &I : instructions(F))

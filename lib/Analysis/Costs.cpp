@@ -5,6 +5,7 @@
 #include "Analysis/Costs.h"
 
 #include "Arch/Registers.h"
+#include "IR/Compat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -32,6 +33,8 @@ static unsigned costOfCall(const CallBase &I) {
 
 unsigned costOf(const Instruction &I) {
   unsigned Width = I.getType()->getScalarSizeInBits() > 32 ? 2 : 1;
+  if (compat::isBranch(&I))
+    return I.getNumSuccessors() - 1;
   switch (I.getOpcode()) {
   case Instruction::PHI:
   case Instruction::Alloca:
@@ -47,8 +50,7 @@ unsigned costOf(const Instruction &I) {
   case Instruction::ExtractElement:
   case Instruction::InsertElement:
     return 0;
-  case Instruction::Br:
-    return I.getNumSuccessors() - 1;
+
   case Instruction::GetElementPtr:
     return !cast<GetElementPtrInst>(I).hasAllConstantIndices();
   case Instruction::FDiv:

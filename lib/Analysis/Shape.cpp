@@ -4,6 +4,7 @@
 
 #include "Analysis/Shape.h"
 
+#include "IR/Compat.h"
 #include "IR/DeviceModule.h"
 #include "PTX/Tokens.h"
 #include "Support/PostOrder.h"
@@ -192,8 +193,9 @@ void ShapeWriter::addState(Instruction &I) {
   else if (auto *Call = dyn_cast<CallInst>(&I))
     addCall(*Call);
   else if (!isa<BinaryOperator, UnaryOperator, CastInst, SelectInst, FreezeInst,
-                ExtractElementInst, InsertElementInst, VAArgInst, BranchInst,
-                ReturnInst, UnreachableInst>(I))
+                ExtractElementInst, InsertElementInst, VAArgInst, ReturnInst,
+                UnreachableInst>(I) &&
+           !compat::isBranch(&I))
     addUnique();
 }
 

@@ -4,6 +4,8 @@
 
 #include "nvptx-passes/nvptx-passes.h"
 
+#include "Driver/COptions.h"
+#include "Driver/FatalErrors.h"
 #include "IR/ParseIR.h"
 #include "nvptx-passes/Compile.h"
 #include "llvm/ADT/StringExtras.h"
@@ -27,28 +29,68 @@ struct NVPTXPassesResult {
   std::string FoldMapJSON, Warnings;
 };
 
+static CompileOptions optionsOf(const char *CPU, const char *Features,
+                                const char *Passes, unsigned OptLevel) {
+  return {CPU, Features ? Features : "",
+          Passes ? Passes : CompileOptions().Passes, OptLevel};
+}
+
+static NVPTXPassesResult *failure(Error E) {
+  return new NVPTXPassesResult(std::move(E));
+}
+
+static NVPTXPassesResult *compileText(const char *IR, size_t Size,
+                                      const CompileOptions &Options) {
+  NVPTXPassesResult *Result = nullptr;
+  Error Fatal = runOrAbandon([&] {
+    LLVMContext Ctx;
+    auto M = parseModule(IR ? StringRef(IR, Size) : "", Ctx);
+    Result = M ? new NVPTXPassesResult(compileToPTX(**M, Options))
+               : failure(M.takeError());
+  });
+  return Fatal ? failure(std::move(Fatal)) : Result;
+}
+
+// The shared library defines it.
+extern "C" [[gnu::weak]] const bool NVPTXPassesHasOwnLLVM;
+
 NVPTXPassesResult *NVPTXPassesCompileModule(LLVMOpaqueModule *Module,
                                             const char *CPU,
                                             const char *Features,
                                             const char *Passes,
                                             unsigned OptLevel) {
+  if (&NVPTXPassesHasOwnLLVM)
+    return failure(createStringError("the shared library has an LLVM of its "
+                                     "own; give it the module as bitcode"));
   if (!Module || !CPU)
-    return new NVPTXPassesResult(
-        createStringError("a module and a GPU name are needed"));
+    return failure(createStringError("a module and a GPU name are needed"));
   return new NVPTXPassesResult(compileToPTX(
-      *unwrap(Module), {CPU, Features ? Features : "",
-                        Passes ? Passes : CompileOptions().Passes, OptLevel}));
+      *unwrap(Module), optionsOf(CPU, Features, Passes, OptLevel)));
 }
 
 NVPTXPassesResult *NVPTXPassesCompile(const char *IR, size_t Size,
                                       const char *CPU, const char *Features,
                                       const char *Passes, unsigned OptLevel) {
-  LLVMContext Ctx;
-  auto M = parseModule(IR ? StringRef(IR, Size) : "", Ctx);
-  if (!M)
-    return new NVPTXPassesResult(M.takeError());
-  return NVPTXPassesCompileModule(wrap(M->get()), CPU, Features, Passes,
-                                  OptLevel);
+  if (!CPU)
+    return failure(createStringError("a module and a GPU name are needed"));
+  return compileText(IR, Size, optionsOf(CPU, Features, Passes, OptLevel));
+}
+
+NVPTXPassesResult *NVPTXPassesCompileWith(const char *IR, size_t Size,
+                                          const char *const *Options,
+                                          size_t Count) {
+  Expected<CompileOptions> Parsed =
+      parseOptions({Options, Options ? Count : 0});
+  return Parsed ? compileText(IR, Size, *Parsed) : failure(Parsed.takeError());
+}
+
+void NVPTXPassesCatchFatalErrors() { catchFatalErrors(); }
+
+const void *NVPTXPassesGetCubin(const NVPTXPassesResult *Result, size_t *Size) {
+  const std::string &Cubin = Result->Compiled.Cubin;
+  if (Size)
+    *Size = Cubin.size();
+  return Cubin.empty() ? nullptr : Cubin.data();
 }
 
 const char *NVPTXPassesGetError(const NVPTXPassesResult *Result) {

@@ -1,17 +1,21 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The library's one call: checks the target, and turns diagnostics into values.
+// The library's one call: checks the target, then links, optimises, generates
+// and assembles.
 
 #include "nvptx-passes/Compile.h"
 
 #include "Arch/PTXTarget.h"
+#include "Driver/DiagnosticCapture.h"
+#include "Driver/Externals.h"
 #include "Driver/Generate.h"
 #include "IR/Compat.h"
 #include "IR/DeviceModule.h"
+#include "Pipeline/Passes.h"
+#include "Share/CubinTwins.h"
+#include "Toolkit/Ptxas.h"
 #include "nvptx-passes/ShortPtr.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/DiagnosticInfo.h"
-#include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
@@ -22,54 +26,6 @@
 using namespace llvm;
 
 namespace nvptx_passes {
-namespace {
-
-/// Collects errors and warnings while it lives; remarks still go to the host.
-class DiagnosticCapture {
-public:
-  explicit DiagnosticCapture(LLVMContext &Ctx)
-      : Ctx(Ctx), Host(Ctx.getDiagnosticHandler()) {
-    Ctx.setDiagnosticHandler(std::make_unique<Handler>(*this));
-  }
-  ~DiagnosticCapture() { Ctx.setDiagnosticHandler(std::move(Host)); }
-
-  Error takeErrors() {
-    return Errors.empty() ? Error::success()
-                          : createStringError(join(Errors, "\n"));
-  }
-
-  std::vector<std::string> Errors, Warnings;
-
-private:
-  struct Handler : DiagnosticHandler {
-    explicit Handler(DiagnosticCapture &Capture) : Capture(Capture) {}
-
-    bool handleDiagnostics(const DiagnosticInfo &Info) override {
-      if (Info.getSeverity() != DS_Error && Info.getSeverity() != DS_Warning)
-        return Capture.Host->handleDiagnostics(Info);
-      std::string Text;
-      raw_string_ostream OS(Text);
-      DiagnosticPrinterRawOStream Printer(OS);
-      Info.print(Printer);
-      (Info.getSeverity() == DS_Error ? Capture.Errors : Capture.Warnings)
-          .emplace_back(StringRef(Text).rtrim());
-      return true;
-    }
-    bool isPassedOptRemarkEnabled(StringRef Pass) const override {
-      return Capture.Host->isPassedOptRemarkEnabled(Pass);
-    }
-    bool isMissedOptRemarkEnabled(StringRef Pass) const override {
-      return Capture.Host->isMissedOptRemarkEnabled(Pass);
-    }
-
-    DiagnosticCapture &Capture;
-  };
-
-  LLVMContext &Ctx;
-  std::unique_ptr<DiagnosticHandler> Host;
-};
-
-} // namespace
 
 // LLVM only warns of an unknown name, and aborts on a PTX too old for the SM.
 static Error checkTarget(const MCSubtargetInfo &Known,
@@ -80,7 +36,7 @@ static Error checkTarget(const MCSubtargetInfo &Known,
     if (!Feature.empty() &&
         none_of(Known.getAllProcessorFeatures(),
                 [&](const SubtargetFeatureKV &Entry) {
-                  return Feature.drop_front() == Entry.Key &&
+                  return Feature.drop_front() == compat::nameOf(Entry) &&
                          (Feature[0] == '+' || Feature[0] == '-');
                 }))
       return createStringError("unknown feature '" + Feature + "'");
@@ -118,6 +74,84 @@ createMachine(const Module &M, const CompileOptions &Options) {
       static_cast<CodeGenOptLevel>(Options.OptLevel)));
 }
 
+static Expected<Assembler> assemblerFor(const CompileOptions &Options) {
+  if (!Options.Ptxas.empty() && !isUsablePtxas(Options.Ptxas))
+    return createStringError("cannot run '" + Options.Ptxas + "'");
+  Assembler Result{Options.Ptxas, Options.PtxasFlags, Options.Assemble};
+  if (Result.Program.empty() &&
+      (Options.Assemble || Options.Libdevice == "auto"))
+    Result.Program = findPtxas().value_or("");
+  if (Result.Program.empty() && Options.Assemble)
+    return createStringError("no ptxas was found; give its path");
+  return Result;
+}
+
+static Error optimize(const Plan &P, Module &M, TargetMachine &TM,
+                      unsigned Level, bool IsWholeProgram) {
+  // As clang sets them.
+  PipelineTuningOptions Tuning;
+  Tuning.LoopUnrolling = Tuning.LoopInterleaving = Tuning.LoopVectorization =
+      Tuning.SLPVectorization = Level >= 2;
+  return runOptimizer(P, {/*ChecksLaunches=*/true, IsWholeProgram, refineEarly},
+                      "default<O" + utostr(Level) + ">", Tuning, M, TM);
+}
+
+static Error assemble(const Assembler &Ptxas, const Plan &P, StringRef CPU,
+                      CompileResult &Result) {
+  std::vector<StringRef> Flags{"--gpu-name", CPU};
+  append_range(Flags, Ptxas.Flags);
+  append_range(Flags, P.Launch.PtxasFlags);
+  Expected<Assembled> Done = runPtxas(Ptxas.Program, Flags, Result.PTX);
+  if (!Done)
+    return Done.takeError();
+  if (!Done->Log.empty())
+    Result.Warnings.emplace_back(StringRef(Done->Log).rtrim());
+  Result.Cubin = std::move(Done->Cubin);
+  if (P.sharesTwins())
+    if (auto Shared = expectedToOptional(shareTwins(
+            Result.Cubin, P.sharesInAnyLayout() ? LayoutPolicy::Any
+                                                : LayoutPolicy::VerifiedOnly));
+        Shared && Shared->Bytes)
+      Result.Cubin = std::move(*Shared->Bytes);
+  return Error::success();
+}
+
+static Expected<CompileResult> compileValid(Module &M, TargetMachine &TM,
+                                            const CompileOptions &Options) {
+  DiagnosticCapture Diagnostics(M.getContext());
+  Expected<Plan> P = Plan::parse(Options.Passes, Output::PTX);
+  if (!P)
+    return P.takeError();
+  Expected<Assembler> Ptxas = assemblerFor(Options);
+  if (!Ptxas)
+    return Ptxas.takeError();
+  if (!Options.Libdevice.empty())
+    if (Error E = linkLibdevice(M, Options.Libdevice, Ptxas->Program))
+      return joinErrors(std::move(E), Diagnostics.takeErrors());
+  if (Options.Optimize)
+    if (Error E = optimize(*P, M, TM, Options.OptLevel,
+                           Options.Assemble && !Ptxas->isRelocatable() &&
+                               P->Launch.PtxasFlags.empty()))
+      return E;
+  Expected<std::string> PTX = generatePTX(*P, M, TM, [&] { return *Ptxas; });
+  if (!PTX)
+    return PTX.takeError();
+  if (Error E = Diagnostics.takeErrors())
+    return E;
+
+  CompileResult Result{std::move(*PTX), FoldMap::fromModule(M),
+                       std::move(Diagnostics.Warnings)};
+  if (std::string Missing = describeUnresolved(Result.PTX); !Missing.empty()) {
+    if (Options.MustResolve)
+      return createStringError(Missing);
+    Result.Warnings.push_back(Missing);
+  }
+  if (Options.Assemble)
+    if (Error E = assemble(*Ptxas, *P, Options.CPU, Result))
+      return E;
+  return Result;
+}
+
 Expected<CompileResult> compileToPTX(Module &M, const CompileOptions &Options) {
   auto TM = createMachine(M, Options);
   if (!TM)
@@ -133,18 +167,7 @@ Expected<CompileResult> compileToPTX(Module &M, const CompileOptions &Options) {
   if (raw_string_ostream OS(Problem); verifyModule(M, &OS))
     return createStringError("the module is invalid: " +
                              StringRef(Problem).rtrim());
-
-  DiagnosticCapture Diagnostics(M.getContext());
-  Expected<Plan> P = Plan::parse(Options.Passes, Output::PTX);
-  if (!P)
-    return P.takeError();
-  Expected<std::string> PTX = generatePTX(*P, M, **TM);
-  if (!PTX)
-    return PTX.takeError();
-  if (Error E = Diagnostics.takeErrors())
-    return E;
-  return CompileResult{std::move(*PTX), FoldMap::fromModule(M),
-                       std::move(Diagnostics.Warnings)};
+  return compileValid(M, **TM, Options);
 }
 
 } // namespace nvptx_passes

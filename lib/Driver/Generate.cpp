@@ -14,6 +14,11 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
+Plan refineEarly(Plan Given, Module &M, const TargetMachine &TM) {
+  return withBisection(withEarlyTuning(std::move(Given), M, TM), M,
+                       /*Announce=*/false);
+}
+
 Expected<std::string> generatePTX(const Plan &Given, Module &M,
                                   TargetMachine &TM,
                                   function_ref<Assembler()> OfHost) {

@@ -10,6 +10,9 @@
 
 namespace nvptx_passes {
 
+/// The plan for \p M, as far as it is known before LLVM's pipeline.
+Plan refineEarly(Plan Given, llvm::Module &M, const llvm::TargetMachine &TM);
+
 /// Makes the plan for \p M of \p Given, and runs it with the launch check. Uses
 /// \p M up. \p OfHost is as for buildAndCheck.
 llvm::Expected<std::string>

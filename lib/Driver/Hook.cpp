@@ -4,10 +4,9 @@
 
 #include "Driver/Hook.h"
 
-#include "Driver/Bisect.h"
 #include "Driver/Generate.h"
 #include "Driver/HostFatbin.h"
-#include "Driver/Tuning.h"
+#include "Driver/LinkTime.h"
 #include "IR/Compat.h"
 #include "IR/DeviceModule.h"
 #include "Pipeline/Passes.h"
@@ -20,10 +19,7 @@ namespace nvptx_passes {
 Host thisHost() {
   static const ClangJob Job = jobOfClang();
   return {compat::HasPreCodeGenHook && Job.WritesPTX && Job.HasPlainPipeline,
-          Job.IsWholeProgram, [](Plan P, Module &M, const TargetMachine &TM) {
-            return withBisection(withEarlyTuning(std::move(P), M, TM), M,
-                                 /*Announce=*/false);
-          }};
+          Job.IsWholeProgram, refineEarly};
 }
 
 static Expected<bool> compileDevice(const Plan &P, Module &M, TargetMachine &TM,
@@ -58,7 +54,7 @@ static Expected<bool> run(StringRef Pipeline, Module &M, TargetMachine &TM,
 
 bool runBeforeCodeGen(StringRef Pipeline, Module &M, TargetMachine &TM,
                       CodeGenFileType FileType, raw_pwrite_stream &OS) {
-  if (Pipeline.empty())
+  if (Pipeline.empty() || isGeneratedAlready(M))
     return false;
   Expected<bool> Done = run(Pipeline, M, TM, FileType, OS);
   if (Done)

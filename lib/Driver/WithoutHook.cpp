@@ -9,6 +9,7 @@
 #include "IR/Compat.h"
 #include "IR/PrivateAccess.h"
 #include "Pipeline/Passes.h"
+#include "Toolkit/ClangDriver.h"
 #include "Transforms/KernelChoices.h"
 #include "nvptx-passes/LegalizeWarp.h"
 #include "llvm/Support/WithColor.h"
@@ -38,9 +39,17 @@ struct SpareWatchedPass : PassInfoMixin<SpareWatchedPass> {
 
 } // namespace
 
+Error runWithoutHook(Plan P, Module &M, TargetMachine &TM, StringRef Reason) {
+  P.erase<DedupStep>();
+  P.erase<ShortPtrOptions>();
+  return runSteps(
+      withoutLaunchCheck(std::move(P), M, TM, /*IsRelocatable=*/true, Reason),
+      M, TM);
+}
+
 Error addAfterOptimization(ModulePassManager &Passes, PassBuilder &PB, Plan P) {
   const TargetMachine *TM = targetMachineOf(PB);
-  if (compat::HasPreCodeGenHook) {
+  if (compat::HasPreCodeGenHook || jobOfClang().IsForLTO) {
     if (P.find<WarpStep>())
       Passes.addPass(LegalizeWarpPass(TM));
     return Error::success();

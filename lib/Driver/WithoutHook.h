@@ -16,6 +16,10 @@ namespace nvptx_passes {
 llvm::Error addAfterOptimization(llvm::ModulePassManager &Passes,
                                  llvm::PassBuilder &PB, Plan P);
 
+/// Runs on \p M what of \p P needs no PTX to look at. Remarks give \p Reason.
+llvm::Error runWithoutHook(Plan P, llvm::Module &M, llvm::TargetMachine &TM,
+                           llvm::StringRef Reason);
+
 } // namespace nvptx_passes
 
 #endif

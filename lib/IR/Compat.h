@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Every difference between the supported LLVM majors (20, 21 and 22).
+// Every difference between the supported LLVM majors (20 to 23).
 
 #ifndef NVPTX_PASSES_IR_COMPAT_H
 #define NVPTX_PASSES_IR_COMPAT_H
 
 #include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Config/llvm-config.h"
-#include "llvm/IR/Instruction.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/Passes/OptimizationLevel.h"
 #include "llvm/TargetParser/Triple.h"
 
 #if LLVM_VERSION_MAJOR >= 22
@@ -63,7 +64,11 @@ genericSubtarget(const llvm::Target &T, const llvm::Module &M) {
 
 /// Whether \p Pointer may be stored, returned or passed to code that keeps it.
 inline bool mayBeCaptured(const llvm::Value *Pointer) {
-#if LLVM_VERSION_MAJOR >= 21
+#if LLVM_VERSION_MAJOR >= 23
+  return llvm::capturesAnyProvenance(
+      llvm::PointerMayBeCaptured(Pointer, llvm::CaptureComponents::Provenance)
+          .WithRet);
+#elif LLVM_VERSION_MAJOR >= 21
   return llvm::capturesAnyProvenance(llvm::PointerMayBeCaptured(
       Pointer, /*ReturnCaptures=*/true, llvm::CaptureComponents::Provenance));
 #else
@@ -99,6 +104,67 @@ Expander expanderFor(ScalarEvolution &SE) {
 #else
   return Expander(SE, SE.getDataLayout(), "expanded");
 #endif
+}
+
+#if LLVM_VERSION_MAJOR >= 23
+using ConditionalBranch = llvm::CondBrInst;
+
+inline bool isBranch(const llvm::Instruction *I) {
+  return llvm::isa<llvm::CondBrInst, llvm::UncondBrInst>(I);
+}
+inline void setAssembly(llvm::Module &M, llvm::StringRef Text) {
+  M.setModuleInlineAsm(llvm::Module::GlobalAsmFragment(Text));
+}
+inline std::string assemblyOf(const llvm::Module &M) {
+  std::string Text;
+  for (const auto &Fragment : M.getModuleInlineAsm())
+    Text += Fragment.Asm + '\n';
+  return Text;
+}
+inline llvm::StringRef nameOf(const llvm::SubtargetFeatureKV &Feature) {
+  return Feature.key();
+}
+inline unsigned speedOf(llvm::OptimizationLevel Level) {
+  return unsigned(Level);
+}
+/// From LLVM 23 on, only the attributes of each function say so.
+inline bool isForSize(llvm::OptimizationLevel) { return false; }
+template <class Uniformity>
+bool isUniform(const Uniformity &Lanes, const llvm::Instruction *I) {
+  return I->isTerminator() ? Lanes.isUniformTerminator(I)
+                           : Lanes.isUniformAtDef(I);
+}
+#else
+using ConditionalBranch = llvm::BranchInst;
+
+inline bool isBranch(const llvm::Instruction *I) {
+  return llvm::isa<llvm::BranchInst>(I);
+}
+inline void setAssembly(llvm::Module &M, llvm::StringRef Text) {
+  M.setModuleInlineAsm(Text);
+}
+inline std::string assemblyOf(const llvm::Module &M) {
+  return M.getModuleInlineAsm();
+}
+inline llvm::StringRef nameOf(const llvm::SubtargetFeatureKV &Feature) {
+  return Feature.Key;
+}
+inline unsigned speedOf(llvm::OptimizationLevel Level) {
+  return Level.getSpeedupLevel();
+}
+inline bool isForSize(llvm::OptimizationLevel Level) {
+  return Level.isOptimizingForSize();
+}
+template <class Uniformity>
+bool isUniform(const Uniformity &Lanes, const llvm::Instruction *I) {
+  return Lanes.isUniform(I);
+}
+#endif
+
+/// Null unless \p I is a branch with a condition.
+inline ConditionalBranch *asConditionalBranch(llvm::Instruction *I) {
+  auto *Branch = llvm::dyn_cast<ConditionalBranch>(I);
+  return Branch && Branch->getNumSuccessors() == 2 ? Branch : nullptr;
 }
 
 /// True for ptrtoint and ptrtoaddr.

@@ -17,7 +17,8 @@ enum AddressSpace : unsigned {
   SharedSpace = llvm::NVPTXAS::ADDRESS_SPACE_SHARED,
   ConstSpace = llvm::NVPTXAS::ADDRESS_SPACE_CONST,
   LocalSpace = llvm::NVPTXAS::ADDRESS_SPACE_LOCAL,
-  ParamSpace = llvm::NVPTXAS::ADDRESS_SPACE_PARAM,
+  /// Its name in LLVM differs between majors.
+  ParamSpace = 101,
 };
 
 /// The PTX name of the shared, constant or local space.

@@ -6,6 +6,7 @@
 #define NVPTX_PASSES_OBJECT_BYTES_H
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/bit.h"
 #include "llvm/Support/Error.h"
 #include <cassert>
 #include <cstring>

@@ -5,6 +5,7 @@
 
 #include "Pipeline/Passes.h"
 
+#include "IR/Compat.h"
 #include "IR/DeviceModule.h"
 #include "IR/PrivateAccess.h"
 #include "IR/TargetOf.h"
@@ -153,7 +154,7 @@ Error addSteps(ModulePassManager &Passes, PassBuilder &PB, const Plan &P,
 static bool tunesEarly(const Plan &P, const Host &In, OptimizationLevel Level) {
   return In.ChecksLaunches &&
          (P.rewritesOfAnyKernel() & earlyRewrites()).any() &&
-         Level.getSpeedupLevel() >= 2 && !Level.isOptimizingForSize();
+         compat::speedOf(Level) >= 2 && !compat::isForSize(Level);
 }
 
 void registerExtensionPoints(PassBuilder &PB,

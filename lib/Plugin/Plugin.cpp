@@ -3,10 +3,12 @@
 // The entry point for opt, llc and clang.
 
 #include "Driver/Hook.h"
+#include "Driver/LinkTime.h"
 #include "Driver/WithoutHook.h"
 #include "IR/Compat.h"
 #include "IR/PrivateAccess.h"
 #include "Pipeline/Passes.h"
+#include "Toolkit/ClangDriver.h"
 #include "nvptx-passes/Registration.h"
 #include "nvptx-passes/Version.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -17,12 +19,26 @@
 using namespace llvm;
 using namespace nvptx_passes;
 
-static const std::string Help =
-    "The passes that nvptx-passes runs before code generation; empty for none" +
-    pipelineHelp();
-static cl::opt<std::string> Pipeline("ptx-passes", cl::init("ptx-default"),
+static cl::opt<std::string> &pipeline() {
+  static const std::string Help = "The passes that nvptx-passes runs before "
+                                  "code generation; empty for none" +
+                                  pipelineHelp();
+  static cl::opt<std::string> Option("ptx-passes", cl::init("ptx-default"),
                                      cl::value_desc("pipeline"),
                                      cl::desc(Help));
+  return Option;
+}
+
+// Every reference to LLVM is weak, and null in a program without it.
+[[gnu::constructor]] static void registerOption() {
+  auto *volatile Needed = &cl::getGeneralCategory;
+  if (Needed)
+    pipeline();
+  else
+    std::fputs("warning: NVPTXPasses.so is a plugin for clang, opt and llc; "
+               "other programs load libnvptx-passes.so\n",
+               stderr);
+}
 
 [[noreturn]] static void exitWith(Error E) {
   WithColor::error() << toString(std::move(E)) << '\n';
@@ -50,7 +66,7 @@ static void exitOnBadPipeline(Error E) {
 
 static Plan chosenPlan() {
   Plan P;
-  exitOnBadPipeline(Plan::parse(Pipeline, Output::PTX).moveInto(P));
+  exitOnBadPipeline(Plan::parse(pipeline(), Output::PTX).moveInto(P));
   return P;
 }
 
@@ -59,10 +75,21 @@ static void registerCallbacks(PassBuilder &PB) {
   const TargetMachine *TM = targetMachineOf(PB);
   if (!TM || !TM->getTargetTriple().isNVPTX())
     return;
+  if (isDeviceLinker()) {
+    PB.registerFullLinkTimeOptimizationLastEPCallback(
+        [&PB](ModulePassManager &Passes, OptimizationLevel) {
+          addLinkTimeGeneration(Passes, PB);
+        });
+    PB.registerOptimizerLastEPCallback(
+        [&PB](ModulePassManager &Passes, OptimizationLevel,
+              ThinOrFullLTOPhase) { addLinkTimeGeneration(Passes, PB); });
+    return;
+  }
   registerExtensionPoints(PB, chosenPlan, thisHost());
   PB.registerOptimizerLastEPCallback(
       [&PB](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
         exitOnBadPipeline(addAfterOptimization(Passes, PB, chosenPlan()));
+        addHandOver(Passes, pipeline());
       });
 }
 
@@ -74,7 +101,7 @@ llvmGetPassPluginInfo() {
   compat::setPreCodeGenHook(Info, [](Module &M, TargetMachine &TM,
                                      CodeGenFileType FileType,
                                      raw_pwrite_stream &OS) {
-    return runBeforeCodeGen(Pipeline, M, TM, FileType, OS);
+    return runBeforeCodeGen(pipeline(), M, TM, FileType, OS);
   });
   return Info;
 }

@@ -116,6 +116,21 @@ Assembler assemblerOfClang(StringRef GPU) {
   return Result;
 }
 
+bool isDeviceLinker() {
+  return sys::path::filename(ownPath()).starts_with("clang-nvlink-wrapper");
+}
+
+Assembler assemblerOfDeviceLinker() {
+  BumpPtrAllocator Storage;
+  StringSaver Strings(Storage);
+  Assembler Result{"", {"-c"}};
+  for (StringRef Word : commandLineOf("/proc/self", Strings))
+    if (Word.consume_front("--cuda-path=") &&
+        isUsablePtxas((Word + "/bin/ptxas").str()))
+      Result.Program = (Word + "/bin/ptxas").str();
+  return Result;
+}
+
 ClangJob jobOfClang() {
   BumpPtrAllocator Storage;
   StringSaver Strings(Storage);
@@ -148,9 +163,16 @@ ClangJob jobOfClang() {
         return Flag == "-Xcuda-ptxas" &&
                Assembler{"", {Value.str()}}.isRelocatable();
       });
-  return {WritesPTX, IsPlain,
+  return {WritesPTX,
+          IsPlain,
           WritesPTX && Has("-fcuda-is-device") && !IsLinked &&
-              !Has("-fopenmp-is-target-device")};
+              !Has("-fopenmp-is-target-device"),
+          Has("-flto"),
+          Has("-emit-llvm") && !Has("-disable-llvm-passes"),
+          is_contained(Own, "NVPTX_PASSES_AT_LINK") ||
+              any_of(Driver, [](StringRef Word) {
+                return Word.contains("load-pass-plugin");
+              })};
 }
 
 } // namespace nvptx_passes

@@ -14,6 +14,11 @@ namespace nvptx_passes {
 /// Outside clang the result is empty.
 Assembler assemblerOfClang(llvm::StringRef GPU);
 
+/// Whether this process is the one in which clang links device code.
+bool isDeviceLinker();
+/// The ptxas that this process will then run.
+Assembler assemblerOfDeviceLinker();
+
 struct ClangJob {
   /// It is not stopped at IR, as by -emit-llvm or LTO.
   bool WritesPTX = false;
@@ -22,6 +27,10 @@ struct ClangJob {
   bool HasPlainPipeline = false;
   /// It is CUDA without relocatable device code.
   bool IsWholeProgram = false;
+  /// It writes IR for the device linker, or else for the user.
+  bool IsForLTO = false, StopsAtIR = false;
+  /// The command shows, or says, that the device linker will load the plugin.
+  bool LinksWithPlugin = false;
 };
 
 /// What this process does with device code. All is false unless it is clang.

@@ -5,6 +5,7 @@
 
 #include "Transforms/Origin.h"
 
+#include "IR/Compat.h"
 #include "IR/TextRecords.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 
@@ -32,7 +33,7 @@ void recordOrigin(Module &M, OptimizationLevel Level,
     if (Options.*Switch)
       Letters += Letter;
   std::string Pipeline =
-      "default<O" + std::to_string(Level.getSpeedupLevel()) + ">";
+      "default<O" + std::to_string(compat::speedOf(Level)) + ">";
   addTextRecord(M, OriginRecord, {Bitcode, Pipeline, Letters});
 }
 

@@ -45,7 +45,8 @@ bool isBuiltInAtomic(const Instruction &I) {
 bool noteBuiltInAtomics(Module &M) {
   bool Changed = false;
   for (Function &F : M)
-    if (!atomicWrapperName(F).empty())
+    if (StringRef Name = atomicWrapperName(F);
+        !Name.empty() && !Name.ends_with("_system"))
       for (Instruction &I : instructions(F))
         if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I) &&
             getAtomicSyncScopeID(&I) == SyncScope::System) {

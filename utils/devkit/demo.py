@@ -1,66 +1,132 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-"""Compile a CUDA file with and without the plugin, and print what changed."""
+"""Build a program with stock clang, with the plugin and with nvcc, and compare."""
 
 from __future__ import annotations
 
 import argparse
 import json
 import re
+import shutil
+import subprocess
 import tempfile
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from devkit.sass import can_disassemble, read_kernels, read_usage
-from devkit.toolchain import ROOT, Toolchain, run
+from devkit.toolchain import ROOT, Toolchain, in_parallel, run
+
+# For each build, each kernel's value.
+Column = dict[str, dict[str, float]]
 
 
-class Build(NamedTuple):
-    figures: dict[str, dict[str, int]]  # For each column, each kernel's value.
-    shared: set[str]
-    object_bytes: int
+class Compiler(NamedTuple):
+    command: list[str]
+    device_only: list[str]
 
 
-def _compile(tools: Toolchain, command: list[str], output: Path) -> Build:
-    # ptxas speaks of each kernel, and the cubin has a section for its code.
-    report = run(*command, "-Xcuda-ptxas", "-v", "-c", "-o", output, with_messages=True)
-    cubin = output.with_suffix(".cubin")
-    run(*command, "--cuda-device-only", "-c", "-o", cubin)
-    sizes = dict(re.findall(r"^\.text\.(\S+) +(\d+)", run(tools.llvm("llvm-size"), "-A", cubin), re.MULTILINE))
-    groups = json.loads(run(tools.tool("kernel-dups"), "--json", output))["groups"]
-    shared = {kernel["name"] for group in groups for kernel in group["kernels"] if kernel["shared"]}
+def compilers(tools: Toolchain, arch: str) -> dict[str, Compiler]:
+    clang = [*tools.cuda(arch), "-std=c++17", "-O3"]
+    device_only = ["--cuda-device-only", "-c", "-Xcuda-ptxas", "-v"]
+    found = {"stock": Compiler(clang, device_only), "plugin": Compiler([*clang, *tools.with_plugin()], device_only)}
+    if tools.cuda_tool("nvcc").exists() and shutil.which("g++"):
+        found["nvcc"] = Compiler(tools.nvcc(arch), ["-cubin", "-Xptxas=-v"])
+    return found
 
-    usage = read_usage(report)
-    figures = {"registers": {name: used.registers for name, used in usage.items()}}
-    if can_disassemble(tools):
-        figures["instructions"] = {name: len(code.instructions) for name, code in read_kernels(tools, cubin).items()}
-    figures["stack bytes"] = {name: used.stack_bytes for name, used in usage.items()}
-    figures["code bytes"] = {name: 0 if name in shared else int(sizes[name]) for name in usage}
-    return Build(figures, shared, output.stat().st_size)
+
+def measure_code(tools: Toolchain, builds: dict[str, Compiler], source: Path, folder: Path) -> dict[str, Column]:
+    columns: dict[str, Column] = {"stack bytes": {}}
+    for name, (command, device_only) in builds.items():
+        cubin = folder / f"{name}.cubin"
+        usage = read_usage(run(*command, *device_only, "-DPART=0", source, "-o", cubin, with_messages=True))
+        columns["stack bytes"][name] = {kernel: used.stack_bytes for kernel, used in usage.items()}
+        if can_disassemble(tools):
+            counts = {kernel: float(len(code.instructions)) for kernel, code in read_kernels(tools, cubin).items()}
+            columns.setdefault("instructions", {})[name] = counts
+    return columns
+
+
+def build_programs(tools: Toolchain, builds: dict[str, Compiler], source: Path, folder: Path) -> None:
+    jobs = [(name, part) for name in builds for part in range(3)]
+    in_parallel(
+        lambda job: run(
+            *builds[job[0]].command, f"-DPART={job[1]}", "-c", source, "-o", folder / f"{job[0]}-{job[1]}.o"
+        ),
+        jobs,
+    )
+    for name in builds:
+        link = [tools.llvm("clang++"), *sorted(folder.glob(f"{name}-?.o")), *tools.link(), "-o"]
+        run(*link, folder / name)
+        run(tools.tool("link-once"), *link, folder / f"{name}-once")
+
+
+def device_bytes(tools: Toolchain, program: Path) -> int:
+    return sum(map(int, re.findall(r"^\.nv_fatbin +(\d+)", run(tools.llvm("llvm-size"), "-A", program), re.M)))
+
+
+def time_kernels(tools: Toolchain, names: list[str], folder: Path) -> Column | str:
+    """Or why that cannot be done."""
+    report = folder / "times.json"
+    programs = [folder / ("plugin-once" if name == "plugin" else name) for name in names]
+    command = [tools.tool("kernel-time"), "--compare", *programs, f"--json={report}"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        return done.stderr.strip().rpartition("\n")[2].rpartition("error: ")[2]
+    column: Column = {}
+    for name, build in zip(names, json.loads(report.read_text())["builds"]):
+        times: dict[str, list[int]] = {}
+        for kernel in (kernel for one in build["runs"] for kernel in one["kernels"]):
+            times.setdefault(kernel["symbol"], []).extend(kernel["times_ns"])
+        column[name] = {symbol: median(values) / 1000 for symbol, values in times.items()}
+    return column
+
+
+def print_table(tools: Toolchain, builds: list[str], columns: dict[str, Column]) -> None:
+    kernels = list(columns["stack bytes"]["stock"])
+    names = dict(zip(kernels, run(tools.llvm("llvm-cxxfilt"), "--no-params", stdin="\n".join(kernels)).splitlines()))
+    width = max([len("kernel"), *map(len, names.values())])
+    print(" " * width, *(f"{title:>{7 * len(builds) + 1}}" for title in columns))
+    print(f"{'kernel':{width}}", *(" " + "".join(f"{build:>7}" for build in builds) for _ in columns))
+    for kernel in sorted(kernels, key=names.__getitem__):
+        cells = ([column[build].get(kernel) for build in builds] for column in columns.values())
+        print(
+            f"{names[kernel]:{width}}",
+            *(" " + "".join(f"{'-':>7}" if value is None else f"{value:7.0f}" for value in row) for row in cells),
+        )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev demo", description=__doc__)
-    parser.add_argument("source", nargs="?", type=Path, default=ROOT / "examples" / "demo.cu")
+    parser.add_argument("source", nargs="?", type=Path, help="a file of your own, which is compiled and not run")
     parser.add_argument("--arch", default="sm_90")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the programs there")
     args = parser.parse_args()
     tools = Toolchain.load()
-    command = [*tools.cuda(args.arch), "-O3", str(args.source)]
-    with tempfile.TemporaryDirectory() as folder:
-        before = _compile(tools, command, Path(folder, "stock.o"))
-        after = _compile(tools, [*command, *tools.with_plugin()], Path(folder, "plugin.o"))
-
-    kernels = before.figures["registers"]
-    names = dict(zip(kernels, run(tools.llvm("llvm-cxxfilt"), "--no-params", stdin="\n".join(kernels)).splitlines()))
-    width = max([len("kernel"), *map(len, names.values())])
-    print(f"{args.source.name} for {args.arch}, stock clang -> with the plugin\n")
-    print(f"{'kernel':{width}}", *(f"{title:>13}" for title in before.figures))
-    for name in sorted(kernels, key=names.__getitem__):
-        changes = [f"{old[name]} -> {after.figures[title][name]}" for title, old in before.figures.items()]
-        print(f"{names[name]:{width}}", *(f"{change:>13}" for change in changes), *["merged"] * (name in after.shared))
-    sizes = f"{before.object_bytes} -> {after.object_bytes} bytes"
-    print(f"\nkernels merged: {len(after.shared)} of {len(kernels)}; object file: {sizes}")
-    if not can_disassemble(tools):
-        print("instructions are not counted: that needs cuobjdump and nvdisasm")
+    source = args.source or ROOT / "examples/demo/use.cu"
+    builds = compilers(tools, args.arch)
+    notes = [
+        "a loop that is unrolled has more instructions, and waits less for memory"
+        if can_disassemble(tools)
+        else "instructions are not counted: that needs cuobjdump and nvdisasm"
+    ]
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = args.keep or Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
+        columns = measure_code(tools, builds, source, folder)
+        if not args.source:
+            build_programs(tools, builds, source, folder)
+            notes.append("device code of three files that use these kernels, in bytes:")
+            for name in builds:
+                plain, once = device_bytes(tools, folder / name), device_bytes(tools, folder / f"{name}-once")
+                notes.append(f"  {name:6} {plain:8,}" + (f", and {once:,} with link-once" if name != "stock" else ""))
+            times = time_kernels(tools, list(builds), folder)
+            if isinstance(times, str):
+                notes.append(f"the kernels are not timed: {times}")
+            else:
+                columns["microseconds"] = times
+    print(f"{source.name} for {args.arch}: stock clang, clang with the plugin" + ", nvcc" * ("nvcc" in builds) + "\n")
+    print_table(tools, list(builds), columns)
+    print("", *notes, sep="\n")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,8 @@
 //
 //   cmpxchg seq_cst   ->   cmpxchg syncscope("device") monotonic
 //
-// CUDA's other atomics get no fence from the back end.
+// CUDA's other atomics get no fence from the back end. From LLVM 23 on all are
+// relaxed, but have system scope.
 
 #include "IR/Diagnostics.h"
 #include "Transforms/Rewrites.h"
@@ -18,7 +19,26 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-bool relaxBuiltInAtomics(Function &F, RewriteContext &Context) {
+static bool restoreDeviceScope(Function &F) {
+  bool Changed = false;
+  for (Instruction &I : instructions(F)) {
+    auto *Swap = dyn_cast<AtomicCmpXchgInst>(&I);
+    auto *Update = dyn_cast<AtomicRMWInst>(&I);
+    if ((!Swap && !Update) || !isBuiltInAtomic(I) ||
+        getAtomicSyncScopeID(&I) != SyncScope::System ||
+        isStrongerThanMonotonic(Swap ? Swap->getMergedOrdering()
+                                     : Update->getOrdering()))
+      continue;
+    setAtomicSyncScopeID(&I, F.getContext().getOrInsertSyncScopeID("device"));
+    remark(TunePassName, "DeviceScope", I,
+           {"an atomic in ", named("Function", F),
+            " has device scope, as in CUDA"});
+    Changed = true;
+  }
+  return Changed;
+}
+
+static bool dropFences(Function &F, RewriteContext &Context) {
   SmallVector<AtomicCmpXchgInst *> Swaps;
   for (Instruction &I : instructions(F))
     if (auto *Swap = dyn_cast<AtomicCmpXchgInst>(&I);
@@ -53,6 +73,11 @@ bool relaxBuiltInAtomics(Function &F, RewriteContext &Context) {
             " no longer waits for a fence"});
   }
   return true;
+}
+
+bool relaxBuiltInAtomics(Function &F, RewriteContext &Context) {
+  bool Changed = restoreDeviceScope(F);
+  return dropFences(F, Context) || Changed;
 }
 
 } // namespace nvptx_passes

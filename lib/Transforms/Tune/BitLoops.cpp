@@ -226,7 +226,7 @@ static bool keepLastRound(Loop &L, RewriteContext &Context) {
   }
   for (auto [Old, New] : Values)
     Old->replaceAllUsesWith(New);
-  cast<BranchInst>(Branch)->setCondition(B.getInt1(ExitsIf));
+  cast<compat::ConditionalBranch>(Branch)->setCondition(B.getInt1(ExitsIf));
   return true;
 }
 

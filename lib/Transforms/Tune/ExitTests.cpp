@@ -6,6 +6,7 @@
 // hides from the back end.
 
 #include "Analysis/Costs.h"
+#include "IR/Compat.h"
 #include "IR/Diagnostics.h"
 #include "IR/PureAssembly.h"
 #include "Transforms/Rewrites.h"
@@ -33,7 +34,7 @@ bool keepExitTestsNarrow(Function &F, RewriteContext &Context) {
     if (L->getNumBlocks() != 1 || !Test || !Test->isEquality() ||
         !L->contains(Test) || !L->isLoopInvariant(Test->getOperand(1)) ||
         !L->getLoopPredecessor() ||
-        !isa<BranchInst>(L->getLoopPredecessor()->getTerminator()) ||
+        !compat::isBranch(L->getLoopPredecessor()->getTerminator()) ||
         hasUnrollTransformation(L) == TM_SuppressedByUser ||
         costOf(*L) > MaxNarrowTestCost ||
         !match(Test->getOperand(0),

@@ -8,6 +8,7 @@
 //   if (guard) use(*p / *q);   ->   if (guard) { if (!have) x = *p / *q, have = true; use(x); }
 
 #include "Analysis/Costs.h"
+#include "IR/Compat.h"
 #include "IR/Diagnostics.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/Tidy.h"
@@ -101,17 +102,17 @@ static void computeOnce(const Invariant &Members, BasicBlock &Preheader) {
   IRBuilder<>(&Rest->front()).CreateStore(B.getTrue(), Have);
 }
 
-using Guards = SmallVector<std::pair<BranchInst *, BasicBlock *>, 2>;
+using Guards =
+    SmallVector<std::pair<compat::ConditionalBranch *, BasicBlock *>, 2>;
 
 // The branches from the top of L to BB, each with the way that it must go.
 static std::optional<Guards> guardsOf(BasicBlock *BB, Loop &L) {
   Guards Path;
   while (BB != L.getHeader()) {
     BasicBlock *From = BB->getSinglePredecessor();
-    auto *Branch = From ? dyn_cast<BranchInst>(From->getTerminator()) : nullptr;
-    if (!Branch)
+    if (!From || !compat::isBranch(From->getTerminator()))
       return std::nullopt;
-    if (Branch->isConditional())
+    if (auto *Branch = compat::asConditionalBranch(From->getTerminator()))
       Path.insert(Path.begin(), {Branch, BB});
     BB = From;
   }

@@ -6,6 +6,7 @@
 //
 //   @p bra exit; bra top;   ->   @!p bra top;
 
+#include "IR/Compat.h"
 #include "IR/Diagnostics.h"
 #include "Transforms/Rewrites.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -20,8 +21,9 @@ bool invertLatches(Function &F, RewriteContext &Context) {
   bool Changed = false;
   for (Loop *L : Context.FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
     BasicBlock *Latch = L->getLoopLatch();
-    auto *Back = Latch ? dyn_cast<BranchInst>(Latch->getTerminator()) : nullptr;
-    if (!Back || !Back->isConditional() || L->contains(Back->getSuccessor(0)))
+    auto *Back =
+        Latch ? compat::asConditionalBranch(Latch->getTerminator()) : nullptr;
+    if (!Back || L->contains(Back->getSuccessor(0)))
       continue;
     IRBuilder<> B(Back);
     InvertBranch(Back, B);

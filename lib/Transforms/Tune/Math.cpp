@@ -28,7 +28,8 @@ static Value *earlierResult(const MathCall &C, KeptCalls &Kept,
   auto &Alike =
       Kept[{C.Callee, C.operand(0), C.operand(C.Callee->arity() - 1)}];
   for (CallInst *Earlier : Alike)
-    if (Earlier->hasSameSubclassOptionalData(C.Call) &&
+    if ((!isa<FPMathOperator>(Earlier) ||
+         !(Earlier->getFastMathFlags() != C.Call->getFastMathFlags())) &&
         DT.dominates(Earlier, C.Call))
       return Earlier;
   Alike.push_back(C.Call);

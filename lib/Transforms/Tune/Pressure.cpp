@@ -5,6 +5,7 @@
 // its value. Arithmetic goes back to its operands where that frees registers.
 
 #include "Analysis/Costs.h"
+#include "IR/Compat.h"
 #include "IR/Diagnostics.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/Tune/LoopMemory.h"
@@ -86,7 +87,8 @@ BasicBlock *Hoister::earliestBlock(
     }
   return Latest && Latest != Own &&
                  Loops.getLoopFor(Latest) == Loops.getLoopFor(Own) &&
-                 isa<BranchInst, SwitchInst>(Latest->getTerminator()) &&
+                 (compat::isBranch(Latest->getTerminator()) ||
+                  isa<SwitchInst>(Latest->getTerminator())) &&
                  PostTree.dominates(Own, Latest)
              ? Latest
              : nullptr;

@@ -4,6 +4,7 @@
 // overflow is needed: they agree in every round that is defined.
 
 #include "Transforms/Tune/Recurrence.h"
+#include "IR/Compat.h"
 
 using namespace llvm;
 
@@ -33,7 +34,8 @@ bool Recurrence::add(Value *V, unsigned Depth) {
 
 std::optional<Recurrence> Recurrence::of(Loop &L, ArrayRef<Value *> Also) {
   BasicBlock *Latch = L.getLoopLatch();
-  auto *Back = Latch ? dyn_cast<BranchInst>(Latch->getTerminator()) : nullptr;
+  auto *Back =
+      Latch ? compat::asConditionalBranch(Latch->getTerminator()) : nullptr;
   Recurrence Found(L);
   if (!Back || L.getExitingBlock() != Latch ||
       !Found.add(Back->getCondition()) ||
@@ -53,7 +55,8 @@ Value *Recurrence::run(Round &Now, IRBuilder<> &B) const {
       Operand = Now.of(Operand);
     Now[Step] = Copy;
   }
-  auto *Back = cast<BranchInst>(L->getLoopLatch()->getTerminator());
+  auto *Back =
+      cast<compat::ConditionalBranch>(L->getLoopLatch()->getTerminator());
   Value *Test = Now.of(Back->getCondition());
   return Back->getSuccessor(0) == L->getHeader() ? Test : B.CreateNot(Test);
 }

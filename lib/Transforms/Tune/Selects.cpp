@@ -7,6 +7,7 @@
 //   x < a ? f : x < b ? g : h   ->   select(x < a, f, select(x < b, g, h))
 
 #include "Analysis/Costs.h"
+#include "IR/Compat.h"
 #include "IR/Diagnostics.h"
 #include "IR/FunctionUtils.h"
 #include "Transforms/Rewrites.h"
@@ -27,7 +28,7 @@ static constexpr unsigned MaxCost = 30, MaxBypassedCost = 6, MaxBlocks = 12;
 using Blocks = SmallSetVector<BasicBlock *, 8>;
 
 static bool canRunAlways(BasicBlock &BB) {
-  return isa<BranchInst>(BB.getTerminator()) && !BB.hasAddressTaken() &&
+  return compat::isBranch(BB.getTerminator()) && !BB.hasAddressTaken() &&
          !BB.getTerminator()->hasMetadata(LLVMContext::MD_loop) &&
          all_of(BB, [](Instruction &I) {
            return I.isTerminator() || isa<PHINode, FreezeInst>(I) ||
@@ -90,9 +91,9 @@ static Value *valueFrom(BasicBlock *BB, PHINode &Phi, const Blocks &Region,
                                          : nullptr);
   Value *Result = Ways.front() ? Ways.front() : Ways.back();
   if (Ways.front() && Ways.back() && Ways.front() != Ways.back())
-    Result =
-        B.CreateSelect(cast<BranchInst>(BB->getTerminator())->getCondition(),
-                       Ways[0], Ways[1]);
+    Result = B.CreateSelect(
+        cast<compat::ConditionalBranch>(BB->getTerminator())->getCondition(),
+        Ways[0], Ways[1]);
   return Known[BB] = Result;
 }
 
@@ -132,9 +133,9 @@ bool selectAmongPaths(Function &F, RewriteContext &Context) {
   SmallVector<std::pair<Blocks, BasicBlock *>, 0> Found;
   SmallPtrSet<BasicBlock *, 16> Taken;
   for (BasicBlock *Top : ReversePostOrderTraversal<Function *>(&F)) {
-    auto *Branch = dyn_cast<BranchInst>(Top->getTerminator());
+    auto *Branch = compat::asConditionalBranch(Top->getTerminator());
     BasicBlock *Join = PostTree.getNode(Top)->getIDom()->getBlock();
-    if (!Branch || !Branch->isConditional() || !Join || Taken.contains(Top) ||
+    if (!Branch || !Join || Taken.contains(Top) ||
         Branch->hasMetadata(LLVMContext::MD_loop) ||
         Branch->hasMetadata(LLVMContext::MD_prof) || Loops.isLoopHeader(Join))
       continue;

@@ -17,6 +17,7 @@
 
 #include "Analysis/Costs.h"
 #include "Analysis/Staging.h"
+#include "IR/Compat.h"
 #include "IR/Diagnostics.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/Tidy.h"
@@ -210,7 +211,7 @@ static void unrollCounted(Loop &L, const Recurrence &Count, const Ascent &Up,
       B.CreateAdd(Up.Counter->getIncomingValueForBlock(Before),
                   B.CreateMul(B.CreateShl(Groups, Log2_32(Factor)), Up.Step));
   Value *GoesOn = B.CreateICmp(Up.Less, Reached, Up.End);
-  cast<BranchInst>(Back)->setCondition(
+  cast<compat::ConditionalBranch>(Back)->setCondition(
       Back->getSuccessor(0) == Header ? GoesOn : B.CreateNot(GoesOn));
 
   Values Start;

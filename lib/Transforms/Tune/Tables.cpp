@@ -8,6 +8,7 @@
 //   ld.const [table + i]   ->   ld [cvta.const table + i]
 
 #include "Analysis/AddressSpaces.h"
+#include "IR/Compat.h"
 #include "IR/DeviceModule.h"
 #include "IR/Diagnostics.h"
 #include "IR/PureAssembly.h"
@@ -33,7 +34,7 @@ static bool comesFromLanesData(Value *Address, const UniformityInfo &Lanes) {
   Sources.insert(Address);
   for (size_t Next = 0; Next != Sources.size() && Next != MaxVisited; ++Next) {
     auto *I = dyn_cast<Instruction>(Sources[Next]);
-    if (!I || Lanes.isUniform(I))
+    if (!I || compat::isUniform(Lanes, I))
       continue;
     if (isa<LoadInst>(I))
       return true;

@@ -8,6 +8,7 @@
 //     ->   if (a) *q = *x; else if (b) *q = *y;
 
 #include "Analysis/Costs.h"
+#include "IR/Compat.h"
 #include "IR/Diagnostics.h"
 #include "Transforms/Rewrites.h"
 #include "llvm/Analysis/PostDominators.h"
@@ -26,7 +27,7 @@ static constexpr unsigned MinBranches = 3, MaxBranches = 32, MaxTailCost = 6;
 static bool isMergedTail(BasicBlock &BB, DominatorTree &Tree,
                          PostDominatorTree &PostTree, LoopInfo &Loops) {
   BasicBlock *Next = BB.getSingleSuccessor();
-  if (!Next || !isa<BranchInst>(BB.getTerminator()) ||
+  if (!Next || !compat::isBranch(BB.getTerminator()) ||
       !BB.hasNPredecessorsOrMore(MinBranches) ||
       BB.hasNPredecessorsOrMore(MaxBranches + 1) || costOf(BB) > MaxTailCost ||
       !Tree.isReachableFromEntry(&BB) || Loops.isLoopHeader(&BB) ||
@@ -47,7 +48,7 @@ static bool isMergedTail(BasicBlock &BB, DominatorTree &Tree,
          none_of(BB, IsaPred<CallBase, AllocaInst>) &&
          all_of(BB, StaysInside) &&
          all_of(predecessors(&BB), [&](BasicBlock *From) {
-           return isa<BranchInst>(From->getTerminator()) &&
+           return compat::isBranch(From->getTerminator()) &&
                   From->getSingleSuccessor() && costOf(*From) != 0;
          });
 }
@@ -77,9 +78,9 @@ static void copyInto(BasicBlock &From, BasicBlock &Tail) {
 // next. The back end takes that from the order of the blocks, and from weights.
 static void setAside(BasicBlock &Arm, unsigned Arms, BasicBlock &Tail) {
   BasicBlock *Test = Arm.getSinglePredecessor();
-  auto *Branch = Test ? dyn_cast<BranchInst>(Test->getTerminator()) : nullptr;
-  if (!Branch || !Branch->isConditional() ||
-      Branch->hasMetadata(LLVMContext::MD_prof))
+  auto *Branch =
+      Test ? compat::asConditionalBranch(Test->getTerminator()) : nullptr;
+  if (!Branch || Branch->hasMetadata(LLVMContext::MD_prof))
     return;
   Branch->setMetadata(
       LLVMContext::MD_prof,

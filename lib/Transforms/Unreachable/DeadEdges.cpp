@@ -6,6 +6,7 @@
 
 #include "Transforms/Unreachable/DeadEdges.h"
 
+#include "IR/Compat.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/CFG.h"
@@ -58,7 +59,7 @@ static void dropDestination(SwitchInst &Switch, BasicBlock &Dead) {
 
 static bool removeEdge(BasicBlock &From, BasicBlock &Dead) {
   Instruction *Terminator = From.getTerminator();
-  if (!isa<BranchInst, SwitchInst>(Terminator))
+  if (!compat::isBranch(Terminator) && !isa<SwitchInst>(Terminator))
     return false;
 
   auto Live = find_if(successors(&From),
@@ -68,7 +69,8 @@ static bool removeEdge(BasicBlock &From, BasicBlock &Dead) {
   } else if (auto *Switch = dyn_cast<SwitchInst>(Terminator)) {
     dropDestination(*Switch, Dead);
   } else {
-    Value *Condition = cast<BranchInst>(Terminator)->getCondition();
+    Value *Condition =
+        cast<compat::ConditionalBranch>(Terminator)->getCondition();
     Dead.removePredecessor(&From, /*KeepOneInputPHIs=*/true);
     IRBuilder<>(Terminator)
         .CreateBr(*Live)

@@ -9,6 +9,7 @@
 
 #include "Transforms/Warp/MemberMasks.h"
 
+#include "IR/Compat.h"
 #include "Transforms/Warp/WaitingLanes.h"
 #include "Transforms/Warp/WarpCall.h"
 #include "llvm/Analysis/InstructionSimplify.h"
@@ -22,7 +23,7 @@ namespace nvptx_passes {
 static Value *lanesGoingMyWay(IRBuilderBase &B, Instruction &Terminator,
                               Value *Mask) {
   MapVector<BasicBlock *, Value *> Ways;
-  if (auto *Branch = dyn_cast<BranchInst>(&Terminator)) {
+  if (auto *Branch = dyn_cast<compat::ConditionalBranch>(&Terminator)) {
     if (Branch->getSuccessor(0) != Branch->getSuccessor(1))
       Ways[Branch->getSuccessor(0)] = Branch->getCondition();
   } else if (auto *Switch = dyn_cast<SwitchInst>(&Terminator)) {

@@ -1,5 +1,5 @@
-// What ./dev demo compiles: a template over types that differ only in name, a
-// ping-pong in shared memory, and a small array that a long loop updates.
+// A template over types that differ only in name, a ping-pong in shared memory,
+// and a small array that a long loop updates.
 
 template <class T> __global__ void reverse(T *Data) {
   __shared__ T Tile[256];

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// min, max, isfinite, clock and their kin in host code. Each argument goes
+// through a class, which makes these the last choice: a call that compiles
+// without this header means what it did.
+
+#ifndef NVPTX_PASSES_DIALECT_HOSTMATH_H
+#define NVPTX_PASSES_DIALECT_HOSTMATH_H
+#pragma clang system_header
+
+#include "Traits.h"
+
+namespace __nvptx_passes {
+
+/// Takes what the usual promotions make a _Type.
+template <class _Type> struct __operand {
+  template <
+      class _Given, class _Plain = __value<_Given>,
+      class = typename __only_if<__is_arithmetic(_Plain) ||
+                                 __is_enum(_Plain)>::__type,
+      class = typename __only_if<__is_same(decltype(+_Plain()), _Type)>::__type>
+  constexpr __operand(_Given __given) : __number(__given) {}
+
+  _Type __number;
+};
+
+} // namespace __nvptx_passes
+
+#define __NVPTX_PASSES_EXTREME(__name, __left, __right, __result, __choice)    \
+  template <class = void>                                                      \
+  inline __result(__name)(__nvptx_passes::__operand<__left> __first,           \
+                          __nvptx_passes::__operand<__right> __second) {       \
+    __result __a = __first.__number, __b = __second.__number;                  \
+    return __choice;                                                           \
+  }
+#define __NVPTX_PASSES_INTEGERS(__left, __right, __result)                     \
+  __NVPTX_PASSES_EXTREME(min, __left, __right, __result,                       \
+                         __a < __b ? __a : __b)                                \
+  __NVPTX_PASSES_EXTREME(max, __left, __right, __result, __a > __b ? __a : __b)
+#define __NVPTX_PASSES_WIDTH(__signed_type)                                    \
+  __NVPTX_PASSES_INTEGERS(__signed_type, __signed_type, __signed_type)         \
+  __NVPTX_PASSES_INTEGERS(__signed_type, unsigned __signed_type,               \
+                          unsigned __signed_type)                              \
+  __NVPTX_PASSES_INTEGERS(unsigned __signed_type, __signed_type,               \
+                          unsigned __signed_type)                              \
+  __NVPTX_PASSES_INTEGERS(unsigned __signed_type, unsigned __signed_type,      \
+                          unsigned __signed_type)
+#define __NVPTX_PASSES_REALS(__left, __right, __result)                        \
+  __NVPTX_PASSES_EXTREME(min, __left, __right, __result,                       \
+                         __builtin_fmin(__a, __b))                             \
+  __NVPTX_PASSES_EXTREME(max, __left, __right, __result,                       \
+                         __builtin_fmax(__a, __b))
+
+__NVPTX_PASSES_WIDTH(int)
+__NVPTX_PASSES_WIDTH(long)
+__NVPTX_PASSES_WIDTH(long long)
+__NVPTX_PASSES_REALS(float, float, float)
+__NVPTX_PASSES_REALS(float, double, double)
+__NVPTX_PASSES_REALS(double, float, double)
+__NVPTX_PASSES_REALS(double, double, double)
+
+#define __NVPTX_PASSES_TEST(__name, __real)                                    \
+  template <class = void>                                                      \
+  inline bool(__name)(__nvptx_passes::__operand<__real> __x) {                 \
+    return __builtin_##__name(__x.__number);                                   \
+  }
+#define __NVPTX_PASSES_TESTS(__name)                                           \
+  __NVPTX_PASSES_TEST(__name, float)                                           \
+  __NVPTX_PASSES_TEST(__name, double)                                          \
+  __NVPTX_PASSES_TEST(__name, long double)
+
+__NVPTX_PASSES_TESTS(isfinite)
+__NVPTX_PASSES_TESTS(isinf)
+__NVPTX_PASSES_TESTS(isnan)
+__NVPTX_PASSES_TESTS(signbit)
+
+// nvcc includes all of <time.h>, whose other names a program may be using.
+extern "C" long __nvptx_passes_clock() __asm__("clock");
+template <class = void> inline long clock() { return __nvptx_passes_clock(); }
+#ifndef CLOCKS_PER_SEC
+#define CLOCKS_PER_SEC 1000000L
+#endif
+
+#endif

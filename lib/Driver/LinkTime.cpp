@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The last pass of LTO generates the PTX itself, and leaves a module whose
+// inline assembly is that text. Assumes that the back end then prints only the
+// preamble and that assembly.
+
+#include "Driver/LinkTime.h"
+
+#include "Driver/Generate.h"
+#include "Driver/WithoutHook.h"
+#include "IR/Compat.h"
+#include "IR/DeviceModule.h"
+#include "IR/Diagnostics.h"
+#include "IR/PrivateAccess.h"
+#include "PTX/Tokens.h"
+#include "Toolkit/ClangDriver.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/Support/WithColor.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace nvptx_passes {
+
+static constexpr StringLiteral PipelineNote = "nvptx-passes.pipeline",
+                               GeneratedNote = "nvptx-passes.generated";
+
+static void warn(const Twine &Message) {
+  WithColor::warning() << "nvptx-passes: " << Message << '\n';
+}
+
+bool isGeneratedAlready(const Module &M) {
+  return M.getNamedMetadata(GeneratedNote);
+}
+
+static SetVector<StringRef> pipelinesOf(const Module &M) {
+  SetVector<StringRef> Texts;
+  if (const NamedMDNode *Notes = M.getNamedMetadata(PipelineNote))
+    for (const MDNode *Note : Notes->operands())
+      if (auto *Text = Note->getNumOperands() == 1
+                           ? dyn_cast_or_null<MDString>(Note->getOperand(0))
+                           : nullptr)
+        Texts.insert(Text->getString());
+  return Texts;
+}
+
+// The preamble of such PTX says so, and the emptied module's would not.
+static bool hasDebugSections(const Module &M) {
+  return any_of(M.debug_compile_units(), [](const DICompileUnit *Unit) {
+    return is_contained(
+        {DICompileUnit::FullDebug, DICompileUnit::LineTablesOnly},
+        Unit->getEmissionKind());
+  });
+}
+
+static StringRef withoutPreamble(StringRef PTX) {
+  PTXTokens Tokens(PTX);
+  while (!Tokens.done() && Tokens.next() != ".address_size") {
+  }
+  return Tokens.done() ? PTX
+                       : PTX.drop_front(Tokens.peek().end() - PTX.begin());
+}
+
+static void replaceContents(Module &M, StringRef PTX) {
+  M.dropAllReferences();
+  for (GlobalValue *Value : to_vector(make_pointer_range(M.global_values()))) {
+    Value->replaceAllUsesWith(PoisonValue::get(Value->getType()));
+    Value->eraseFromParent();
+  }
+  while (!M.named_metadata_empty())
+    M.eraseNamedMetadata(&*M.named_metadata_begin());
+  M.getOrInsertNamedMetadata(GeneratedNote);
+  compat::setAssembly(M, withoutPreamble(PTX));
+}
+
+namespace {
+
+struct HandOverPass : PassInfoMixin<HandOverPass> {
+  HandOverPass(StringRef Pipeline, ClangJob Job)
+      : Pipeline(Pipeline), Job(Job) {}
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) const {
+    if (!Job.IsForLTO) {
+      warn("most passes run when code is generated, and clang stops at IR; "
+           "give the plugin to llc too, or choose "
+           "-ptx-passes=ptx-legalize-warp");
+      return PreservedAnalyses::all();
+    }
+    if (!Job.LinksWithPlugin)
+      warn("with LTO the passes run in the device linker; use "
+           "--config=nvptx-passes.cfg to compile and link, or see "
+           "\"LTO\" in usage.md");
+    LLVMContext &Ctx = M.getContext();
+    M.getOrInsertNamedMetadata(PipelineNote)
+        ->addOperand(MDNode::get(Ctx, MDString::get(Ctx, Pipeline)));
+    return PreservedAnalyses::all();
+  }
+  static bool isRequired() { return true; }
+
+  std::string Pipeline;
+  ClangJob Job;
+};
+
+struct LinkTimePass : PassInfoMixin<LinkTimePass> {
+  explicit LinkTimePass(TargetMachine &TM) : TM(&TM) {}
+
+  Error generate(StringRef Pipeline, Module &M) const {
+    Expected<Plan> P = Plan::parse(Pipeline, Output::PTX);
+    if (!P)
+      return P.takeError();
+    if (hasDebugSections(M)) {
+      warn("with LTO and debug info, short pointers, deduplication and tuning "
+           "files are left out; build without -g, or with "
+           "-gline-directives-only");
+      return runWithoutHook(std::move(*P), M, *TM, "LTO has debug info");
+    }
+    Expected<std::string> PTX =
+        generatePTX(*P, M, *TM, assemblerOfDeviceLinker);
+    if (!PTX)
+      return PTX.takeError();
+    replaceContents(M, *PTX);
+    return Error::success();
+  }
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM) const {
+    SetVector<StringRef> Pipelines = pipelinesOf(M);
+    if (!isDeviceModule(M) || !anyDefinition(M) || isGeneratedAlready(M))
+      return PreservedAnalyses::all();
+    if (Pipelines.size() != 1) {
+      warn(
+          Pipelines.empty()
+              ? "no pass runs in this device link; compile its inputs with the "
+                "plugin"
+              : "no pass runs in this device link; compile all its inputs with "
+                "the same -ptx-passes");
+      return PreservedAnalyses::all();
+    }
+    // What they know of the functions would outlive them.
+    MAM.invalidate(M, PreservedAnalyses::none());
+    if (Error E = generate(Pipelines[0].str(), M))
+      M.getContext().emitError("-ptx-passes: " + toString(std::move(E)));
+    return PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+
+  TargetMachine *TM;
+};
+
+} // namespace
+
+void addHandOver(ModulePassManager &Passes, StringRef Pipeline) {
+  static const ClangJob Job = jobOfClang();
+  std::optional<Plan> P =
+      expectedToOptional(Plan::parse(Pipeline, Output::PTX));
+  if (!P || P->Steps.empty())
+    return;
+  P->erase<WarpStep>();
+  if (Job.IsForLTO || (Job.StopsAtIR && !P->Steps.empty()))
+    Passes.addPass(HandOverPass(Pipeline, Job));
+}
+
+void addLinkTimeGeneration(ModulePassManager &Passes, PassBuilder &PB) {
+  Passes.addPass(
+      LinkTimePass(*const_cast<TargetMachine *>(targetMachineOf(PB))));
+}
+
+} // namespace nvptx_passes
