@@ -68,7 +68,7 @@ endif()
 add_library(NVPTXPassesEntry OBJECT Plugin/Plugin.cpp)
 add_custom_command(OUTPUT plugin.o
   COMMAND ${CMAKE_LINKER} -r $<TARGET_OBJECTS:NVPTXPassesEntry> $<TARGET_FILE:NVPTXPassesStatic> -o plugin.o
-  COMMAND ${CMAKE_OBJCOPY} --wildcard "--weaken-symbol=_Z*4llvm*" plugin.o
+  COMMAND ${CMAKE_OBJCOPY} --wildcard "--weaken-symbol=_Z*4llvm*" "--weaken-symbol=LLVMInitialize*" plugin.o
   DEPENDS NVPTXPassesEntry $<TARGET_OBJECTS:NVPTXPassesEntry> NVPTXPassesStatic
   VERBATIM)
 add_library(NVPTXPasses MODULE Plugin/VersionGuard.cpp plugin.o)

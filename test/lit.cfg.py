@@ -107,6 +107,11 @@ substitutions = {
     "%hookless-clang": (f"{preload}{(hookless or tools).llvm('clang++')}", ["hookless"]),
     "%hookless-plugin": (shlex.quote(str((hookless or tools).plugin)), ["hookless"]),
     "%oldest-cmake": (str(oldest_cmake), ["oldest-cmake"]),
+    "%majors": (
+        f"--allow-unused-prefixes --check-prefixes=CHECK,{'FROM' if config.llvm_major >= 23 else 'BEFORE'}23",
+        [],
+    ),
+    "%major": (str(config.llvm_major), []),
     "%lit": (config.lit, []),
     "%plugin": (plugin, []),
     "%python": (python, []),

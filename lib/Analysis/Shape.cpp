@@ -311,8 +311,8 @@ Shape ShapeWriter::write() {
       addAttachment(Kind, MD);
 
   for (Instruction &I : instructions(F)) {
-    add(~0ULL, I.getOpcode(), Table.of(I.getType()),
-        I.getRawSubclassOptionalData(), I.getNumOperands());
+    add(~0ULL, I.getOpcode(), Table.of(I.getType()), compat::flagsOf(I),
+        I.getNumOperands());
     for (Value *Operand : I.operands())
       addValue(Operand);
     addState(I);

@@ -98,8 +98,11 @@ Expected<std::string> TwinEntries::fill(StringRef PTX) const {
 
   std::vector<Replacement> Bodies;
   for (const Stub &S : Stubs) {
+    auto *Kernel = dyn_cast_or_null<Function>(S.Kernel);
+    if (!Kernel || !S.Compiled)
+      return createStringError("the back end has removed a kernel");
     // The back end has respelled, in the module too, names that PTX forbids.
-    StringRef Name = S.Kernel->getName(), CompiledName = S.Compiled->getName();
+    StringRef Name = Kernel->getName(), CompiledName = S.Compiled->getName();
     const PTXItem *Empty = Text->find(Name), *Full = Text->find(CompiledName);
     if (!Empty || !Full || Empty->Body.empty() || Full->Body.empty())
       return createStringError("the back end printed no entry '" + Name +
@@ -109,7 +112,7 @@ Expected<std::string> TwinEntries::fill(StringRef PTX) const {
           for (const auto &[Theirs, Mine] : S.OwnShared)
             if (Symbol == Theirs)
               return Mine;
-          for (unsigned I = 0; I != S.Kernel->arg_size(); ++I)
+          for (unsigned I = 0; I != Kernel->arg_size(); ++I)
             if (Symbol.starts_with(CompiledName) &&
                 Symbol.substr(CompiledName.size()) == "_param_" + utostr(I))
               return (Name + "_param_" + Twine(I)).str();

@@ -6,6 +6,7 @@
 #define NVPTX_PASSES_CODEGEN_TWINENTRIES_H
 
 #include "llvm/IR/Module.h"
+#include "llvm/IR/ValueHandle.h"
 #include "llvm/Support/Error.h"
 
 namespace nvptx_passes {
@@ -24,7 +25,8 @@ public:
 
 private:
   struct Stub {
-    llvm::Function *Kernel, *Compiled;
+    /// The back end may replace a kernel by one of another signature.
+    llvm::WeakTrackingVH Kernel, Compiled;
     /// Module-level shared variables: the compiled twin's, and this one's.
     llvm::SmallVector<std::pair<std::string, std::string>, 1> OwnShared;
   };

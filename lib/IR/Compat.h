@@ -161,6 +161,24 @@ bool isUniform(const Uniformity &Lanes, const llvm::Instruction *I) {
 }
 #endif
 
+/// Wrapping, exactness, fast-math flags and the like, as one number.
+inline unsigned flagsOf(const llvm::Instruction &I) {
+  unsigned Flags = I.getRawSubclassOptionalData();
+#if LLVM_VERSION_MAJOR >= 23
+  llvm::FastMathFlags Math = I.getFastMathFlagsOrNone();
+  auto *Update = llvm::dyn_cast<llvm::AtomicRMWInst>(&I);
+  for (bool Flag :
+       {Math.allowReassoc(), Math.noNaNs(), Math.noInfs(), Math.noSignedZeros(),
+        Math.allowReciprocal(), Math.allowContract(), Math.approxFunc(),
+        Update && Update->isElementwise()})
+    Flags = Flags * 2 + Flag;
+#endif
+  return Flags;
+}
+
+/// Whether the back end aborts at some memmoves between two address spaces.
+constexpr bool AbortsAtMoves = LLVM_VERSION_MAJOR >= 23;
+
 /// Null unless \p I is a branch with a condition.
 inline ConditionalBranch *asConditionalBranch(llvm::Instruction *I) {
   auto *Branch = llvm::dyn_cast<ConditionalBranch>(I);

@@ -1,5 +1,5 @@
 ; Each read-modify-write atomic keeps its order and scope, in the form that the SM has.
-; DEFINE: %{check} = tee %t | FileCheck %s --implicit-check-not=fence --implicit-check-not=membar
+; DEFINE: %{check} = tee %t | FileCheck %s %majors --implicit-check-not=fence --implicit-check-not=membar
 ; RUN: %llc -mcpu=sm_90 -mattr=+ptx80 -asm-verbose=false < %s | %{check} && %ptxas-verify < %t
 ; RUN: %llc -O0 -mcpu=sm_70 -mattr=+ptx70 < %s | %ptxas-verify
 ; RUN: %opt -S -mcpu=sm_60 -mattr=+ptx70 -passes=ptx-repair %s | llc -mcpu=sm_60 -mattr=+ptx70 | tee %t | FileCheck %s --check-prefix=PASCAL && %ptxas-verify < %t
@@ -17,7 +17,9 @@ target triple = "nvptx64-nvidia-cuda"
 ; CHECK: fence.sc.cluster;
 ; CHECK: atom.acquire.cluster.global.add.f32
 ; CHECK: atom.relaxed.sys.global.add.u32
-; CHECK: atom.release.gpu.global.and.b32
+; BEFORE23: atom.release.gpu.global.and.b32
+; FROM23: fence.acq_rel.gpu;
+; FROM23: atom.relaxed.gpu.global.and.b32
 ; PASCAL-LABEL: .entry orders(
 ; PASCAL: membar.sys;
 ; PASCAL: atom.sys.global.add.u32

@@ -33,17 +33,20 @@ extern "C" __global__ void ordered(int *Signed, unsigned *Unsigned) {
                                  __NV_ATOMIC_ACQUIRE, __NV_THREAD_SCOPE_DEVICE);
 }
 
-static __device__ void __stcg(float *At, float) { *At = 42; }
-template <class T> __device__ void __stwb(T *At, T) { *At = 43; }
+struct Own {
+  float x;
+};
+static __device__ void __stcg(Own *At, Own) { At->x = 42; }
+template <class T> __device__ void __stwb(T *At, T) { At->x = 43; }
 
 // CHECK-LABEL: .entry hinted(
-// CHECK: ld.global.lu.v2.b64
-// CHECK: st.global.cs.v2.b64
+// CHECK: ld.global.lu.{{v2.b64|v4.f32}}
+// CHECK: st.global.cs.{{v2.b64|v4.f32}}
 // CHECK-NOT: st.global.{{cg|wb}}
 extern "C" __global__ void hinted(float4 *Wide, float *One) {
   __stcs(Wide + 1, __ldlu(Wide));
-  __stcg(One, 1);
-  __stwb(One + 1, 1.0F);
+  __stcg(reinterpret_cast<Own *>(One), Own());
+  __stwb(reinterpret_cast<Own *>(One) + 1, Own());
 }
 
 static long min(long, long) { return 42; }

@@ -7,11 +7,11 @@ target triple = "nvptx64-nvidia-cuda"
 
 @tile = internal addrspace(3) global [64 x i32] undef, align 8
 
-; CHECK: atom.cta.global.add.f32
-; CHECK: atom.sys.shared.cas.b64
-; CHECK: atom.cta.shared.max.s32
+; CHECK: atom{{(.relaxed)?}}.cta.global.add.f32
+; CHECK: atom{{(.relaxed)?}}.sys.shared.cas.b64
+; CHECK: atom{{(.relaxed)?}}.cta.shared.max.s32
 ; CHECK: atom.release.gpu.global.add.noftz.f16x2
-; CHECK: atom.cta.inc.u32
+; CHECK: atom{{(.relaxed)?}}.cta.inc.u32
 ; CHECK: red.add.u32 {{.*}}; red.add.u32
 define ptx_kernel void @k(ptr %p, i1 %which) {
   %tile = addrspacecast ptr addrspace(3) @tile to ptr

@@ -15,7 +15,7 @@
 // CHECK-LABEL: .entry builtIn(
 // CHECK: atom.relaxed.gpu.global.cas.b32
 // CHECK: atom.relaxed.gpu.shared.cas.b64
-// CHECK: atom.global.add.u32
+// CHECK: atom{{(.relaxed.gpu)?}}.global.add.u32
 extern "C" __global__ void builtIn(int *Words, bool Which) {
   __shared__ unsigned long long Owner;
   Words[1] = atomicCAS(Words, 0, 1);

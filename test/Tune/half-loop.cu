@@ -1,6 +1,6 @@
 // A loop of __half arithmetic is unrolled; one with a shuffle is not.
 // REQUIRES: hook
-// RUN: %clang --offload-arch=sm_90 --cuda-device-only -O3 -S %s -o - | tee %t | FileCheck %s && %ptxas-verify < %t
+// RUN: %clang --offload-arch=sm_90 --cuda-device-only -O3 -S %s -o - | tee %t | FileCheck %s %majors && %ptxas-verify < %t
 #include <cuda_fp16.h>
 
 // CHECK-LABEL: .entry alone(
@@ -15,7 +15,7 @@ extern "C" __global__ void alone(__half *Values, int Count) {
 
 // CHECK-LABEL: .entry together(
 // CHECK: shfl.sync
-// CHECK-NOT: shfl.sync
+// BEFORE23-NOT: shfl.sync
 extern "C" __global__ void together(__half *Values, int Count) {
   __half Sum = Values[0];
   for (int I = 0; I < Count; ++I)

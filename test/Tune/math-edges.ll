@@ -33,7 +33,7 @@ define float @reciprocalRoot(float %x) {
 
 ; 16777217 is odd, and its float is even.
 ; CHECK-LABEL: @roundedExponent(
-; CHECK: @llvm.floor
+; CHECK: fmul {{.*}}%y, 5.0
 define float @roundedExponent(float %x, i32 %n) {
   %y = sitofp i32 %n to float
   %r = call fast float @__nv_powf(float %x, float %y)

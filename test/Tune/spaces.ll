@@ -75,7 +75,7 @@ define ptx_kernel void @callsWeak(ptr %rows) {
 
 ; The list points into the caller's stack.
 ; CHECK-LABEL: .func {{.*}}variadic(
-; CHECK: ld.{{[bu]}}32
+; CHECK: ld{{(.local)?}}.{{[bu]}}32
 define internal i32 @variadic(...) {
   %list = alloca ptr
   call void @llvm.va_start.p0(ptr nocapture %list)

@@ -5,7 +5,7 @@ target triple = "nvptx64-nvidia-cuda"
 
 ; CHECK-LABEL: @parameter(
 ; CHECK-NOT: alloca
-; CHECK: getelementptr i32, ptr %plan
+; CHECK: getelementptr {{i32|\[4 x i8\]}}, ptr %plan
 define ptx_kernel void @parameter(ptr byval([64 x i32]) align 4 %plan, ptr %out, i64 %i) {
   %copy = alloca [64 x i32], align 4
   call void @llvm.memcpy.p0.p0.i64(ptr align 4 %copy, ptr align 4 %plan, i64 256, i1 false)

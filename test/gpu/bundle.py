@@ -118,6 +118,19 @@ class Bundle:
                 name, "guarded.cu", "-O3", *self.plugin(kernels + "ptx-default"), test="matches ./guarded-stock ./{}"
             )
 
+    def routes(self):
+        header = ["-include", HERE.parents[1] / "include/nvptx-passes/nvcc-dialect.h"]
+        if shutil.which("g++") and self.tools.cuda_tool("nvcc").exists():
+            nvcc = [*self.tools.nvcc(self.arch), f"-L{self.tools.cuda_libraries}", HERE / "dialect.cu"]
+            self.jobs["dialect-nvcc"] = partial(run, *nvcc, "-o", self.out / "dialect-nvcc")
+            for level in ("-O0", "-O3"):
+                self.program(
+                    f"dialect{level}", "dialect.cu", level, *header, *self.plugin(), test="matches ./dialect-nvcc ./{}"
+                )
+        lto = ["-fgpu-rdc", "-foffload-lto", "-Xoffload-linker", f"--plugin-opt=-load-pass-plugin={self.tools.plugin}"]
+        for source in ("pointers", "repairs", "memory"):
+            self.program(f"lto-{source}", f"{source}.cu", "-O3", *self.plugin(), *lto)
+
     def libraries(self):
         for source in ("cub", "thrust", "libraries"):
             common, test = [f"{source}.cu", "-O3", "-ffp-contract=off"], f"matches ./{source}-stock ./{{}}"
@@ -205,6 +218,7 @@ def main():
     bundle.built_ins()
     bundle.launches()
     bundle.guarded()
+    bundle.routes()
     add_linked(bundle)
     in_parallel(lambda job: job(), [job for name, job in bundle.jobs.items() if re.search(args.only, name)])
     (bundle.out / "tests.txt").write_text("".join(f"{name}|{command}\n" for name, command in bundle.tests.items()))

@@ -8,6 +8,7 @@
 // Where the spaces are not known yet, the loop is made now.
 
 #include "Analysis/AddressSpaces.h"
+#include "IR/Compat.h"
 #include "IR/DeviceModule.h"
 #include "IR/Diagnostics.h"
 #include "Transforms/Rewrites.h"
@@ -22,7 +23,8 @@ using namespace llvm;
 namespace nvptx_passes {
 
 static bool backEndDropsMoves(RewriteContext &Context) {
-  return none_of(Context.Probe.opcodesOf(
+  return compat::AbortsAtMoves ||
+         none_of(Context.Probe.opcodesOf(
                      "%to = addrspacecast ptr %p to ptr addrspace(1)\n"
                      "%from = addrspacecast ptr %q to ptr addrspace(3)\n"
                      "call void @llvm.memmove.p1.p3.i64(ptr addrspace(1) %to, "

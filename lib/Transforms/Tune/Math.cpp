@@ -5,6 +5,7 @@
 //   pow(4.0, 3.0)   ->   64.0             sin(x) ... sin(x)   ->   once
 //   pow(x, 2.0)     ->   x * x            expf(x), if afn     ->   ex2.approx
 
+#include "IR/Compat.h"
 #include "IR/Diagnostics.h"
 #include "Transforms/Rewrites.h"
 #include "Transforms/Tidy.h"
@@ -28,8 +29,7 @@ static Value *earlierResult(const MathCall &C, KeptCalls &Kept,
   auto &Alike =
       Kept[{C.Callee, C.operand(0), C.operand(C.Callee->arity() - 1)}];
   for (CallInst *Earlier : Alike)
-    if ((!isa<FPMathOperator>(Earlier) ||
-         !(Earlier->getFastMathFlags() != C.Call->getFastMathFlags())) &&
+    if (compat::flagsOf(*Earlier) == compat::flagsOf(*C.Call) &&
         DT.dominates(Earlier, C.Call))
       return Earlier;
   Alike.push_back(C.Call);
