@@ -41,6 +41,8 @@ define ptx_kernel void @orders(ptr %p) {
 ; LEFT-LABEL: @enough(
 ; LEFT-NOT: asm
 ; LEFT: ret void
+; FROM23-LABEL: .entry enough(
+; FROM23: fence.acq_rel.gpu;
 ; PASCAL-LABEL: .entry enough(
 ; PASCAL: membar.gl;
 ; PASCAL: atom{{.*}}.cas.b32
@@ -56,7 +58,7 @@ define ptx_kernel void @enough(ptr %p) {
 
 ; PTX has no atomics on the stack.
 ; CHECK-LABEL: .entry maybeLocal(
-; CHECK: isspacep.local
+; BEFORE23: isspacep.local
 ; CHECK: atom.release.sys.add.u32
 define ptx_kernel void @maybeLocal(ptr %p, i1 %mine) {
   %own = alloca i32

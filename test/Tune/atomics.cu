@@ -5,12 +5,13 @@
 //
 // The note travels with the IR, which stock llc compiles as it always did.
 // RUN: %{compile} -O3 -emit-llvm > %t.ll && %llc -mcpu=sm_90 -mattr=+ptx80 -asm-verbose=false < %t.ll | FileCheck %s --implicit-check-not=fence
-// RUN: llc -mcpu=sm_90 -mattr=+ptx80 < %t.ll | grep fence.sc.sys | count 3
+// RUN: llc -mcpu=sm_90 -mattr=+ptx80 < %t.ll | grep fence.sc.sys | count $((%major < 23 ? 3 : 1))
 //
 // Without the repair, a fence of atomicCAS may be all that orders another
 // atomic.
-// RUN: %{compile} -O3 -mllvm '-ptx-passes=ptx-tune<atomics>' -Rpass-missed=ptx- 2>&1 | FileCheck %s --check-prefix=ALONE
-// ALONE: keeps its fence: other atomics of this file lose their order
+// RUN: %{compile} -O3 -mllvm '-ptx-passes=ptx-tune<atomics>' -Rpass-missed=ptx- 2>&1 | FileCheck %s --check-prefix=ALONE%major
+// ALONE22: keeps its fence: other atomics of this file lose their order
+// ALONE23-NOT: keeps its fence
 
 // CHECK-LABEL: .entry builtIn(
 // CHECK: atom.relaxed.gpu.global.cas.b32

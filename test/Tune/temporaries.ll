@@ -18,7 +18,7 @@ define ptx_kernel void @parameter(ptr byval([64 x i32]) align 4 %plan, ptr %out,
 
 ; CHECK-LABEL: @unchanged(
 ; CHECK-NOT: alloca
-; CHECK: getelementptr i32, ptr %in
+; CHECK: getelementptr {{i32|\[4 x i8\]}}, ptr %in
 define i32 @unchanged(ptr %in, i64 %i) {
   %copy = alloca [64 x i32], align 4
   call void @llvm.memcpy.p0.p0.i64(ptr align 4 %copy, ptr align 4 %in, i64 256, i1 false)
@@ -28,7 +28,7 @@ define i32 @unchanged(ptr %in, i64 %i) {
 }
 
 ; CHECK-LABEL: @overwritten(
-; CHECK: getelementptr i32, ptr %copy
+; CHECK: getelementptr {{i32|\[4 x i8\]}}, ptr %copy
 define i32 @overwritten(ptr %in, ptr %other, i64 %i) {
   %copy = alloca [64 x i32], align 4
   call void @llvm.memcpy.p0.p0.i64(ptr align 4 %copy, ptr align 4 %in, i64 256, i1 false)
@@ -39,7 +39,7 @@ define i32 @overwritten(ptr %in, ptr %other, i64 %i) {
 }
 
 ; CHECK-LABEL: @afterBarrier(
-; CHECK: getelementptr i32, ptr %copy
+; CHECK: getelementptr {{i32|\[4 x i8\]}}, ptr %copy
 define i32 @afterBarrier(ptr noalias %in, i64 %i) {
   %copy = alloca [64 x i32], align 4
   call void @llvm.memcpy.p0.p0.i64(ptr align 4 %copy, ptr align 4 %in, i64 256, i1 false)
