@@ -22,6 +22,7 @@ function(nvptx_passes_enable target)
   endif()
 
   set(prefix "nvptx-passes: ${target}:")
+  get_target_property(type ${target} TYPE)
   set(tools "")
   set(response "")
   # Launchers take no generator expression in an older CMake, so they are named by links.
@@ -39,7 +40,6 @@ function(nvptx_passes_enable target)
     endif()
   endif()
 
-  get_target_property(type ${target} TYPE)
   if(NOT arg_NO_LINK_ONCE AND type MATCHES "EXECUTABLE|SHARED|MODULE")
     list(APPEND tools NVPTXPasses::link-once)
     # CUDA_LINKER_LAUNCHER is as new as CMake 4.1. This property is inherited.
@@ -79,8 +79,14 @@ function(_nvptx_passes_enable_clang target)
     if(NOT "${arg_PASSES}" STREQUAL "")
       # With LTO, the device linker generates the code. Other links do not use the flag.
       list(APPEND flags -DNVPTX_PASSES_AT_LINK)
-      target_link_options(${target} PRIVATE "$<HOST_LINK:$<$<OR:$<LINK_LANG_AND_ID:CUDA,Clang>,$<LINK_LANG_AND_ID:CXX,Clang>>:SHELL:--start-no-unused-arguments \
--Xoffload-linker-nvptx64-nvidia-cuda \"--plugin-opt=-load-pass-plugin=$<TARGET_FILE:NVPTXPasses::Plugin>\" --end-no-unused-arguments>>")
+      set(by_clang "$<OR:$<LINK_LANG_AND_ID:CUDA,Clang>,$<LINK_LANG_AND_ID:CXX,Clang>,$<LINK_LANG_AND_ID:C,Clang>>")
+      set(load "-Xoffload-linker-nvptx64-nvidia-cuda \"--plugin-opt=-load-pass-plugin=$<TARGET_FILE:NVPTXPasses::Plugin>\"")
+      set(option "$<HOST_LINK:$<${by_clang}:SHELL:--start-no-unused-arguments ${load} --end-no-unused-arguments>>")
+      if(type MATCHES "STATIC|OBJECT")
+        target_link_options(${target} INTERFACE "$<BUILD_INTERFACE:${option}>")
+      else()
+        target_link_options(${target} PRIVATE "${option}")
+      endif()
     endif()
     if(clang_major LESS 22)
       # These read -mllvm options before they load a pass plugin.
@@ -93,7 +99,7 @@ function(_nvptx_passes_enable_clang target)
   endif()
 
   if(NOT arg_NO_DIALECT)
-    list(APPEND flags "SHELL:-include \"${NVPTXPasses_INCLUDE_DIR}/nvptx-passes/nvcc-dialect.h\"")
+    list(APPEND flags "SHELL:-Xclang -include -Xclang \"${NVPTXPasses_INCLUDE_DIR}/nvptx-passes/nvcc-dialect.h\"")
     # CUDA 13 has moved Thrust and CUB.
     foreach(folder IN LISTS CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES ITEMS "${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}/include")
       if(EXISTS "${folder}/cccl")

@@ -127,6 +127,11 @@ struct LinkTimePass : PassInfoMixin<LinkTimePass> {
     SetVector<StringRef> Pipelines = pipelinesOf(M);
     if (!isDeviceModule(M) || !anyDefinition(M) || isGeneratedAlready(M))
       return PreservedAnalyses::all();
+    if (!deviceLinkerGeneratesCode()) {
+      warn("no pass runs in this device link, which stops at IR; link without "
+           "-fopenmp-target-jit");
+      return PreservedAnalyses::all();
+    }
     if (Pipelines.size() != 1) {
       warn(
           Pipelines.empty()

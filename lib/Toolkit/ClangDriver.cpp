@@ -120,6 +120,13 @@ bool isDeviceLinker() {
   return sys::path::filename(ownPath()).starts_with("clang-nvlink-wrapper");
 }
 
+bool deviceLinkerGeneratesCode() {
+  BumpPtrAllocator Storage;
+  StringSaver Strings(Storage);
+  return none_of(commandLineOf("/proc/self", Strings),
+                 [](StringRef Word) { return Word.ends_with("emit-llvm"); });
+}
+
 Assembler assemblerOfDeviceLinker() {
   BumpPtrAllocator Storage;
   StringSaver Strings(Storage);

@@ -16,7 +16,9 @@ Assembler assemblerOfClang(llvm::StringRef GPU);
 
 /// Whether this process is the one in which clang links device code.
 bool isDeviceLinker();
-/// The ptxas that this process will then run.
+/// Whether it goes on to machine code, and does not leave IR for a JIT.
+bool deviceLinkerGeneratesCode();
+/// The ptxas that it will then run.
 Assembler assemblerOfDeviceLinker();
 
 struct ClangJob {

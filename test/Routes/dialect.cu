@@ -49,6 +49,10 @@ extern "C" __global__ void hinted(float4 *Wide, float *One) {
   __stwb(reinterpret_cast<Own *>(One) + 1, Own());
 }
 
+static bool Ticks = clock() / CLOCKS_PER_SEC >= 0;
+#include <ctime>
+static auto *const Now = clock;
+
 static long min(long, long) { return 42; }
 
 static bool prefersTheLibrary() {
@@ -60,6 +64,5 @@ static bool prefersTheLibrary() {
 int main() {
   return !(max(-1, 2U) == ~0U && max(short(3), 'a') == 'a' &&
            max(NAN, 1.0) == 1 && min(1, 2) == 42 && prefersTheLibrary() &&
-           isfinite(1.0F) && !isfinite(HUGE_VAL) &&
-           clock() / CLOCKS_PER_SEC >= 0);
+           isfinite(1.0F) && !isfinite(HUGE_VAL) && Ticks && Now() >= 0);
 }

@@ -75,10 +75,9 @@ __NVPTX_PASSES_TESTS(isnan)
 __NVPTX_PASSES_TESTS(signbit)
 
 // nvcc includes all of <time.h>, whose other names a program may be using.
-extern "C" long __nvptx_passes_clock() __asm__("clock");
-template <class = void> inline long clock() { return __nvptx_passes_clock(); }
-#ifndef CLOCKS_PER_SEC
-#define CLOCKS_PER_SEC 1000000L
+#if defined(__GLIBC__) && !defined(CLOCKS_PER_SEC)
+extern "C" long clock() noexcept;
+constexpr long CLOCKS_PER_SEC = 1000000;
 #endif
 
 #endif
