@@ -178,7 +178,9 @@ ClangJob jobOfClang() {
           Has("-emit-llvm") && !Has("-disable-llvm-passes"),
           is_contained(Own, "NVPTX_PASSES_AT_LINK") ||
               any_of(Driver, [](StringRef Word) {
-                return Word.contains("load-pass-plugin");
+                return Word.contains("load-pass-plugin") ||
+                       Word.ends_with("nvptx-passes.cfg") ||
+                       Word.ends_with("NVPTX_PASSES_AT_LINK");
               })};
 }
 

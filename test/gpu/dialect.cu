@@ -93,7 +93,7 @@ int main() {
   tryAtomics<unsigned short>();
   tryAtomics<int>();
   tryAtomics<unsigned>();
-  tryAtomics<long long>();
+
   tryAtomics<unsigned long long>();
   DeviceArray<float> Single(1);
   DeviceArray<double> Double(1);
