@@ -150,8 +150,15 @@ static Error report() {
       Read.push_back(std::move(*File));
   }
   IR.addTo(Out);
-  if (!NoRemedies && Out.hasWaste())
+  if (!NoRemedies && Out.hasWaste()) {
+    constexpr size_t SlowBytes = 16 << 20;
+    if (errs().is_displayed() && any_of(Read, [](const auto &File) {
+          return File->getBufferSize() > SlowBytes;
+        }))
+      WithColor::note(errs(), This.Name)
+          << "trying the remedies can take minutes; --no-remedies skips that\n";
     Out.Savings = Remedies::measure(Read);
+  }
   return writeFileWhole(Output.empty() ? "-" : Output.getValue(),
                         JSON ? Out.json() : Out.text(Top));
 }

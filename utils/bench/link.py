@@ -56,7 +56,7 @@ def library(tools: Toolchain, out: Path, name: str, compiler: list[str]) -> None
 
 def scale(tools: Toolchain, out: Path) -> None:
     objects = [out / "objects" / f"window-{part}.o" for part in range(1000)]
-    compiler = [*tools.cuda("sm_90"), "-O2", "-fPIC", "-nocudainc", "-nocudalib", "-c", SOURCES / "window.cu"]
+    compiler: Command = [*tools.cuda("sm_90"), "-O2", "-fPIC", "-nocudainc", "-nocudalib", "-c", SOURCES / "window.cu"]
     in_parallel(lambda part: run(*compiler, f"-DPART={part}", "-o", objects[part]), range(len(objects)))
     for count in (100, 1000):
         plain, once = best_of(3, *link_both_ways(tools, objects[:count], out / "objects" / "window"))

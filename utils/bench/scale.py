@@ -32,8 +32,8 @@ def _prepare(tools: Toolchain, shape: str, size: int, folder: Path) -> dict[str,
         return {"ptx-legalize-warp": [*opt, "-passes=ptx-legalize-warp"]}
     run(tools.llvm("llc"), f"--load-pass-plugin={tools.plugin}", *TARGET, "-O0", ir, "-o", ptx)
     commands: dict[str, Command] = {f"ptx-{name}": [*opt, f"-passes=ptx-{name}"] for name in PASSES}
-    commands["kernel-dups, IR"] = [tools.tool("kernel-dups"), ir]
-    commands["kernel-dups, PTX"] = [tools.tool("kernel-dups"), ptx]
+    commands["kernel-dups, IR"] = [tools.tool("kernel-dups"), "--no-remedies", ir]
+    commands["kernel-dups, PTX"] = [tools.tool("kernel-dups"), "--no-remedies", ptx]
     # On anything but twins, the time of ptxas-once is that of ptxas.
     if shape == "twins":
         commands["ptxas-once"] = [
@@ -46,7 +46,7 @@ def _prepare(tools: Toolchain, shape: str, size: int, folder: Path) -> dict[str,
         ]
     if shape != "long":
         run(tools.cuda_tool("ptxas"), "-O0", "-arch=sm_90", ptx, "-o", cubin)
-        commands["kernel-dups, cubin"] = [tools.tool("kernel-dups"), cubin]
+        commands["kernel-dups, cubin"] = [tools.tool("kernel-dups"), "--no-remedies", cubin]
         commands["kernel-dups --fold"] = [tools.tool("kernel-dups"), "--fold", cubin, "-o", f"{cubin}.folded"]
     return commands
 

@@ -111,7 +111,7 @@ class Bench:
         dumps.mkdir()
         ours, theirs = best_of(
             2,
-            [self.tools.tool("kernel-dups"), path],
+            [self.tools.tool("kernel-dups"), "--no-remedies", path],
             [self.tools.cuda_tool("cuobjdump"), "-xelf", "all", path],
             folder=dumps,
         )

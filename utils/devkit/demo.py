@@ -13,6 +13,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from devkit.measure import Command
 from devkit.sass import can_disassemble, read_kernels, read_usage
 from devkit.toolchain import ROOT, Toolchain, in_parallel, run
 
@@ -55,7 +56,7 @@ def build_programs(tools: Toolchain, builds: dict[str, Compiler], source: Path, 
         jobs,
     )
     for name in builds:
-        link = [tools.llvm("clang++"), *sorted(folder.glob(f"{name}-?.o")), *tools.link(), "-o"]
+        link: Command = [tools.llvm("clang++"), *sorted(folder.glob(f"{name}-?.o")), *tools.link(), "-o"]
         run(*link, folder / name)
         run(tools.tool("link-once"), *link, folder / f"{name}-once")
 
@@ -68,7 +69,7 @@ def time_kernels(tools: Toolchain, names: list[str], folder: Path) -> Column | s
     """Or why that cannot be done."""
     report = folder / "times.json"
     programs = [folder / ("plugin-once" if name == "plugin" else name) for name in names]
-    command = [tools.tool("kernel-time"), "--compare", *programs, f"--json={report}"]
+    command: Command = [tools.tool("kernel-time"), "--compare", *programs, f"--json={report}"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         return done.stderr.strip().rpartition("\n")[2].rpartition("error: ")[2]
