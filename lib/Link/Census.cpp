@@ -115,6 +115,7 @@ groupByUsers(MutableArrayRef<std::vector<Sighting>> Seen) {
     }
   }
   std::vector<PlannedPool> Pools;
+  Pools.reserve(ByUsers.size());
   for (auto &[Users, Contents] : ByUsers)
     Pools.push_back({Users, std::move(Contents.second)});
   return Pools;

@@ -34,6 +34,7 @@ static uint64_t deviceBytesOf(ArrayRef<HostObject *> Objects) {
 static std::vector<std::string> explainKept(ArrayRef<PoolingInput> Inputs,
                                             const Pooling &Moves) {
   std::vector<std::string> Lines;
+  Lines.reserve(Moves.Kept.size());
   for (const Pooling::KeptCopy &Copy : Moves.Kept)
     Lines.push_back(Inputs[Copy.Input].Place + ": '" +
                     printable(readableName(Copy.Name)) +

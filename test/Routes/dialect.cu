@@ -33,11 +33,13 @@ extern "C" __global__ void ordered(int *Signed, unsigned *Unsigned) {
                                  __NV_ATOMIC_ACQUIRE, __NV_THREAD_SCOPE_DEVICE);
 }
 
+// NOLINTBEGIN(readability-identifier-naming,bugprone-reserved-identifier)
 struct Own {
   float x;
 };
 static __device__ void __stcg(Own *At, Own) { At->x = 42; }
 template <class T> __device__ void __stwb(T *At, T) { At->x = 43; }
+// NOLINTEND(readability-identifier-naming,bugprone-reserved-identifier)
 
 // CHECK-LABEL: .entry hinted(
 // CHECK: ld.global.lu.{{v2.b64|v4.f32}}

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from devkit.toolchain import ROOT, Toolchain, in_parallel
 
-DEFINES = ["-DFUZZ_READER=fuzzPTX", "-DINSTANCES=2", "-DDISTINCT=0"]
+DEFINES = ["-DFUZZ_READER=fuzzPTX", "-DINSTANCES=2", "-DDISTINCT=0", "-DPART=0", '-DRUNTIME_OBJECT="runtime"']
 
 
 def _flags(tools: Toolchain, source: Path) -> list[str]:
@@ -21,7 +21,8 @@ def _flags(tools: Toolchain, source: Path) -> list[str]:
     if source.suffix == ".cu":
         # Only a test that is compiled that way goes without CUDA's headers.
         bare = ["-nocudainc"] if "-nocudainc" in source.read_text() else []
-        return [*tools.cuda("sm_90")[1:], "--cuda-device-only", "-std=c++17", *bare, *DEFINES]
+        dialect = ["-include", f"{ROOT}/include/nvptx-passes/nvcc-dialect.h"] if source.stem == "dialect" else []
+        return [*tools.cuda("sm_90")[1:], "--cuda-device-only", "-std=c++17", *bare, *dialect, *DEFINES]
     system = [f"-isystem{path}" for path in (tools.llvm_bin.parent / "include", *tools.cuda_includes)]
     return ["-std=c++17", "-DNDEBUG", *includes, *system, *DEFINES]
 

@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// One file of a program, by -DPART=0, 1, 2 and so on. Without CUDA's headers it
+// One file of a program, by -DPART=0, 1, 2 and so on. With -nocudainc it
 // compiles in a moment.
 
 #ifndef __NVCC__
+// NOLINTBEGIN(bugprone-reserved-identifier)
 #define __global__ __attribute__((global))
 #define __device__ __attribute__((device))
 #define __constant__ __attribute__((constant))
 #define __shared__ __attribute__((shared))
-struct dim3 {
+// NOLINTEND(bugprone-reserved-identifier)
+struct dim3 { // NOLINT(readability-identifier-naming)
   unsigned X, Y, Z;
 };
 extern "C" int cudaLaunchKernel(const void *, dim3, dim3, void **,

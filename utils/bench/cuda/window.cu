@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // One of many small files, by -DPART=N. Each has eight kernels, and shares
-// seven of them with the next. It needs no header, so that a thousand compile
+// seven of them with the next. It is for -nocudainc, so that a thousand compile
 // quickly.
 
 #define JOIN_WORDS(A, B) A##B
 #define JOIN(A, B) JOIN_WORDS(A, B)
 
-struct dim3 {
+struct dim3 { // NOLINT(readability-identifier-naming)
   unsigned X, Y, Z;
 };
 extern "C" int cudaLaunchKernel(const void *, dim3, dim3, void **,
