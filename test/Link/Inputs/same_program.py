@@ -72,4 +72,5 @@ with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as se
         target = re.search(r"sm_\d+", cubins[-1].name)[0]
         run(tools.cuda_tool("ptxas"), f"-arch={target}", "-m64", *sys.argv[4:], ptx[0], "-o", f"{second}/expected")
         problems = differences(Path(second, "expected").read_bytes(), cubins[-1].read_bytes())
-        assert not problems, problems
+        # ptxas 13 notes a version there if no kernel has it.
+        assert problems in ([], [".nv.info"] * (".entry" not in ptx[0].read_text())), problems
