@@ -7,6 +7,7 @@
 
 #include "IR/DeviceModule.h"
 #include "IR/Diagnostics.h"
+#include "IR/Dwarf.h"
 #include "PTX/Module.h"
 #include "PTX/Rename.h"
 #include "PTX/Splice.h"
@@ -18,14 +19,6 @@
 using namespace llvm;
 
 namespace nvptx_passes {
-
-// DWARF sections point at labels inside each body. The list leaves out the
-// units that have locations only for remarks.
-static bool emitsDwarf(const Module &M) {
-  return any_of(M.debug_compile_units(), [](const DICompileUnit *Unit) {
-    return !Unit->isDebugDirectivesOnly();
-  });
-}
 
 // The kernels whose header the back end prints according to their body: an
 // image or sampler parameter has one type if it is used, and another if not.
@@ -56,6 +49,7 @@ TwinEntries::TwinEntries(Module &M) {
   DenseSet<const GlobalValue *> WithImages = kernelsWithImages(M);
   for (const TwinGroup &Group : findTwins(M)) {
     const Twin &First = Group[0];
+    // DWARF sections point at labels inside each body.
     if (emitsDwarf(M)) {
       remarkMissed(DedupPassName, "DebugInfo", *First.Kernel,
                    {"the twins of ", named("Kernel", *First.Kernel),

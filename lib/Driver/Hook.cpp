@@ -17,7 +17,7 @@ using namespace llvm;
 namespace nvptx_passes {
 
 Host thisHost() {
-  static const ClangJob Job = jobOfClang();
+  const ClangJob &Job = jobOfClang();
   return {compat::HasPreCodeGenHook && Job.WritesPTX && Job.HasPlainPipeline,
           Job.IsWholeProgram, refineEarly};
 }

@@ -11,11 +11,13 @@
 #include "IR/Compat.h"
 #include "IR/DeviceModule.h"
 #include "IR/Diagnostics.h"
+#include "IR/Dwarf.h"
 #include "IR/PrivateAccess.h"
+#include "IR/TextRecords.h"
 #include "PTX/Tokens.h"
 #include "Toolkit/ClangDriver.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/Support/WithColor.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -43,15 +45,6 @@ static SetVector<StringRef> pipelinesOf(const Module &M) {
                            : nullptr)
         Texts.insert(Text->getString());
   return Texts;
-}
-
-// The preamble of such PTX says so, and the emptied module's would not.
-static bool hasDebugSections(const Module &M) {
-  return any_of(M.debug_compile_units(), [](const DICompileUnit *Unit) {
-    return is_contained(
-        {DICompileUnit::FullDebug, DICompileUnit::LineTablesOnly},
-        Unit->getEmissionKind());
-  });
 }
 
 static StringRef withoutPreamble(StringRef PTX) {
@@ -91,9 +84,7 @@ struct HandOverPass : PassInfoMixin<HandOverPass> {
       warn("with LTO the passes run in the device linker; use "
            "--config=nvptx-passes.cfg to compile and link, or see "
            "\"LTO\" in usage.md");
-    LLVMContext &Ctx = M.getContext();
-    M.getOrInsertNamedMetadata(PipelineNote)
-        ->addOperand(MDNode::get(Ctx, MDString::get(Ctx, Pipeline)));
+    addTextRecord(M, PipelineNote, {Pipeline});
     return PreservedAnalyses::all();
   }
   static bool isRequired() { return true; }
@@ -109,7 +100,8 @@ struct LinkTimePass : PassInfoMixin<LinkTimePass> {
     Expected<Plan> P = Plan::parse(Pipeline, Output::PTX);
     if (!P)
       return P.takeError();
-    if (hasDebugSections(M)) {
+    // The preamble of such PTX says so, and the emptied module's would not.
+    if (emitsDwarf(M)) {
       warn("with LTO and debug info, short pointers, deduplication and tuning "
            "files are left out; build without -g, or with "
            "-gline-directives-only");
@@ -155,7 +147,7 @@ struct LinkTimePass : PassInfoMixin<LinkTimePass> {
 } // namespace
 
 void addHandOver(ModulePassManager &Passes, StringRef Pipeline) {
-  static const ClangJob Job = jobOfClang();
+  const ClangJob &Job = jobOfClang();
   std::optional<Plan> P =
       expectedToOptional(Plan::parse(Pipeline, Output::PTX));
   if (!P || P->Steps.empty())
@@ -166,8 +158,7 @@ void addHandOver(ModulePassManager &Passes, StringRef Pipeline) {
 }
 
 void addLinkTimeGeneration(ModulePassManager &Passes, PassBuilder &PB) {
-  Passes.addPass(
-      LinkTimePass(*const_cast<TargetMachine *>(targetMachineOf(PB))));
+  Passes.addPass(LinkTimePass(*targetMachineOf(PB)));
 }
 
 } // namespace nvptx_passes

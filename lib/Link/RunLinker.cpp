@@ -18,7 +18,6 @@
 #include <map>
 
 using namespace llvm;
-using namespace llvm::ELF;
 
 namespace nvptx_passes {
 
@@ -96,7 +95,6 @@ Expected<FinishedProcess> Linking::run(const std::string &Output) {
   Files.emplace_back(Command.Output).Path = Output;
   if (Output != Command.Output.Path)
     OldPaths[Output] = Command.Output.Path;
-  Listings.clear();
   for (const NamedFile &Listing : Command.Listings) {
     if (Error E = standIn(Listing).moveInto(Listings.emplace_back()))
       return E;

@@ -138,7 +138,7 @@ Assembler assemblerOfDeviceLinker() {
   return Result;
 }
 
-ClangJob jobOfClang() {
+static ClangJob readJobOfClang() {
   BumpPtrAllocator Storage;
   StringSaver Strings(Storage);
   if (SmallString<128> Program; !isClang(Program))
@@ -182,6 +182,12 @@ ClangJob jobOfClang() {
                        Word.ends_with("nvptx-passes.cfg") ||
                        Word.ends_with("NVPTX_PASSES_AT_LINK");
               })};
+}
+
+const ClangJob &jobOfClang() {
+  // Finding out can take a run of the driver.
+  static const ClangJob Known = readJobOfClang();
+  return Known;
 }
 
 } // namespace nvptx_passes

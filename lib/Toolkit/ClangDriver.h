@@ -36,7 +36,7 @@ struct ClangJob {
 };
 
 /// What this process does with device code. All is false unless it is clang.
-ClangJob jobOfClang();
+const ClangJob &jobOfClang();
 
 } // namespace nvptx_passes
 

@@ -14,7 +14,6 @@
 #include <list>
 
 using namespace llvm;
-using namespace llvm::ELF;
 
 namespace nvptx_passes {
 
