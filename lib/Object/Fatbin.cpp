@@ -133,6 +133,19 @@ Expected<Fatbin> Fatbin::read(StringRef Bytes) {
   return Result;
 }
 
+Error Fatbin::readEach(StringRef Bytes, function_ref<Error(Fatbin)> Take) {
+  for (StringRef Rest = Bytes; !(Rest = Rest.ltrim('\0')).empty();) {
+    Expected<Fatbin> One = read(Rest);
+    if (!One)
+      return createStringError("at byte " + Twine(Rest.data() - Bytes.data()) +
+                               ": " + toString(One.takeError()));
+    Rest = Rest.drop_front(One->Bytes.size());
+    if (Error E = Take(std::move(*One)))
+      return E;
+  }
+  return Error::success();
+}
+
 StringRef Fatbin::storedImages() const {
   return Bytes.drop_front(readAt<FileHeader>(Bytes, 0).HeaderSize);
 }

@@ -39,9 +39,12 @@ struct Fatbin {
   static bool looksLike(llvm::StringRef Bytes);
   /// \p Bytes from the first place where a fatbin may begin; empty if none.
   static llvm::StringRef search(llvm::StringRef Bytes);
-  /// The fatbin that \p Bytes begin with; the result points into them. In a
-  /// file or a .nv_fatbin section, zeros and more fatbins may follow.
+  /// The fatbin that \p Bytes begin with; the result points into them.
   static llvm::Expected<Fatbin> read(llvm::StringRef Bytes);
+  /// Gives \p Take each fatbin of a file or a section, where zeros may part
+  /// them. Stops at the first error.
+  static llvm::Error readEach(llvm::StringRef Bytes,
+                              llvm::function_ref<llvm::Error(Fatbin)> Take);
 
   /// All that follows this fatbin's header.
   llvm::StringRef storedImages() const;

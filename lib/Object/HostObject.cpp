@@ -72,15 +72,13 @@ Expected<HostObject> HostObject::read(StringRef Bytes) {
     bool IsRelocatable = Section.Name == "__nv_relfatbin";
     if (!IsRelocatable && Section.Name != ".nv_fatbin")
       continue;
-    for (StringRef Rest = Section.Data; !(Rest = Rest.ltrim('\0')).empty();) {
-      Expected<Fatbin> One = Fatbin::read(Rest);
-      if (!One)
-        return createStringError("in section " + Section.Name + ": " +
-                                 toString(One.takeError()));
-      Rest = Rest.drop_front(One->Bytes.size());
-      Object.Fatbins.push_back(
-          {std::move(*One), unsigned(Index), IsRelocatable});
-    }
+    auto Take = [&, At = unsigned(Index)](Fatbin One) {
+      Object.Fatbins.push_back({std::move(One), At, IsRelocatable});
+      return Error::success();
+    };
+    if (Error E = Fatbin::readEach(Section.Data, Take))
+      return createStringError("in section " + Section.Name + ": " +
+                               toString(std::move(E)));
   }
   Object.findWrappers();
   if (Error E = Object.edited().takeError())

@@ -139,22 +139,20 @@ Expected<NewBytes> Walker::walkFatbins(StringRef Bytes, OffsetMap &Moved) {
     Moved[Position - Bytes.begin()] = Position - Bytes.begin() + Growth;
   };
   NoteBoundary(Bytes.begin());
-  for (StringRef Rest = Bytes; !(Rest = Rest.ltrim('\0')).empty();) {
-    Expected<Fatbin> One = Fatbin::read(Rest);
-    if (!One)
-      return within("at byte " + Twine(Rest.data() - Bytes.data()),
-                    One.takeError());
-    Expected<NewBytes> New = walkFatbin(*One, Bytes.begin());
+  Error E = Fatbin::readEach(Bytes, [&](const Fatbin &One) -> Error {
+    Expected<NewBytes> New = walkFatbin(One, Bytes.begin());
     if (!New)
-      return New;
-    NoteBoundary(One->Bytes.begin());
+      return New.takeError();
+    NoteBoundary(One.Bytes.begin());
     if (*New) {
-      Growth += int64_t((*New)->size()) - int64_t(One->Bytes.size());
-      Changes.push_back({One->Bytes, std::move(**New)});
+      Growth += int64_t((*New)->size()) - int64_t(One.Bytes.size());
+      Changes.push_back({One.Bytes, std::move(**New)});
     }
-    NoteBoundary(One->Bytes.end());
-    Rest = Rest.drop_front(One->Bytes.size());
-  }
+    NoteBoundary(One.Bytes.end());
+    return Error::success();
+  });
+  if (E)
+    return E;
   NoteBoundary(Bytes.end());
   if (Changes.empty())
     return std::nullopt;

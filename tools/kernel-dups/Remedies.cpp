@@ -33,11 +33,10 @@ struct FinishedCode {
 } // namespace
 
 void FinishedCode::addFatbins(StringRef Bytes) {
-  while (std::optional<Fatbin> One =
-             expectedToOptional(Fatbin::read(Bytes = Bytes.ltrim('\0')))) {
-    Bytes = Bytes.drop_front(One->Bytes.size());
-    Fatbins.push_back(std::move(*One));
-  }
+  consumeError(Fatbin::readEach(Bytes, [&](Fatbin One) {
+    Fatbins.push_back(std::move(One));
+    return Error::success();
+  }));
 }
 
 bool FinishedCode::add(MemoryBufferRef File) {
