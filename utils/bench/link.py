@@ -5,21 +5,16 @@ from __future__ import annotations
 
 import argparse
 import json
-import re
 import shutil
 from collections import Counter
 from pathlib import Path
 
 from bench import SOURCES
 from devkit.measure import Command, best_of, cost
+from devkit.sass import device_bytes
 from devkit.toolchain import Toolchain, in_parallel, run
 
 FILES = 12
-
-
-def device_bytes(tools: Toolchain, library: Path) -> int:
-    sizes = re.findall(r"^(?:\.nv_fatbin|__nv_relfatbin) +(\d+)", run(tools.llvm("llvm-size"), "-A", library), re.M)
-    return sum(map(int, sizes))
 
 
 def repeated(tools: Toolchain, library: Path) -> str:

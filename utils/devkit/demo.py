@@ -5,7 +5,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import re
 import shutil
 import subprocess
 import tempfile
@@ -14,7 +13,7 @@ from statistics import median
 from typing import NamedTuple
 
 from devkit.measure import Command
-from devkit.sass import can_disassemble, read_kernels, read_usage
+from devkit.sass import can_disassemble, device_bytes, read_kernels, read_usage
 from devkit.toolchain import ROOT, Toolchain, in_parallel, run
 
 # For each build, each kernel's value.
@@ -59,10 +58,6 @@ def build_programs(tools: Toolchain, builds: dict[str, Compiler], source: Path, 
         link: Command = [tools.llvm("clang++"), *sorted(folder.glob(f"{name}-?.o")), *tools.link(), "-o"]
         run(*link, folder / name)
         run(tools.tool("link-once"), *link, folder / f"{name}-once")
-
-
-def device_bytes(tools: Toolchain, program: Path) -> int:
-    return sum(map(int, re.findall(r"^\.nv_fatbin +(\d+)", run(tools.llvm("llvm-size"), "-A", program), re.M)))
 
 
 def time_kernels(tools: Toolchain, names: list[str], folder: Path) -> Column | str:

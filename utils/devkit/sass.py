@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-"""What ptxas and cuobjdump say of each kernel in a binary."""
+"""What ptxas, cuobjdump and llvm-size say of the device code in a binary."""
 
 from __future__ import annotations
 
@@ -27,6 +27,11 @@ def read_usage(report: str) -> dict[str, Kernel]:
         stack, registers = re.findall(r"(\d+) bytes stack frame.*?Used (\d+) registers", entry, re.DOTALL)[0]
         kernels[entry.partition("'")[0]] = Kernel(int(registers), int(stack))
     return kernels
+
+
+def device_bytes(tools: Toolchain, binary: Path) -> int:
+    sizes = re.findall(r"^(?:\.nv_fatbin|__nv_relfatbin) +(\d+)", run(tools.llvm("llvm-size"), "-A", binary), re.M)
+    return sum(map(int, sizes))
 
 
 def can_disassemble(tools: Toolchain) -> bool:
