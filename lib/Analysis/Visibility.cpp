@@ -40,13 +40,15 @@ static Reveals revealedByCall(const CallBase &Call) {
     return Reveals::Nothing;
   if (Name.consume_front("llvm.nvvm."))
     return revealedByIntrinsic(Name);
+  MemoryEffects Effects = Call.getMemoryEffects();
   bool WritesOnlyThroughOperands =
-      Call.getMemoryEffects()
-          .getWithoutLoc(IRMemLocation::ArgMem)
+      Effects.getWithoutLoc(IRMemLocation::ArgMem)
           .getWithoutLoc(IRMemLocation::InaccessibleMem)
           .onlyReadsMemory();
-  return WritesOnlyThroughOperands &&
-                 (Callee->isIntrinsic() || Call.hasFnAttr(Attribute::NoSync))
+  // From LLVM 23 on, nosync allows volatile accesses; they show only thus.
+  bool IsQuiet = Call.hasFnAttr(Attribute::NoSync) &&
+                 !isRefSet(Effects.getModRef(IRMemLocation::InaccessibleMem));
+  return WritesOnlyThroughOperands && (Callee->isIntrinsic() || IsQuiet)
              ? Reveals::Nothing
              : Reveals::Anything;
 }
