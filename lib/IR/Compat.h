@@ -179,6 +179,13 @@ inline unsigned flagsOf(const llvm::Instruction &I) {
 /// Whether the back end aborts at some memmoves between two address spaces.
 constexpr bool AbortsAtMoves = LLVM_VERSION_MAJOR >= 23;
 
+/// Whether the inference of address spaces crashes at an offset from a ptrmask.
+constexpr bool CrashesAtMasks = LLVM_VERSION_MAJOR < 23;
+
+/// Whether the back end gives a variadic function a local pointer to the rest
+/// of its arguments.
+constexpr bool HasLocalVarArgs = LLVM_VERSION_MAJOR >= 23;
+
 /// Null unless \p I is a branch with a condition.
 inline ConditionalBranch *asConditionalBranch(llvm::Instruction *I) {
   auto *Branch = llvm::dyn_cast<ConditionalBranch>(I);

@@ -1,39 +1,21 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// LLVM's inference of address spaces crashes on a ptrmask whose pointer it can
-// trace to a space. An offset gives the same pointer.
-//
-//   ptrmask(p, m)   ->   p + ((p & m) - p)
+// Keeps the back end's inference of address spaces from crashing on a ptrmask.
 
-#include "IR/DeviceModule.h"
 #include "IR/Diagnostics.h"
+#include "IR/PointerMasks.h"
 #include "Transforms/Rewrites.h"
-#include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
 namespace nvptx_passes {
 
 bool repairPointerMasks(Function &F, RewriteContext &) {
-  bool Changed = false;
-  for (Instruction &I : make_early_inc_range(instructions(F))) {
-    auto *Call = dyn_cast<IntrinsicInst>(&I);
-    if (!Call || Call->getIntrinsicID() != Intrinsic::ptrmask ||
-        I.getType()->getPointerAddressSpace() != GenericSpace)
-      continue;
-    remark(RepairPassName, "MaskAsOffset", I,
-           {"a pointer in ", named("Function", F), " is aligned by an offset"});
-    IRBuilder<> B(&I);
-    Value *Pointer = I.getOperand(0), *Mask = I.getOperand(1),
-          *Address = B.CreatePtrToInt(Pointer, Mask->getType());
-    I.replaceAllUsesWith(B.CreatePtrAdd(
-        Pointer, B.CreateSub(B.CreateAnd(Address, Mask), Address)));
-    I.eraseFromParent();
-    Changed = true;
-  }
-  return Changed;
+  SmallVector<Instruction *> Masked = maskAsIntegers(F);
+  for (Instruction *I : Masked)
+    remark(RepairPassName, "MaskAsInteger", *I,
+           {"a pointer in ", named("Function", F), " is masked as an integer"});
+  return !Masked.empty();
 }
 
 } // namespace nvptx_passes

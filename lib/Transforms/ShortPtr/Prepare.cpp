@@ -6,6 +6,7 @@
 
 #include "IR/DeviceModule.h"
 #include "IR/FunctionUtils.h"
+#include "IR/PointerMasks.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -114,6 +115,18 @@ static void simplifyForm(Instruction &I, WideTypes &Types) {
       I.setOperand(
           0, B.Insert(new AddrSpaceCastInst(
                  I.getOperand(0), I.getType()->getWithNewType(B.getPtrTy()))));
+  } else if (auto *Bits = dyn_cast<BitCastInst>(&I)) {
+    // A cast between a pointer and LLVM 23's bytes is tied to the layout.
+    Value *Source = I.getOperand(0);
+    Type *From = Bits->getSrcTy(), *To = Bits->getDestTy();
+    const DataLayout &DL = I.getDataLayout();
+    if (Types.isShort(From) && !To->isPtrOrPtrVectorTy())
+      I.setOperand(0,
+                   B.Insert(new PtrToIntInst(Source, DL.getIntPtrType(From))));
+    else if (Types.isShort(To) && !From->isPtrOrPtrVectorTy())
+      replaceAndErase(I,
+                      B.Insert(new IntToPtrInst(
+                          B.CreateBitCast(Source, DL.getIntPtrType(To)), To)));
   } else if (auto *Call = dyn_cast<IntrinsicInst>(&I)) {
     // The mask's type is tied to the layout; an offset's is not.
     if (Call->getIntrinsicID() != Intrinsic::ptrmask ||
@@ -148,6 +161,7 @@ void exposeShortPointers(Function &F, WideTypes &Types,
     FAM.invalidate(F, SROAPass(SROAOptions::PreserveCFG).run(F, FAM));
     if (LocalIsShort)
       markAllocasLocal(F);
+    maskAsIntegers(F);
     InferAddressSpacesPass(GenericSpace).run(F, FAM);
     if (AssumesShort)
       dropAssumptions(F);
