@@ -38,12 +38,8 @@ bool isGeneratedAlready(const Module &M) {
 
 static SetVector<StringRef> pipelinesOf(const Module &M) {
   SetVector<StringRef> Texts;
-  if (const NamedMDNode *Notes = M.getNamedMetadata(PipelineNote))
-    for (const MDNode *Note : Notes->operands())
-      if (auto *Text = Note->getNumOperands() == 1
-                           ? dyn_cast_or_null<MDString>(Note->getOperand(0))
-                           : nullptr)
-        Texts.insert(Text->getString());
+  for (auto [Text] : textRecords<1>(M, PipelineNote))
+    Texts.insert(Text);
   return Texts;
 }
 
@@ -118,6 +114,9 @@ struct LinkTimePass : PassInfoMixin<LinkTimePass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM) const {
     SetVector<StringRef> Pipelines = pipelinesOf(M);
     if (!isDeviceModule(M) || !anyDefinition(M) || isGeneratedAlready(M))
+      return PreservedAnalyses::all();
+    // A link of finished objects may still take a runtime library as IR.
+    if (Pipelines.empty() && kernelsOf(M).empty())
       return PreservedAnalyses::all();
     if (!deviceLinkerGeneratesCode()) {
       warn("no pass runs in this device link, which stops at IR; link without "
