@@ -1,10 +1,11 @@
 // The header supplies nvcc's built-ins, with its instructions, and yields to
 // the program's own.
-// DEFINE: %{dialect} = %stock-clang -include %root/include/nvptx-passes/nvcc-dialect.h -Wall -Wextra -Werror
+// DEFINE: %{dialect} = %stock-clang -include %root/include/nvptx-passes/nvcc-dialect.h -Wall -Wextra -Werror -Wno-unused-command-line-argument
 // RUN: %{dialect} --offload-arch=sm_90 -O2 --cuda-device-only -S %s -o - | tee %t.ptx | FileCheck %s && %ptxas-verify < %t.ptx
 // RUN: %{dialect} --offload-arch=sm_60 -O0 --cuda-device-only -S %s -o - | tee %t.ptx | grep membar.sys && %ptxas-verify < %t.ptx
 // RUN: %{dialect} --offload-arch=sm_90 --cuda-host-only %s %link-cuda -o %t && %t
 // RUN: %{dialect} --offload-arch=sm_90 -O2 -c %S/../gpu/dialect.cu -o %t.o
+// RUN: echo 'int min;' > %t.cpp && %{dialect} --offload-arch=sm_90 -fsyntax-only %s %t.cpp
 // RUN: not %{dialect} -DNVPTX_PASSES_NO_DIALECT --offload-arch=sm_90 --cuda-host-only -fsyntax-only %s 2>&1 | grep "no matching function for call to 'max'"
 // RUN: echo 'int min;' | clang -std=c89 -pedantic -Werror -include %root/include/nvptx-passes/nvcc-dialect.h -fsyntax-only -xc -
 
@@ -39,21 +40,29 @@ struct Own {
 };
 static __device__ void __stcg(Own *At, Own) { At->x = 42; }
 template <class T> __device__ void __stwb(T *At, T) { At->x = 43; }
+static __device__ void __stwt(float *At, float, long) { *At = 44; }
+template <class T> __device__ T __tanhf(T) { return 45; }
+static __device__ double2 atomicExch(void *, double2 New) { return New; }
 // NOLINTEND(readability-identifier-naming,bugprone-reserved-identifier)
 
 // CHECK-LABEL: .entry hinted(
 // CHECK: ld.global.lu.{{v2.b64|v4.f32}}
 // CHECK: st.global.cs.{{v2.b64|v4.f32}}
-// CHECK-NOT: st.global.{{cg|wb}}
+// CHECK-NOT: {{st.global.(cg|wb|wt)|tanh|atom}}
 extern "C" __global__ void hinted(float4 *Wide, float *One) {
   __stcs(Wide + 1, __ldlu(Wide));
   __stcg(reinterpret_cast<Own *>(One), Own());
   __stwb(reinterpret_cast<Own *>(One) + 1, Own());
+  __stwt(One + 3, 1, 0);
+  auto *Least = umin;
+  One[2] = __tanhf(One[2]) + Least(1, 2);
+  atomicExch(reinterpret_cast<double2 *>(Wide), double2());
 }
 
 static bool Ticks = clock() / CLOCKS_PER_SEC >= 0;
 #include <ctime>
 static auto *const Now = clock;
+[[maybe_unused]] static auto *const Both = sincos;
 
 static long min(long, long) { return 42; }
 
@@ -66,5 +75,6 @@ static bool prefersTheLibrary() {
 int main() {
   return !(max(-1, 2U) == ~0U && max(short(3), 'a') == 'a' &&
            max(NAN, 1.0) == 1 && min(1, 2) == 42 && prefersTheLibrary() &&
-           isfinite(1.0F) && !isfinite(HUGE_VAL) && Ticks && Now() >= 0);
+           umin(-1, 2) == 2 && !isnan(1) && isfinite(1.0F) &&
+           !isfinite(HUGE_VAL) && Ticks && Now() >= 0);
 }

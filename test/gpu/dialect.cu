@@ -65,6 +65,38 @@ __global__ void wide(Pair *Cell) {
                                        __NV_THREAD_SCOPE_DEVICE));
 }
 
+__global__ void wideAndPlain(Pair *Cells) {
+  for (Pair Seen{}, Found;; Seen = Found) {
+    Found = atomicCAS(Cells, Seen, Pair{Seen.Low + 1, Seen.High + 2});
+    if (Found.Low == Seen.Low && Found.High == Seen.High)
+      break;
+  }
+  Pair Old = atomicExch_system(Cells + 1, Pair{1, 2});
+  atomicAdd(&Cells[2].Low, Old.Low + Old.High);
+}
+
+__global__ void intrinsics(const __grid_constant__ Pair Given,
+                           unsigned long long *Out) {
+  Out[0] = __nv_bswap16(Given.Low) + __nv_bswap32(Given.Low);
+  Out[1] = __nv_bswap64(Given.Low);
+  Out[2] = 2 * __isGridConstant(&Given) + __isGridConstant(Out);
+  Out[3] = __float_as_uint(__tanhf(Given.High / 8.0F));
+}
+
+static void tryIntrinsics() {
+  DeviceArray<Pair> Cells(3);
+  DeviceArray<unsigned long long> Values(4);
+  wideAndPlain<<<4, 32>>>(Cells.Data);
+  intrinsics<<<1, 1>>>({0x0123456789ABCDEF, 5}, Values.Data);
+  printDigest("16 bytes", Cells.read());
+  printDigest("intrinsics", Values.read());
+  float Whole, Part = modf(2.25F, &Whole), Sine, Cosine;
+  sincos(0.5F, &Sine, &Cosine);
+  std::printf("%u %lld %llu %x %d %g %g %g %g\n", umin(~0U, 2), llmax(-1, 2U),
+              ullmax(~0U, 2), __nv_bswap32(0x1234), int(isnan(1)), Whole, Part,
+              Sine, Cosine);
+}
+
 // A lock around a plain update.
 __global__ void locked(int *Cells) {
   while (__nv_atomic_exchange_n(Cells, 1, __NV_ATOMIC_ACQUIRE,
@@ -93,8 +125,9 @@ int main() {
   tryAtomics<unsigned short>();
   tryAtomics<int>();
   tryAtomics<unsigned>();
-
   tryAtomics<unsigned long long>();
+  tryIntrinsics();
+
   DeviceArray<float> Single(1);
   DeviceArray<double> Double(1);
   DeviceArray<Pair> Both(1);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The __nv_atomic_ functions of CUDA 12.8 and later.
+// The __nv_atomic_ functions of CUDA 12.8 and later, and atomicCAS and
+// atomicExch of 16 bytes.
 
 #ifndef NVPTX_PASSES_DIALECT_ATOMICS_H
 #define NVPTX_PASSES_DIALECT_ATOMICS_H
@@ -43,6 +44,19 @@ __NVPTX_PASSES_INLINE int __stronger(int __success, int __failure) {
          : __success > __failure ? __success
                                  : __failure;
 }
+
+/// As a parameter, it makes its function the last choice.
+template <class _Type> struct __address {
+  constexpr __address(_Type *__given) : __pointer(__given) {}
+
+  _Type *__pointer;
+};
+
+template <class _Type>
+using __wide_address =
+    typename __only_if<sizeof(_Type) == 16 && alignof(_Type) >= 16 &&
+                           __is_trivially_copyable(_Type),
+                       __address<_Type>>::__type;
 
 } // namespace __nvptx_passes
 
@@ -155,5 +169,31 @@ __nv_atomic_compare_exchange_n(_Type *__at, __NVPTX_PASSES_VALUE *__expected,
 __NVPTX_PASSES_INLINE void __nv_atomic_thread_fence(__NVPTX_PASSES_HOW) {
   __nvptx_passes::__fence(__scope);
 }
+
+#define __NVPTX_PASSES_WIDE_ATOMICS(__suffix, __scope)                         \
+  template <class _Type>                                                       \
+  __NVPTX_PASSES_INLINE _Type(atomicCAS##__suffix)(                            \
+      __nvptx_passes::__wide_address<_Type> __at, _Type __expected,            \
+      _Type __new) {                                                           \
+    __nv_atomic_compare_exchange(                                              \
+        __at.__pointer, __builtin_addressof(__expected),                       \
+        __builtin_addressof(__new), false, __NV_ATOMIC_RELAXED,                \
+        __NV_ATOMIC_RELAXED, __scope);                                         \
+    return __expected;                                                         \
+  }                                                                            \
+  template <class _Type>                                                       \
+  __NVPTX_PASSES_INLINE _Type(atomicExch##__suffix)(                           \
+      __nvptx_passes::__wide_address<_Type> __at, _Type __new) {               \
+    __nv_atomic_exchange(__at.__pointer, __builtin_addressof(__new),           \
+                         __builtin_addressof(__new), __NV_ATOMIC_RELAXED,      \
+                         __scope);                                             \
+    return __new;                                                              \
+  }
+
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900
+__NVPTX_PASSES_WIDE_ATOMICS(, __NV_THREAD_SCOPE_DEVICE)
+__NVPTX_PASSES_WIDE_ATOMICS(_block, __NV_THREAD_SCOPE_BLOCK)
+__NVPTX_PASSES_WIDE_ATOMICS(_system, __NV_THREAD_SCOPE_SYSTEM)
+#endif
 
 #endif

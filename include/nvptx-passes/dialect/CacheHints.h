@@ -19,11 +19,13 @@ template <class _Type, class = void> struct __is_vector {
 template <class _Type> struct __is_vector<_Type, decltype(void(&_Type::x))> {
   static constexpr bool __holds = __is_trivial(_Type);
 };
-template <class _Type, class _Result>
-using __if_movable = typename __only_if<
-    (__is_arithmetic(_Type) || __is_vector<_Type>::__holds) &&
-        sizeof(_Type) == alignof(_Type) && sizeof(_Type) <= 16,
-    _Result>::__type;
+template <class _Type, class _Result, class... _None>
+using __if_movable =
+    typename __only_if<(__is_arithmetic(_Type) ||
+                        __is_vector<_Type>::__holds) &&
+                           sizeof(_Type) == alignof(_Type) &&
+                           sizeof(_Type) <= 16 && sizeof...(_None) == 0,
+                       _Result>::__type;
 
 } // namespace __nvptx_passes
 
@@ -50,9 +52,8 @@ using __if_movable = typename __only_if<
   }                                                                            \
   }                                                                            \
   template <class _Type, class... _None>                                       \
-  __NVPTX_PASSES_INLINE __nvptx_passes::__if_movable<_Type, _Type> __name(     \
-      const _Type *__at, _None...) {                                           \
-    static_assert(sizeof...(_None) == 0, "too many arguments");                \
+  __NVPTX_PASSES_INLINE __nvptx_passes::__if_movable<_Type, _Type, _None...>   \
+  __name(const _Type *__at, _None...) {                                        \
     __nvptx_passes::__word<sizeof(_Type)> __bits;                              \
     __nvptx_passes::__name##_word(__at, __bits);                               \
     _Type __result;                                                            \
@@ -82,9 +83,8 @@ using __if_movable = typename __only_if<
   }                                                                            \
   }                                                                            \
   template <class _Type, class... _None>                                       \
-  __NVPTX_PASSES_INLINE __nvptx_passes::__if_movable<_Type, void> __name(      \
-      _Type *__at, __nvptx_passes::__as<_Type> __new, _None...) {              \
-    static_assert(sizeof...(_None) == 0, "too many arguments");                \
+  __NVPTX_PASSES_INLINE __nvptx_passes::__if_movable<_Type, void, _None...>    \
+  __name(_Type *__at, __nvptx_passes::__as<_Type> __new, _None...) {           \
     __nvptx_passes::__name##_word(__at, __nvptx_passes::__pack(&__new));       \
   }
 

@@ -26,6 +26,15 @@ template <class _Type> struct __plain<volatile _Type> : __plain<_Type> {};
 template <class _Type> struct __plain<const volatile _Type> : __plain<_Type> {};
 template <class _Type> using __value = typename __plain<_Type>::__type;
 
+/// Takes any number. As a parameter, it makes its function the last choice.
+template <class _Type> struct __converted {
+  template <class _Given, class = typename __only_if<__is_arithmetic(_Given) ||
+                                                     __is_enum(_Given)>::__type>
+  constexpr __converted(_Given __given) : __number(_Type(__given)) {}
+
+  _Type __number;
+};
+
 /// What a register of inline assembly takes for a value of this size.
 template <unsigned _Size> struct __word;
 template <> struct __word<1> {
