@@ -8,6 +8,7 @@
 #include <cub/block/block_shuffle.cuh>
 #include <cub/cub.cuh>
 #include <numeric>
+#include <thrust/functional.h>
 
 constexpr int N = 50000, Segments = 50;
 
@@ -50,8 +51,9 @@ __global__ void blockAlgorithms(const int *In, int *Out) {
   }
   STEP(Load(In, Items), BlockLoad<int, 128, 4, BLOCK_LOAD_WARP_TRANSPOSE>)
   STEP(Sort(Items), BlockRadixSort<int, 128, 4>)
-  STEP(FlagHeads(Flags, Items, Inequality()), BlockDiscontinuity<int, 128>)
-  STEP(SubtractLeft(Items, Items, Difference()),
+  STEP(FlagHeads(Flags, Items, thrust::not_equal_to<int>()),
+       BlockDiscontinuity<int, 128>)
+  STEP(SubtractLeft(Items, Items, thrust::minus<int>()),
        BlockAdjacentDifference<int, 128>)
   STEP(BlockedToStriped(Items), BlockExchange<int, 128, 4>)
   STEP(Sort(Items, Less()), BlockMergeSort<int, 128, 4>)
@@ -115,7 +117,7 @@ int main() {
             Count.Data, N) == Bins);
   RUN(N, DeviceScan::ExclusiveSumByKey, Keys, In, Out, N);
   RUN(256, DeviceReduce::ReduceByKey, Keys, Extra.Data, In, Out, Count.Data,
-      cub::Sum(), N);
+      thrust::plus<int>(), N);
   RUN(N, DeviceAdjacentDifference::SubtractLeftCopy, In, Out, N);
   RUN(N, DeviceSelect::If, In, Out, Count.Data, N, IsOdd());
   RUN(N, DeviceSelect::Unique, Keys, Out, Count.Data, N);
@@ -126,7 +128,9 @@ int main() {
   RUN(N, DeviceSegmentedSort::SortKeys, In, Out, N, Segments, Begin, End);
   RUN(N, DeviceFor::ForEachN, Out, N, Increment());
   RUN(N, DeviceTransform::Transform, In, Out, N, Triple());
+#if CUB_MAJOR_VERSION < 3
   RUN(Segments, DeviceSpmv::CsrMV, In, Begin, Keys, In, Out, Segments, 256, N);
+#endif
 
   DeviceArray<int> Copied(N), Elements(std::vector<int>{N / 2, N / 2}),
       Sizes(std::vector<int>{2 * N, 2 * N});

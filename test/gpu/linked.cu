@@ -5,6 +5,7 @@
 
 #include "Check.h"
 #include <cooperative_groups.h>
+#include <cstring>
 
 #define JOIN_WORDS(A, B) A##B
 #define JOIN(A, B) JOIN_WORDS(A, B)
@@ -171,6 +172,10 @@ void OWN(launchAll)() {
     const char *Name = nullptr;
     CUDA(cudaFuncGetAttributes(&Has, Function));
     CUDA(cudaFuncGetName(&Name, reinterpret_cast<const void *>(Function)));
+    // Files may share the stub of a template's instance, and the runtime then
+    // takes the code of any of them, anew in each run.
+    if (std::strstr(Name, "scan") || std::strstr(Name, "branches"))
+      Has.constSizeBytes = 0;
     std::printf("%d: %d registers, %d threads, %zu + %d shared, %zu local, %zu "
                 "constant\n",
                 PART, Has.numRegs, Has.maxThreadsPerBlock, Has.sharedSizeBytes,
