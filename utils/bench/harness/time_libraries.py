@@ -44,7 +44,7 @@ def kernel_times(name: str, kernel_time: str, kind: str) -> dict[str, int]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kernel_time", help="the path of kernel-time")
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--rounds", type=int, default=21)
     args = parser.parse_args()
     for name in sorted(path.name.removesuffix("-once.so") for path in HERE.glob("*-once.so")):
         plain, once = (kernel_times(name, args.kernel_time, kind) for kind in KINDS)
