@@ -77,12 +77,12 @@ static const char *stackObstacle(const Instruction &I, bool InKernel) {
   // crashes.
   if (!InKernel && any_of(I.operands(), isByValParameter))
     return "a struct is passed to a device function by value";
-  auto *Any = dyn_cast<CallBase>(&I);
-  if (compat::HasLocalVarArgs && (I.getFunction()->isVarArg() ||
-                                  (Any && Any->getFunctionType()->isVarArg())))
+  auto *Call = dyn_cast<CallBase>(&I);
+  if (compat::HasLocalVarArgs &&
+      (I.getFunction()->isVarArg() ||
+       (Call && Call->getFunctionType()->isVarArg())))
     return "a variable number of arguments is passed on the stack";
   auto *Alloca = dyn_cast<AllocaInst>(&I);
-  auto *Call = dyn_cast<IntrinsicInst>(&I);
   if ((Alloca && !isa<Constant>(Alloca->getArraySize())) ||
       (Alloca && !Alloca->getParent()->isEntryBlock()) ||
       (Call && Call->getIntrinsicID() == Intrinsic::stacksave))
