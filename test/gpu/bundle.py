@@ -15,13 +15,11 @@ from arithmetic import functions
 from linked import add_linked
 
 from devkit.spaces import COMBINATIONS, SPACES, narrowing
-from devkit.toolchain import Toolchain, in_parallel, run
+from devkit.toolchain import EXACT_ROOTS, Toolchain, in_parallel, run
 
 HERE = Path(__file__).parent
 GREETINGS = r"$'twin 10\ntwin 11\ntwin 12'"
 DIALECT = ["-include", HERE.parents[1] / "include/nvptx-passes/nvcc-dialect.h"]
-# Stock clang approximates sqrtf unless it is told this.
-EXACT_ROOTS = ["-Xarch_device", "-mllvm=-nvvm-reflect-add=__CUDA_PREC_SQRT=1"]
 FLUSHING = ["-fgpu-flush-denormals-to-zero"]
 FAST_MATH = ["-Xarch_device", "-fapprox-func", "-fgpu-approx-transcendentals", *FLUSHING]
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from bench import SOURCES, report, write_all_kernels
 from devkit.sass import read_kernels
-from devkit.toolchain import Toolchain, in_parallel, run
+from devkit.toolchain import EXACT_ROOTS, Toolchain, in_parallel, run
 
 HERE = Path(__file__).parent
 
@@ -28,12 +28,13 @@ def main() -> None:
 
     clang = [*tools.cuda(args.arch), "-O3", "--cuda-device-only", "-S"]
     plugin, warp = [*clang, *tools.with_plugin()], str(SOURCES / "warp.cu")
+    stock = [*clang, *EXACT_ROOTS]
     builds = {
-        "stock": [*clang, str(source)],
-        "short-ptr-flag": [*clang, "-fcuda-short-ptr", str(source)],
+        "stock": [*stock, str(source)],
+        "short-ptr-flag": [*stock, "-fcuda-short-ptr", str(source)],
         "plugin": [*plugin, str(source)],
         "nvcc": [*tools.nvcc(args.arch), "-ptx", str(source)],
-        "stock-unfused": [*clang, "-ffp-contract=off", str(source)],
+        "stock-unfused": [*stock, "-ffp-contract=off", str(source)],
         "plugin-unfused": [*plugin, "-ffp-contract=off", str(source)],
         "sync": [*plugin, warp],
         "legacy": [*plugin, "-DLEGACY", warp],
@@ -59,7 +60,7 @@ def main() -> None:
 
     static = dict(zip(builds, in_parallel(build, builds)))
     (out / "static.json").write_text(json.dumps(static))
-    run(*tools.host_program(*sorted((HERE / "harness").glob("*.cpp"))), "-o", out / "time-kernels")
+    run(*tools.host_program(HERE / "harness/Cases.cpp", HERE / "harness/Main.cpp"), "-o", out / "time-kernels")
     for file in (HERE / "report.py", HERE / "run.sh", tools.tool("gpu-ipc"), tools.tool("kernel-time")):
         shutil.copy(file, out)
     print(report.static_table(static))

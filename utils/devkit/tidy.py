@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from devkit.toolchain import ROOT, Toolchain, in_parallel
@@ -34,25 +35,34 @@ def _findings(source: Path, flags: list[str]) -> str:
     return done.stdout + done.stderr if done.returncode else ""
 
 
-def _batches(sources: list[Path]) -> list[list[Path]]:
-    """Parsing LLVM's headers takes most of the time, so the sources of a folder are read as one."""
-    batches: dict[Path, list[Path]] = {}
+def _batch_of(source: Path) -> Path:
+    """Parsing LLVM's headers takes most of the time, so many sources are read as one."""
+    # Another file's use would hide an unused using-declaration.
+    if source.suffix != ".cpp" or re.search(r"^\s*using [\w:]+;", source.read_text(), re.MULTILINE):
+        return source
+    if source.is_relative_to(ROOT / "lib/Compiler/Entry") or not source.is_relative_to(ROOT / "lib"):
+        return source.parent
+    return ROOT / "lib/Compiler" if source.is_relative_to(ROOT / "lib/Compiler") else ROOT / "lib"
+
+
+def _grouped(sources: list[Path], key: Callable[[Path], Path]) -> list[list[Path]]:
+    groups: dict[Path, list[Path]] = {}
     for source in sources:
-        # Another file's use would hide an unused using-declaration.
-        alone = source.suffix != ".cpp" or re.search(r"^\s*using [\w:]+;", source.read_text(), re.MULTILINE)
-        batches.setdefault(source if alone else source.parent, []).append(source)
-    return sorted(batches.values(), key=len, reverse=True)
+        groups.setdefault(key(source), []).append(source)
+    return sorted(groups.values(), key=len, reverse=True)
 
 
 def _check(tools: Toolchain, batch: list[Path]) -> str:
-    """Only a batch with a finding, or with names that clash, is read again file by file."""
-    if len(batch) > 1:
-        with tempfile.NamedTemporaryFile("w", suffix=".cpp") as whole:
-            whole.write("\n".join(source.read_text() for source in batch))
-            whole.flush()
-            if not _findings(Path(whole.name), [*_flags(tools, batch[0]), f"-iquote{batch[0].parent}"]):
-                return ""
-    return "".join(_findings(source, _flags(tools, source)) for source in batch)
+    """Only a batch with a finding, or with names that clash, is read again: by folder, then by file."""
+    if len(batch) == 1:
+        return _findings(batch[0], _flags(tools, batch[0]))
+    with tempfile.NamedTemporaryFile("w", suffix=".cpp") as whole:
+        whole.write("\n".join(source.read_text() for source in batch))
+        whole.flush()
+        if not _findings(Path(whole.name), [*_flags(tools, batch[0]), f"-iquote{batch[0].parent}"]):
+            return ""
+    folders = _grouped(batch, lambda source: source.parent)
+    return "".join(_check(tools, part) for part in (folders if len(folders) > 1 else [[one] for one in batch]))
 
 
 def main() -> int:
@@ -61,7 +71,7 @@ def main() -> int:
     sources = [Path(name).resolve() for name in sys.argv[1:]] or sorted(
         file for folder in folders for file in (ROOT / folder).rglob("*") if file.suffix in (".c", ".cpp", ".cu")
     )
-    report = "".join(in_parallel(lambda batch: _check(tools, batch), _batches(sources)))
+    report = "".join(in_parallel(lambda batch: _check(tools, batch), _grouped(sources, _batch_of)))
     print(report, end="")
     return int(bool(report))
 

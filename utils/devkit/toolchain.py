@@ -16,6 +16,8 @@ from pathlib import Path
 from typing import TypeVar
 
 ROOT = Path(__file__).resolve().parents[2]
+# Stock clang approximates square roots without these, where nvcc and the plugin round them.
+EXACT_ROOTS = ["-Xarch_device", "-mllvm=-nvvm-reflect-add=__CUDA_PREC_SQRT=1"]
 T = TypeVar("T")
 R = TypeVar("R")
 

@@ -45,10 +45,6 @@ private:
 
 } // namespace
 
-static bool isSizedShared(const PTXItem *Item) {
-  return Item->Kind == PTXItem::SharedVariable && !Item->IsExtern;
-}
-
 ClosureWalk::ClosureWalk(const PTXForms &Forms, const PTXItem *Entry)
     : Forms(Forms), Entry(Entry) {
   Numbers.insert({Entry, 0});

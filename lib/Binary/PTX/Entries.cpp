@@ -29,10 +29,6 @@ PTXReferences::reachedFrom(ArrayRef<const PTXItem *> Roots) {
   return Reached;
 }
 
-static bool isSizedShared(const PTXItem *Item) {
-  return Item->Kind == PTXItem::SharedVariable && !Item->IsExtern;
-}
-
 std::string withOnlyEntries(const PTXModule &M, ArrayRef<StringRef> Wanted) {
   SetVector<const PTXItem *> Kept, Others;
   for (StringRef Name : Wanted)

@@ -23,6 +23,10 @@ struct PTXItem {
   bool IsExtern = false;
 };
 
+inline bool isSizedShared(const PTXItem *Item) {
+  return Item->Kind == PTXItem::SharedVariable && !Item->IsExtern;
+}
+
 struct PTXModule {
   /// Whether \p Text begins as PTX does, with `.version`.
   static bool looksLike(llvm::StringRef Text);

@@ -9,21 +9,14 @@
 #include "Compiler/Analysis/Calls/Reachability.h"
 #include "Compiler/Analysis/Memory/ParameterFields.h"
 #include "Compiler/IR/DeviceModule.h"
+#include "Compiler/IR/InstructionUtils.h"
 #include "Compiler/Rewrite/ChangeLog.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Analysis/CFG.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
 namespace nvptx_passes {
-
-static bool hasLoops(Function *F) {
-  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
-  if (!F->isDeclaration())
-    FindFunctionBackedges(*F, BackEdges);
-  return !BackEdges.empty();
-}
 
 static std::vector<FieldFacts> fieldsOf(Function &Kernel) {
   std::vector<FieldPlace> WorthAligning = pointersWithNeighbours(Kernel);

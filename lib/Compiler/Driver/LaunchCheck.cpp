@@ -123,7 +123,7 @@ void chooseVersion(Plan &P, Watched &W, Watched::VersionT Version) {
   Choice.OwnCallees &= Version != Watched::Untuned;
 }
 
-static constexpr const char *Advice =
+static constexpr const char *BoundsAdvice =
     "; __launch_bounds__ on it, or ptx-default<max-block=N> for the whole "
     "file, would pay";
 
@@ -175,7 +175,7 @@ void reportVersions(ArrayRef<Watched> All, const Module &M, PTXTarget Target) {
     if (C.IsCapped)
       Message.append({", capped at ", named("Cap", C.limit(Target))});
     if (C.Role == Watched::Kernel && IsRegisters)
-      Message.emplace_back(Advice);
+      Message.emplace_back(BoundsAdvice);
     remarkMissed(LaunchPassName, IsRegisters ? "Registers" : "Stack", *F,
                  Message);
   }
@@ -195,7 +195,7 @@ Plan withoutCheck(Plan P, MutableArrayRef<Watched> All, const Module &M,
                  {"kernels without launch bounds, such as ",
                   named("Kernel", *First),
                   ", are not tuned: their registers cannot be checked, as ",
-                  named("Reason", Reason.str()), Advice});
+                  named("Reason", Reason.str()), BoundsAdvice});
   return P;
 }
 

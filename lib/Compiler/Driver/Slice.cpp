@@ -11,7 +11,6 @@
 #include "Compiler/Analysis/Calls/AssemblyNames.h"
 #include "Compiler/Analysis/Calls/Reachability.h"
 #include "Compiler/IR/InstructionUtils.h"
-#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -51,11 +50,8 @@ static void addUsers(Value &V, Globals &Needed, DenseSet<Value *> &Seen) {
 // Counts the instructions of F and its callees off Room. A loop may be unrolled
 // to any size.
 static bool fitsIn(const Function &F, int &Room) {
-  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
-  if (!F.isDeclaration())
-    FindFunctionBackedges(F, BackEdges);
   Room -= int(F.getInstructionCount());
-  return Room >= 0 && BackEdges.empty() &&
+  return Room >= 0 && !hasLoops(&F) &&
          all_of(instructions(F), [&](const Instruction &I) {
            auto *Call = dyn_cast<CallBase>(&I);
            const Function *Callee = Call ? Call->getCalledFunction() : nullptr;

@@ -25,6 +25,10 @@ namespace nvptx_passes {
 // routines of its own.
 static constexpr unsigned SmallPressure = 32;
 
+// Knowing the block, ptxas aims at 32 registers, so that two fit an SM. A long
+// kernel that wants a few more then spills in many places.
+static constexpr unsigned MostInstructions = 500;
+
 static unsigned pressureOf(const Function &F) {
   if (F.isDeclaration())
     return F.isIntrinsic() ? 0 : SmallPressure + 1;
@@ -34,7 +38,9 @@ static unsigned pressureOf(const Function &F) {
     return isa<AllocaInst>(I) ||
            (Asm && StringRef(Asm->getAsmString()).contains(".reg"));
   });
-  return HidesSome ? SmallPressure + 1 : registerPressureOf(F, SmallPressure);
+  return HidesSome || F.getInstructionCount() > MostInstructions
+             ? SmallPressure + 1
+             : registerPressureOf(F, SmallPressure);
 }
 
 void boundSmallKernels(Plan &P, std::vector<Watched> &All, Module &M,

@@ -5,6 +5,7 @@
 #ifndef NVPTX_PASSES_COMPILER_IR_INSTRUCTIONUTILS_H
 #define NVPTX_PASSES_COMPILER_IR_INSTRUCTIONUTILS_H
 
+#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -35,6 +36,15 @@ bool rewriteEach(llvm::Function &F, Callback Rewrite) {
     if (auto *Each = llvm::dyn_cast<Kind>(&I))
       Changed |= Rewrite(*Each);
   return Changed;
+}
+
+inline bool hasLoops(const llvm::Function *F) {
+  llvm::SmallVector<
+      std::pair<const llvm::BasicBlock *, const llvm::BasicBlock *>>
+      BackEdges;
+  if (!F->isDeclaration())
+    FindFunctionBackedges(*F, BackEdges);
+  return !BackEdges.empty();
 }
 
 /// Zero unless \p V calls an intrinsic.

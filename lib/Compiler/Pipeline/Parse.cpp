@@ -35,8 +35,8 @@ static void parseDedup(Parameters &Given, Plan &P, Output) {
 // Stored tuning files and build flags name these. Turning one on or off does
 // nothing, and is not printed back.
 static constexpr StringLiteral RemovedRewrites[] = {
-    "atomic-spaces", "invariants", "loops",  "parameters", "pressure",
-    "reloads",       "selections", "spaces", "updates",    "vectors"};
+    "atomic-spaces", "invariants", "loops", "parameters", "pressure", "reloads",
+    "selections",    "spaces",     "tails", "updates",    "vectors"};
 
 // Returns whether one of them was turned on.
 static bool dropRemovedRewrites(Parameters &Given) {
@@ -239,24 +239,24 @@ struct PassRow {
 };
 } // namespace
 
-static constexpr PassRow Table[] = {
+static constexpr PassRow AllPasses[] = {
 #define PASS(Name, Parse, Summary) {Name, Parse, Summary},
 #include "Compiler/Pipeline/Passes.def"
 };
 
 static const PassRow *rowOf(StringRef Text) {
-  const PassRow *Row = find_if(Table, [&](const PassRow &Row) {
+  const PassRow *Row = find_if(AllPasses, [&](const PassRow &Row) {
     return Row.Name == Text.split('<').first &&
            (Row.Name == Text || Text.ends_with(">"));
   });
-  return Row == std::end(Table) ? nullptr : Row;
+  return Row == std::end(AllPasses) ? nullptr : Row;
 }
 
 bool namesOurPass(StringRef Text) { return rowOf(Text) != nullptr; }
 
 std::string pipelineHelp() {
   std::string Text;
-  for (const PassRow &Row : Table) {
+  for (const PassRow &Row : AllPasses) {
     Text += formatv("\n  {0,-24}{1}", Row.Name, Row.Summary);
     for (const Rewrite &R : allRewrites())
       if (Row.Name ==

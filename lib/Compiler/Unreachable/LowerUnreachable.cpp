@@ -32,7 +32,7 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static constexpr const char *PassName = "ptx-lower-unreachable";
+static constexpr const char *UnreachablePassName = "ptx-lower-unreachable";
 
 namespace {
 enum class Ending {
@@ -208,7 +208,7 @@ PreservedAnalyses LowerUnreachablePass::run(Function &F,
   OneRemarkPerPlace Remarks;
   bool Changed = removeEdgesToEmptyDeadEnds(F);
   if (Changed)
-    remark(PassName, "RemovedEdges", F,
+    remark(UnreachablePassName, "RemovedEdges", F,
            {"removed the branches to empty unreachable code in ",
             named("Function", F)});
 
@@ -228,7 +228,7 @@ PreservedAnalyses LowerUnreachablePass::run(Function &F,
     Ending How = chooseEnding(*End, Options.Mode, Target);
     if (How == Ending::Keep)
       continue;
-    remark(PassName, "Ended", *End,
+    remark(UnreachablePassName, "Ended", *End,
            {"ended a path in ", named("Function", F), " with ",
             named("Ending", How == Ending::Trap ? "trap" : "exit"), " for ",
             named("Target", Target.str())});
@@ -241,7 +241,7 @@ PreservedAnalyses LowerUnreachablePass::run(Function &F,
 void LowerUnreachablePass::printPipeline(
     raw_ostream &OS, function_ref<StringRef(StringRef)>) const {
   static constexpr const char *Modes[] = {"auto", "trap", "exit"};
-  OS << PassName << '<' << Modes[static_cast<int>(Options.Mode)];
+  OS << UnreachablePassName << '<' << Modes[static_cast<int>(Options.Mode)];
   if (Options.SM)
     OS << ";sm=" << Options.SM;
   if (Options.PTX)

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """reuse_objects.py BUILD COMPILER ARGUMENT...: a compiler launcher that spares a second full build.
 
-Where BUILD has compiled the same source, the command only preprocesses it, which still
-proves its flags and include paths, and the object is copied from there.
+Where BUILD has compiled the same source, the object is copied from there. The first source
+of each folder is still preprocessed, which proves its flags and include paths.
 """
 
 import shutil
@@ -17,5 +17,6 @@ _, is_ours, name = str(Path(output).resolve()).partition("/nvptxpasses-build/")
 built = Path(build, name)
 if not (is_ours and built.suffix == ".o" and built.exists()):
     sys.exit(subprocess.run(command, check=False).returncode)
-subprocess.run(["-E" if word == "-c" else word for word in command], check=True)
+if not any(Path(output).parent.glob("*.o")):
+    subprocess.run(["-E" if word == "-c" else word for word in command], check=True)
 shutil.copyfile(built, output)

@@ -70,4 +70,9 @@ KERNEL void hungryTwin(unsigned char *Data, int Rounds) { churn(Data, Rounds); }
 KERNEL void modest(int At) {
   static volatile __attribute__((shared)) int Tile[64];
   Tile[At] = 1;
+#ifdef STORES
+#pragma unroll
+  for (int Store = 0; Store != STORES; ++Store)
+    Tile[0] = Store;
+#endif
 }

@@ -18,7 +18,7 @@ bool hasLibdeviceName(const Function &F) {
          F.getName().starts_with("__internal_");
 }
 
-static bool isWrapper(const Function &F) {
+static bool isMathWrapper(const Function &F) {
   return F.size() == 1 && F.hasLocalLinkage() &&
          F.hasFnAttribute(Attribute::AlwaysInline) &&
          F.getReturnType()->isFloatingPointTy();
@@ -40,7 +40,7 @@ bool isOnlyCalledApproximately(const Function &F) {
       if (!hasLibdeviceName(Caller) &&
           !(isa<FPMathOperator>(Call) && Call->hasApproxFunc()))
         return false;
-      if (hasLibdeviceName(Caller) || isWrapper(Caller))
+      if (hasLibdeviceName(Caller) || isMathWrapper(Caller))
         Callees.insert(&Caller);
     }
   }

@@ -22,7 +22,7 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static constexpr uint64_t MaxElements = 16, MaxFields = 256, WidestAccess = 16;
+static constexpr uint64_t MaxElements = 16, MaxFields = 256, WidestField = 16;
 
 uint32_t ParameterField::bytes() const {
   return Parameter->getParent()->getDataLayout().getTypeStoreSize(Type);
@@ -121,7 +121,7 @@ std::vector<FieldPlace> pointersWithNeighbours(Function &Kernel) {
   for (Instruction &I : instructions(Kernel)) {
     Value *Address = getLoadStorePointerOperand(&I);
     std::optional<FieldPlace> Place =
-        Address && getLoadStoreAlignment(&I) < WidestAccess
+        Address && getLoadStoreAlignment(&I) < WidestField
             ? placeOf(Address, Kernel.getDataLayout())
             : std::nullopt;
     if (!Place)
@@ -131,7 +131,7 @@ std::vector<FieldPlace> pointersWithNeighbours(Function &Kernel) {
     if (!Before || Before == Now || Before->getType() != Now->getType())
       continue;
     if (std::optional<APInt> Gap = SE.computeConstantDifference(Now, Before);
-        Gap && Gap->abs().ult(WidestAccess))
+        Gap && Gap->abs().ult(WidestField))
       Places.insert(*Place);
   }
   return {Places.begin(), Places.end()};

@@ -134,7 +134,7 @@ static SmallVector<CallBase *> callsOf(Function &Callee, Function &In) {
   return Calls;
 }
 
-static Function &copyOf(Function &F) {
+static Function &copyToSpecialize(Function &F) {
   ValueToValueMapTy Map;
   Function *Copy = CloneFunction(&F, Map);
   Copy->setLinkage(GlobalValue::InternalLinkage);
@@ -191,7 +191,7 @@ static bool specialize(Function &Callee, RewriteContext &Context) {
                     "copied"});
       continue;
     }
-    tell(AreAll ? Callee : copyOf(Callee), Told, Calls);
+    tell(AreAll ? Callee : copyToSpecialize(Callee), Told, Calls);
     Changed = true;
   }
   return Changed;

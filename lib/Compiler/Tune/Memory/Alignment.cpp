@@ -30,7 +30,7 @@ static uint64_t bytesOf(const GlobalVariable &Variable) {
   return Variable.getDataLayout().getTypeAllocSize(Variable.getValueType());
 }
 
-static SmallVector<Function *> functionsUsing(GlobalVariable &Variable) {
+static SmallVector<Function *> functionsNaming(GlobalVariable &Variable) {
   SmallSetVector<Function *, 4> Functions;
   SmallSetVector<User *, 16> Users(Variable.user_begin(), Variable.user_end());
   for (size_t I = 0; I != Users.size(); ++I)
@@ -48,14 +48,14 @@ void stateAssumedAlignments(Function &F) {
       continue;
     Align Assumed = Variable.getPointerAlignment(DL);
     if (Assumed > DL.getPrefTypeAlign(Variable.getValueType()) &&
-        is_contained(functionsUsing(Variable), &F))
+        is_contained(functionsNaming(Variable), &F))
       Variable.setAlignment(Assumed);
   }
 }
 
 // A few bytes of padding could take a kernel over its limit of shared memory.
 static bool needsNoPadding(GlobalVariable &Shared, Align Wanted) {
-  SetVector<Function *> Callers = functionsReaching(functionsUsing(Shared));
+  SetVector<Function *> Callers = functionsReaching(functionsNaming(Shared));
   if (!all_of(Callers, [](Function *F) {
         return F->hasLocalLinkage() ||
                F->getCallingConv() == CallingConv::PTX_Kernel;
@@ -66,7 +66,7 @@ static bool needsNoPadding(GlobalVariable &Shared, Align Wanted) {
     return Other.getAddressSpace() != SharedSpace ||
            (Other.getValueType()->isSized() &&
             isAligned(Wanted, bytesOf(Other))) ||
-           none_of(functionsUsing(Other),
+           none_of(functionsNaming(Other),
                    [&](Function *F) { return Together.contains(F); });
   });
 }

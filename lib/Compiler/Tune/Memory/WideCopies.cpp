@@ -59,9 +59,9 @@ static void setLoopOption(Instruction &Latch, StringRef Option) {
 
 namespace {
 
-class Expansion {
+class WideCopy {
 public:
-  explicit Expansion(MemIntrinsic &Call)
+  explicit WideCopy(MemIntrinsic &Call)
       : Call(Call), Copy(dyn_cast<MemTransferInst>(&Call)), B(&Call),
         Length(Call.getLength()) {
     const DataLayout &DL = Call.getDataLayout();
@@ -220,7 +220,7 @@ static bool expand(MemIntrinsic &Call, bool InKernel) {
   // A path that is never taken can have a length of -1.
   if (Fixed && !Fixed->getValue().isIntN(32))
     return false;
-  Expansion Wide(Call);
+  WideCopy Wide(Call);
   if (!Fixed && Wide.width() == 1) {
     remarkMissed(TunePassName, "BytewiseCopy", Call,
                  {"a copy or fill in ", named("Function", *Call.getFunction()),
