@@ -8,11 +8,13 @@ function(add_tool name)
   set_target_properties(${name} PROPERTIES INSTALL_RPATH "$ORIGIN/${lib_from_bin}" INSTALL_RPATH_USE_LINK_PATH ON)
 endfunction()
 
-add_tool(kernel-dups kernel-dups/IRInputs.cpp kernel-dups/Main.cpp kernel-dups/Remedies.cpp kernel-dups/Report.cpp)
-target_link_libraries(kernel-dups PRIVATE NVPTXPassesStatic NVPTXPassesCompilerAnalysisHeaders)
+find_package(ZLIB REQUIRED)
+add_tool(kernel-dups kernel-dups/InputFiles.cpp kernel-dups/IRInputs.cpp kernel-dups/Main.cpp
+  kernel-dups/Remedies.cpp kernel-dups/Report.cpp kernel-dups/Zip.cpp)
+target_link_libraries(kernel-dups PRIVATE NVPTXPassesStatic NVPTXPassesCompilerAnalysisHeaders ZLIB::ZLIB)
 
 # The runtime is linked into other people's programs, by any compiler. So it is machine
-# code that needs no library, and has no path of this build.
+# code that needs only the C library, and has no path of this build.
 add_library(link-once-runtime OBJECT link-once/Runtime.cpp)
 nvptx_passes_build_settings(link-once-runtime)
 target_link_libraries(link-once-runtime PRIVATE NVPTXPassesBinaryLinkHeaders)

@@ -56,8 +56,13 @@ struct PTXTarget {
 
   /// From Volta on, each machine instruction takes 16 bytes.
   bool hasWideInstructions() const { return SM >= 70; }
-  /// Whether its cubins were seen to run with kernels that share their code.
-  bool hasVerifiedCubins() const { return SM >= 50 && SM <= 90; }
+  /// From Blackwell on, only two instructions read the constant banks.
+  bool loadsAllConstants() const { return SM >= 100; }
+  /// Whether the tests compare its rewritten cubins with those of ptxas.
+  bool hasVerifiedCubins() const {
+    return (SM >= 50 && SM <= 90) || SM == 100 || SM == 101 || SM == 103 ||
+           SM == 110 || SM == 120 || SM == 121;
+  }
 
   /// "sm_90a with PTX 8.3".
   std::string str() const;

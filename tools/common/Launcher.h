@@ -12,11 +12,14 @@
 namespace nvptx_passes {
 
 /// Its own options come first, and all from the first other word on is the
-/// command. A launcher passes --explain to its stand-ins in the environment.
+/// command. A launcher passes its options to its stand-ins in the environment.
 class Launcher : public Tool {
 public:
-  Launcher(Tool Which, const char *ExplainVariable)
-      : Tool(Which), ExplainVariable(ExplainVariable) {}
+  /// Without a \p QuietVariable, it has no --quiet.
+  Launcher(Tool Which, const char *ExplainVariable,
+           const char *QuietVariable = nullptr)
+      : Tool(Which), ExplainVariable(ExplainVariable),
+        QuietVariable(QuietVariable) {}
 
   /// Takes the options off \p Words; an exit code if that is all there is to
   /// do.
@@ -29,18 +32,26 @@ public:
         printVersion(llvm::outs());
         return ExitSuccess;
       }
-      if (Words[0] != "--explain")
+      const char *Variable = Words[0] == "--explain" ? ExplainVariable
+                             : Words[0] == "--quiet" ? QuietVariable
+                                                     : nullptr;
+      if (!Variable)
         return misuse("unknown option '" + Words[0] + "'");
-      setenv(ExplainVariable, "1", /*overwrite=*/1);
+      setenv(Variable, "1", /*overwrite=*/1);
     }
     if (Words.empty())
       return misuse("no command");
     return std::nullopt;
   }
 
+  bool explains() const { return isSet(ExplainVariable); }
   void explain(const llvm::Twine &Line) const {
-    if (const char *Value = getenv(ExplainVariable); Value && *Value)
+    if (explains())
       llvm::WithColor::note(llvm::errs(), Name) << Line << '\n';
+  }
+  void summarize(llvm::StringRef Line) const {
+    if (!Line.empty() && !isSet(QuietVariable))
+      llvm::errs() << Name << ": " << Line << '\n';
   }
 
   /// Returns only if \p Command cannot be run.
@@ -49,7 +60,12 @@ public:
   }
 
 private:
-  const char *ExplainVariable;
+  static bool isSet(const char *Variable) {
+    const char *Value = getenv(Variable);
+    return Value && *Value;
+  }
+
+  const char *ExplainVariable, *QuietVariable;
 };
 
 } // namespace nvptx_passes

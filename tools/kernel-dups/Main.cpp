@@ -17,11 +17,12 @@ static constexpr Tool This{"kernel-dups"};
 static constexpr const char *Overview =
     R"(find identical GPU kernels, and make them share their code
 
-  Reads LLVM IR, PTX, cubins, fatbins, objects, archives, executables and
-  shared libraries. "-" is standard input or output.
+  Reads LLVM IR, PTX, cubins, fatbins, objects, archives, executables,
+  shared libraries, Python wheels and folders. "-" is standard input or output.
 
   Examples:
     kernel-dups libmine.so other.o
+    kernel-dups mine-1.0-cp312-linux_x86_64.whl
     kernel-dups --fold kernels.o -o smaller.o
     kernel-dups --fold --in-place libmine.a other.o
 )";
@@ -46,12 +47,11 @@ static cl::opt<bool>
             cl::cat(Options));
 static cl::opt<bool>
     NoRemedies("no-remedies",
-               cl::desc("Do not work out what each remedy would save"),
+               cl::desc("Do not estimate what each remedy would save"),
                cl::cat(Options));
 static cl::opt<bool> AnyLayout(
     "any-layout",
-    cl::desc(
-        "With --fold: also in cubins whose layout is not verified on a GPU"),
+    cl::desc("With --fold: also in cubins whose layout is not verified"),
     cl::cat(Options));
 static cl::opt<std::string> Output("o", cl::value_desc("FILE"),
                                    cl::desc("Where the result goes"),
@@ -126,27 +126,21 @@ struct Folded {
 static Error report() {
   Report Out;
   IRInputs IR;
-  std::vector<std::unique_ptr<MemoryBuffer>> Read;
-  for (const std::string &Path : Files) {
-    auto File = readFile(Path);
-    if (!File)
-      return File.takeError();
-    FileScanner Scanner(Path, **File, Out, IR);
-    if (Error E = walkImages(**File, Scanner))
-      return createFileError(Path, std::move(E));
+  std::vector<InputFile> Read;
+  auto Scan = [&](InputFile File) -> Error {
+    FileScanner Scanner(File.Name, *File.Bytes, Out, IR);
+    if (Error E = walkImages(*File.Bytes, Scanner))
+      return createFileError(File.Name, std::move(E));
     if (!NoRemedies)
-      Read.push_back(std::move(*File));
-  }
+      Read.push_back(std::move(File));
+    return Error::success();
+  };
+  for (const std::string &Path : Files)
+    if (Error E = forEachInputFile(Path, Scan))
+      return E;
   IR.addTo(Out);
-  if (!NoRemedies && Out.hasWaste()) {
-    static constexpr size_t SlowBytes = 16 << 20;
-    if (errs().is_displayed() && any_of(Read, [](const auto &File) {
-          return File->getBufferSize() > SlowBytes;
-        }))
-      WithColor::note(errs(), This.Name)
-          << "trying the remedies can take minutes; --no-remedies skips that\n";
-    Out.Savings = Remedies::measure(Read);
-  }
+  if (!NoRemedies && Out.hasWaste())
+    Out.Savings = Remedies::estimate(Read);
   return writeFileWhole(Output.empty() ? "-" : Output.getValue(),
                         JSON ? Out.json() : Out.text(Top));
 }

@@ -4,10 +4,9 @@
 
 #include "Remedies.h"
 
-#include "Binary/Folding/CodeFolder.h"
 #include "Binary/Link/Pooling.h"
 #include "Binary/Object/ArchiveEdit.h"
-#include "Binary/Object/HostObject.h"
+#include "Binary/Object/Cubin.h"
 #include "Support/JSONFile.h"
 #include "Support/JSONText.h"
 #include "Support/Names.h"
@@ -24,32 +23,37 @@ namespace {
 struct FinishedCode {
   /// Returns whether --fold takes such a file.
   bool add(MemoryBufferRef File);
-  /// A cubin or a fatbin.
-  void addPart(StringRef Part);
+  void addFatbin(const Fatbin &Code, const HostVariables *Host);
 
-  uint64_t Bytes = 0, SavedByFolding = 0;
-  /// The fatbins that a host file registers.
-  std::vector<Fatbin> Linkable;
+  uint64_t Bytes = 0;
+  /// For each of the Inputs, the file that --fold would be given; or none.
+  std::vector<StringRef> FoldedIn;
+  std::vector<PoolingInput> Inputs;
+  std::list<Fatbin> Fatbins;
+  std::list<std::string> Wrapped;
+  std::list<HostVariables> Hosts;
   std::list<EditableArchive> Archives;
 };
 } // namespace
 
-void FinishedCode::addPart(StringRef Part) {
-  Bytes += Part.size();
-  if (auto Folded =
-          expectedToOptional(CodeFolder(LayoutPolicy::VerifiedOnly).fold(Part)))
-    SavedByFolding += Part.size() - std::min(Folded->size(), Part.size());
+void FinishedCode::addFatbin(const Fatbin &Code, const HostVariables *Host) {
+  Inputs.push_back({&Fatbins.emplace_back(Code), "",
+                    Host ? "" : "no host file registers it", Host});
 }
 
 bool FinishedCode::add(MemoryBufferRef File) {
   StringRef Contents = File.getBuffer();
   if (Cubin::looksLike(Contents)) {
-    addPart(Contents);
+    Bytes += Contents.size();
+    addFatbin(
+        cantFail(Fatbin::read(Wrapped.emplace_back(Fatbin::ofCubin(Contents)))),
+        nullptr);
     return true;
   }
   if (Fatbin::looksLike(Contents))
     return !errorToBool(Fatbin::readEach(Contents, [&](const Fatbin &One) {
-      addPart(One.Bytes);
+      Bytes += One.Bytes.size();
+      addFatbin(One, nullptr);
       return Error::success();
     }));
   if (EditableArchive::looksLike(Contents)) {
@@ -60,19 +64,17 @@ bool FinishedCode::add(MemoryBufferRef File) {
       add({Member.Bytes, Member.Name});
     return !Archive.isThin();
   }
-  if (auto Host = expectedToOptional(HostObject::read(Contents)))
+  bool IsObject = HostObject::looksLike(Contents);
+  if (auto Host = expectedToOptional(HostObject::read(Contents))) {
+    // A linked file no longer shows which variables the host reaches.
+    Hosts.push_back(IsObject ? HostVariables(*Host) : HostVariables());
     for (const EmbeddedFatbin &One : Host->Fatbins)
-      if (!One.IsRelocatable)
-        addPart(Linkable.emplace_back(One.Code).Bytes);
-  return HostObject::looksLike(Contents);
-}
-
-static uint64_t savedByLinking(ArrayRef<Fatbin> Linkable) {
-  std::vector<PoolingInput> Inputs;
-  for (const Fatbin &Code : Linkable)
-    Inputs.push_back({&Code, "", ""});
-  std::optional<Pooling> Moves = expectedToOptional(poolKernels(Inputs));
-  return Moves ? Moves->savedBytes(Inputs) : 0;
+      if (!One.IsRelocatable) {
+        Bytes += One.Code.Bytes.size();
+        addFatbin(One.Code, &Hosts.back());
+      }
+  }
+  return IsObject;
 }
 
 static std::string shellWord(StringRef Path) {
@@ -84,27 +86,38 @@ static std::string shellWord(StringRef Path) {
   return "'" + join(split(Word, '\''), "'\\''") + "'";
 }
 
-Remedies Remedies::measure(ArrayRef<std::unique_ptr<MemoryBuffer>> Files) {
+Remedies Remedies::estimate(ArrayRef<InputFile> Files) {
   FinishedCode Code;
-  Remedy Fold{"fold", 0, "kernel-dups --fold --in-place"};
-  for (const auto &File : Files) {
-    uint64_t Before = Code.SavedByFolding;
-    bool CanFold = Code.add(*File) && File->getBufferIdentifier() != "<stdin>";
-    if (CanFold && Code.SavedByFolding != Before) {
-      Fold.SavedBytes += Code.SavedByFolding - Before;
-      Fold.Command += " " + shellWord(File->getBufferIdentifier());
-    }
+  for (const InputFile &File : Files) {
+    bool CanFold = Code.add(*File.Bytes) && File.IsOnDisk;
+    Code.FoldedIn.resize(Code.Inputs.size(),
+                         CanFold ? StringRef(File.Name) : "");
   }
   Remedies Result{Code.Bytes, {}};
+  std::optional<EstimatedSavings> Savings =
+      expectedToOptional(estimateSavings(Code.Inputs));
+  if (!Savings || !Code.Bytes)
+    return Result;
+
+  Remedy Fold{"fold", 0, "kernel-dups --fold --in-place"},
+      Compile{
+          "compile", 0,
+          "nvcc-once nvcc ...  # or clang++ -fpass-plugin=NVPTXPasses.so ..."};
+  StringRef Last;
+  for (auto [Path, Bytes] : zip_equal(Code.FoldedIn, Savings->ByFolding)) {
+    Compile.SavedBytes += Bytes;
+    if (Path.empty() || !Bytes)
+      continue;
+    Fold.SavedBytes += Bytes;
+    if (std::exchange(Last, Path) != Path)
+      Fold.Command += " " + shellWord(Path);
+  }
   if (Fold.SavedBytes)
     Result.All.push_back(Fold);
-  if (Code.Bytes)
+  Result.All.push_back(Compile);
+  if (any_of(Code.Inputs, std::mem_fn(&PoolingInput::Host)))
     Result.All.push_back(
-        {"compile", Code.SavedByFolding,
-         "nvcc-once nvcc ...  # or clang++ -fpass-plugin=NVPTXPasses.so ..."});
-  if (!Code.Linkable.empty())
-    Result.All.push_back(
-        {"link", savedByLinking(Code.Linkable), "link-once LINKER-COMMAND"});
+        {"link", Savings->ByPooling, "link-once LINKER-COMMAND"});
   return Result;
 }
 
@@ -112,7 +125,7 @@ std::string Remedies::text() const {
   if (All.empty())
     return "";
   std::string Text = formatv("of {0:N} bytes of device code as it is stored, "
-                             "each of these would save:\n",
+                             "each of these would save about:\n",
                              DeviceBytes);
   for (const Remedy &One : All)
     Text += formatv("{0,15:N} {1,5:F1}%  {2}\n", One.SavedBytes,

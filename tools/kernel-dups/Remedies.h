@@ -5,8 +5,8 @@
 #ifndef NVPTX_PASSES_TOOLS_KERNEL_DUPS_REMEDIES_H
 #define NVPTX_PASSES_TOOLS_KERNEL_DUPS_REMEDIES_H
 
+#include "InputFiles.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 namespace nvptx_passes {
 
@@ -18,10 +18,8 @@ struct Remedy {
 };
 
 struct Remedies {
-  /// Finds out by doing it all in memory. The files have been read without an
-  /// error, and each buffer is named by its path.
-  static Remedies
-  measure(llvm::ArrayRef<std::unique_ptr<llvm::MemoryBuffer>> Files);
+  /// The files have been read without an error.
+  static Remedies estimate(llvm::ArrayRef<InputFile> Files);
 
   std::string text() const;
   void writeJSON(llvm::json::OStream &J) const;

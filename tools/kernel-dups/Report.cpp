@@ -42,7 +42,7 @@ void Report::add(StringRef File, const ScannedImage &Image) {
 std::vector<const Report::Group *> Report::repeated() const {
   std::vector<const Group *> Result;
   for (const Group &G : make_second_range(Groups))
-    if (G.Kernels.size() > 1)
+    if (G.Wasted.total())
       Result.push_back(&G);
   auto Rank = [](const Group *G) {
     const Kernel &First = G->Kernels[0];

@@ -10,7 +10,8 @@
 using namespace llvm;
 using namespace nvptx_passes;
 
-static const Launcher This({"link-once"}, "LINK_ONCE_EXPLAIN");
+static const Launcher This({"link-once"}, "LINK_ONCE_EXPLAIN",
+                           "LINK_ONCE_QUIET");
 static constexpr const char *Help =
     R"(OVERVIEW: link, and keep one copy of each GPU kernel
 
@@ -24,8 +25,10 @@ USAGE: link-once [options] LINKER-COMMAND
     link-once --explain nvcc main.o libkernels.a -o app
 
 OPTIONS:
-  --explain  Say what was saved, and why each repeated kernel that stays does.
+  --explain  List the repeats that stay, by their reason.
              LINK_ONCE_EXPLAIN=1 in the environment does the same
+  --quiet    Do not print the line that says what was saved.
+             LINK_ONCE_QUIET=1 does the same
   --help     Show this text
   --version  Show the version
 )";
@@ -43,16 +46,19 @@ extern "C" __attribute__((visibility("hidden"))) const char LinkOnceRuntime[],
 
 static int runLinker(const std::vector<std::string> &Command) {
   StringRef Runtime(LinkOnceRuntime, LinkOnceRuntimeEnd - LinkOnceRuntime);
-  Expected<bool> Linked =
-      linkOnce(Command, Runtime, [](const Twine &Line) { This.explain(Line); });
+  LinkReport Report;
+  Expected<bool> Linked = linkOnce(Command, Runtime, Report);
   if (Linked.errorIsA<AbortedRun>())
     return This.exitCode(Linked.takeError());
-  if (!Linked)
+  if (!Linked) {
     WithColor::warning(errs(), This.Name)
         << "the link runs unchanged: " << toString(Linked.takeError()) << '\n';
-  else if (*Linked)
-    return ExitSuccess;
-  return This.become(Command);
+    return This.become(Command);
+  }
+  for (const std::string &Line : Report.details())
+    This.explain(Line);
+  This.summarize(Report.summary());
+  return *Linked ? ExitSuccess : This.become(Command);
 }
 
 static int runCompiler(std::vector<std::string> Command) {

@@ -5,6 +5,8 @@
 // constructors, which the loader runs one at a time.
 
 #include "Binary/Link/Tables.h"
+#include <cstdlib>
+#include <cstring>
 
 using namespace nvptx_passes;
 
@@ -39,6 +41,28 @@ static Borrower *borrowerWith(void **Handle) {
       [&](const Borrower &File) { return Handle && File.Handle == Handle; });
 }
 
+// For a file that has other architectures than most users of the pool, or an
+// image that could not be cut.
+static void *assembleFatbin(const Loan &Pool, const Borrower &File) {
+  const ImagePart *Parts = __link_once_tables.Parts;
+  // The magic number and the version, and then the size of the images.
+  uint64_t Header[] = {0x00100001ba55ed50, 0};
+  for (uint32_t Index = Pool.FirstPart; Index != Pool.EndPart; ++Index)
+    Header[1] += Parts[Index].Size;
+  char *Fatbin = static_cast<char *>(malloc(sizeof(Header) + Header[1]));
+  if (!Fatbin)
+    abort();
+  memcpy(Fatbin, Header, sizeof(Header));
+  char *End = Fatbin + sizeof(Header);
+  for (uint32_t Index = Pool.FirstPart; Index != Pool.EndPart; ++Index) {
+    auto [Offset, Size, IsBorrowers] = Parts[Index];
+    const void *From = IsBorrowers ? File.Fatbin : Pool.Wrapper.Fatbin;
+    memcpy(End, static_cast<const char *>(From) + Offset, Size);
+    End += Size;
+  }
+  return Fatbin;
+}
+
 static void **handleFor(void **Own, const char *Name) {
   const Borrower *File = borrowerWith(Own);
   if (!File)
@@ -57,6 +81,8 @@ static void **handleFor(void **Own, const char *Name) {
   Loan &Pool = T.Loans[T.Kernels[Low].Loan];
   if (!Pool.Handle) {
     Pool.Wrapper = T.Pools[Pool.Pool];
+    if (Pool.FirstPart != Pool.EndPart)
+      Pool.Wrapper.Fatbin = assembleFatbin(Pool, *File);
     Pool.Handle = __cudaRegisterFatBinary(&Pool.Wrapper);
   }
   return Pool.Handle;
@@ -96,6 +122,8 @@ extern "C" void __link_once_UnregisterFatBinary(void **Handle) {
       if (Loan &Pool = __link_once_tables.Loans[Index]; Pool.Handle) {
         __cudaUnregisterFatBinary(Pool.Handle);
         Pool.Handle = nullptr;
+        if (Pool.FirstPart != Pool.EndPart)
+          free(const_cast<void *>(Pool.Wrapper.Fatbin));
       }
   }
   __cudaUnregisterFatBinary(Handle);

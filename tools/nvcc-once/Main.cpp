@@ -46,6 +46,10 @@ static Error goBehindCcache() {
     return createStringError("ccache cannot take '" + Self + "'");
   appendToVariable("CCACHE_PREFIX", ' ', Self);
   appendToVariable("CCACHE_EXTRAFILES", ':', Self);
+  // ccache repeats the messages that it has stored, so a compile that explains
+  // itself needs a key of its own.
+  if (This.explains())
+    appendToVariable("CCACHE_EXTRAFILES", ':', Self);
   return Error::success();
 }
 

@@ -10,7 +10,7 @@
 #include "Binary/Assembler/StandIn.h"
 
 #include "Binary/Assembler/PtxasLog.h"
-#include "Binary/Folding/CubinRestore.h"
+#include "Binary/Folding/CubinCut.h"
 #include "Binary/Folding/CubinTwins.h"
 #include "Support/Files.h"
 #include "Support/TrialRun.h"

@@ -1,47 +1,92 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // From sm_70 on, bits 9 to 11 of an instruction say whether it has a constant
-// operand, bits 54 to 58 name the bank, and bits 38 to 53 are the offset.
+// operand, bits 54 to 58 name the bank, and the offset lies below them. The
+// address of a variable is read directly, and that of a function in two steps:
+//
+//   LDC.64 R6, c[0x4][0x10]           MOV R0, 0x40
+//                                     LDC.64 R6, c[0x4][R0]
 
 #include "Binary/Folding/ConstantReads.h"
 
 #include "Binary/Object/Bytes.h"
+#include <array>
 
 using namespace llvm;
 
 namespace nvptx_passes {
 
+namespace {
+enum MachineOpcode : unsigned {
+  MoveImmediate = 0x802,
+  BlockBarrier = 0xb1d,
+  LoadConstant = 0xb82,
+  LoadUniform = 0xab9,
+  LoadUniformIndexed = 0xabb,
+  /// From sm_100 on, in place of the two above.
+  LoadUniformWide = 0x7ac,
+};
+} // namespace
+
 // Before the parameters, bank 0 has what the driver tells a kernel. That
-// includes the generic address of UserBank, which these words are not.
+// includes the generic address of bank 3, which these words are not.
 static bool isPlainWordOfDriver(uint32_t Offset, PTXTarget Target) {
+  // The address of a cooperative grid's barrier.
+  uint32_t Barrier = Target.SM >= 100 ? 0x254 : Target.SM >= 90 ? 0x44 : 0x8c;
+  if (Offset - Barrier < sizeof(uint64_t))
+    return true;
+  // The window of local memory; then how memory is cached, block and grid.
+  if (Target.SM >= 100)
+    return Offset - 0x2f8 < sizeof(uint64_t) || Offset >= 0x358;
   // Block, grid, the windows of shared and local memory, and two sizes.
   constexpr uint32_t EndOfLaunch = 0x30;
-  // The address of a cooperative grid's barrier, and how memory is cached.
-  uint32_t Barrier = Target.SM >= 90 ? 0x44 : 0x8c,
-           Descriptor = Target.SM >= 90 ? 0x208 : 0x118,
+  uint32_t Descriptor = Target.SM >= 90 ? 0x208 : 0x118,
            Parameters = Target.SM >= 90 ? 0x210 : 0x160;
   return Offset < EndOfLaunch || Offset >= Parameters ||
-         Offset - Barrier < sizeof(uint64_t) ||
          (Target.SM >= 80 && Offset - Descriptor < sizeof(uint64_t));
 }
 
-std::bitset<32> banksReadBy(StringRef Code, PTXTarget Target) {
-  std::bitset<32> Banks;
-  if (!Target.hasWideInstructions())
-    return Banks.set();
-  constexpr uint64_t BlockBarrier = 0xb1d;
+ConstantReads ConstantReads::of(StringRef Code, PTXTarget Target) {
+  if (!Target.hasWideInstructions() || !Target.hasVerifiedCubins())
+    return {true, true};
+  constexpr unsigned UserBank = 3, AddressBank = 4, NoRegister = 0xff,
+                     SizeOf64Bits = 5;
+  ConstantReads Reads;
+  std::array<std::optional<SlotRead>, 256> LastMoveTo;
   for (size_t At = 0; At < Code.size(); At += 16) {
     auto Low = readAt<uint64_t>(Code, At);
-    if (unsigned Form = (Low >> 9) & 7;
-        (Form != 3 && Form != 5) || (Low & 0xfff) == BlockBarrier)
+    unsigned Opcode = Low & 0xfff, Form = Opcode >> 9, Bank = (Low >> 54) & 31;
+    if (Opcode == MoveImmediate)
+      LastMoveTo[uint8_t(Low >> 16)] = {At, 32, uint32_t(Low >> 32), true};
+    if ((Form != 3 && Form != 5) || Opcode == BlockBarrier)
       continue;
-    unsigned Bank = (Low >> 54) & 31;
-    Banks.set(Bank);
-    if (Bank == 0 && Target.hasVerifiedCubins() &&
-        !isPlainWordOfDriver(uint16_t(Low >> 38), Target))
-      Banks.set(UserBank);
+    bool IsWide = Opcode == LoadUniformWide && Target.loadsAllConstants(),
+         IsLoad = IsWide || Opcode == LoadConstant || Opcode == LoadUniform ||
+                  Opcode == LoadUniformIndexed,
+         IsRead = IsLoad || !Target.loadsAllConstants();
+    unsigned Shift = IsWide ? 37 : 38;
+    uint32_t Offset = (Low & ((uint64_t(1) << 54) - 1)) >> Shift;
+    Reads.MayReadVariables |=
+        Bank == UserBank ||
+        (Bank == 0 && IsRead && !isPlainWordOfDriver(Offset, Target));
+    if (Bank != AddressBank)
+      continue;
+
+    unsigned Index =
+        IsLoad && Opcode != LoadUniform ? uint8_t(Low >> 24) : NoRegister;
+    bool ReadsTwoSlots =
+        IsLoad && ((readAt<uint64_t>(Code, At + 8) >> 9) & 7) > SizeOf64Bits;
+    std::optional<SlotRead> Read;
+    if (Index == NoRegister && Opcode != LoadUniformIndexed)
+      Read = {At, Shift, Offset, false};
+    else if (Opcode == LoadConstant && Offset == 0)
+      Read = LastMoveTo[Index];
+    if (Read && IsRead && !ReadsTwoSlots)
+      Reads.Slots.push_back(*Read);
+    else
+      Reads.MayReadAnySlot = true;
   }
-  return Banks;
+  return Reads;
 }
 
 } // namespace nvptx_passes

@@ -1,21 +1,29 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Removes the sections and symbols of the kernels, renumbers all others, and
-// writes both tables of names anew, since names can outweigh the code:
+// All that the cubin has for a kernel is written once for each name that it is
+// to have, which may be none:
+//
+//   its symbols     the kernel, its private callees, its sections' own symbols
+//   its sections    .text.NAME, .nv.info.NAME, .nv.constant0.NAME and so on
+//   its records     in .nv.info, .nv.callgraph, .debug_frame and the line tables
 //
 //   1 .text.a  2 .text.b  3 .nv.info.b of 2  ->  1 .text.b  2 .nv.info.b of 1
 //
-// That is sound if every index in the file is renumbered. checkCuttable refuses
-// any kind of section or attribute that might hide one, and the cut fails if an
-// index that stays leads to what has gone.
+// Where a kernel names a symbol or section of its own, each copy names its own
+// copy. No instruction changes, so the slots of addresses keep their offsets.
+//
+// That is sound if every index in the file is renumbered. whyNotCuttable
+// refuses any kind of section or attribute that might hide one, and the cut
+// fails if an index that stays leads to what has gone.
 
 #include "Binary/Folding/CubinCut.h"
 
-#include "Binary/Folding/CubinRestore.h"
-#include "Binary/Folding/CubinTies.h"
+#include "Binary/Folding/CubinImports.h"
+#include "Binary/Folding/CubinTwins.h"
+#include "Binary/Folding/CubinVariables.h"
 #include "Binary/Object/CallGraph.h"
-#include "Binary/Object/DebugFrames.h"
-#include "llvm/ADT/STLExtras.h"
+#include "Binary/Object/LineInfo.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 using namespace llvm::ELF;
@@ -25,181 +33,241 @@ namespace nvptx_passes {
 namespace {
 struct Cutter {
   Expected<std::string> cut();
-  void chooseSections();
-  void numberSymbols();
-  std::string renumberedAttributes(unsigned Section);
-  void renumberSymbolsIn(unsigned Section);
-  void renumberSectionsAndNames();
-
-  bool isKept(uint64_t Symbol) const {
-    return Symbol == 0 || (Symbol < NewSymbol.size() && NewSymbol[Symbol]);
-  }
-  unsigned symbolFor(uint64_t Old) {
-    IsWhole &= isKept(Old);
-    return isKept(Old) ? NewSymbol[Old] : 0;
-  }
+  void countCopies();
+  Error writeModuleRecords();
+  std::string renumbered(const CubinAttribute &Attribute, unsigned Copy);
+  void writeSection(unsigned Index, unsigned Copy);
+  void writeSymbols(unsigned Table);
+  std::string nameOfCopy(StringRef Name, const Elf64_Sym &Symbol,
+                         unsigned Copy) const;
 
   const Cubin &C;
-  const BitVector &Wanted;
-  Variables Mode;
+  const CubinSelection &Wanted;
   ElfImage Out = C.Elf;
-  BitVector Unwanted = BitVector(C.Elf.Sections.size());
-  /// 0 for those that go.
-  std::vector<unsigned> NewSymbol = {};
-  /// Nothing that stays has referred to what goes.
-  bool IsWhole = true;
+  /// For each kernel of C.
+  std::vector<SmallVector<const CutEntry *, 1>> Copies = {};
+  std::vector<unsigned> SectionCounts = {};
+  Renumbering Sections = Renumbering(), Symbols = Renumbering();
+  std::string SectionNames = {'\0'}, SymbolNames = {'\0'};
+  /// Where each name is in SymbolNames, which both tables of symbols use.
+  StringMap<uint32_t> SymbolNameOffsets = {};
 };
 } // namespace
 
-Error checkCuttable(const Cubin &C) {
-  if (C.Elf.Sections.size() >= SHN_LORESERVE)
-    return createStringError("the cubin has too many sections");
-  if (Error E = checkRestorable(C))
-    return E;
-  if (C.Symbols.empty() || C.SymbolTable == C.SymbolNames ||
-      C.SymbolTable == C.Elf.SectionNames ||
-      any_of(std::array{0U, C.SymbolTable, C.SymbolNames, C.Elf.SectionNames},
-             [&](unsigned Table) {
-               const ElfSection &Section = C.Elf.Sections[Table];
-               return C.OwnerOf[Table] || holdsVariables(Section) ||
-                      holdsConstants(Section) || Section.isRelocations();
-             }))
-    return createStringError("the tables of the cubin are damaged");
-  for (ArrayRef<CubinAttribute> Attributes : C.AttributesOf)
+void Cutter::countCopies() {
+  for (auto [Index, Section] : enumerate(Out.Sections)) {
+    const ElfSection &Holder = Out.Sections[C.Elf.holderOf(Index)];
+    bool IsEmptied =
+        (holdsVariables(Holder) || holdsSlots(Holder)) &&
+        (Holder.HasBytes ? Holder.Data.empty() : !Holder.Header.sh_size);
+    SectionCounts.push_back(C.OwnerOf[Index] ? Copies[*C.OwnerOf[Index]].size() : !IsEmptied);
+  }
+  std::vector<unsigned> Counts;
+  for (auto [Index, Symbol] : enumerate(C.Symbols)) {
+    bool Goes = Wanted.Dropped[Index] ||
+                (Wanted.Kernels.empty() && C.kindOf(Symbol.st_shndx) == ".debug_frame");
+    Counts.push_back(Goes ? 0 : SectionCounts[Symbol.st_shndx]);
+  }
+  Symbols = Renumbering(Counts);
+}
+
+std::string Cutter::renumbered(const CubinAttribute &Attribute, unsigned Copy) {
+  std::string Record = Attribute.Bytes.str();
+  size_t At = CubinAttribute::PayloadOffset;
+  for (size_t Left = Attribute.symbolCount().value_or(0); Left--;
+       At += sizeof(uint32_t))
+    writeAt<uint32_t>(Record, At,
+                      Symbols.follow(readAt<uint32_t>(Record, At), Copy));
+  return Record;
+}
+
+// ptxas notes it for the module when there is no kernel to note it for.
+static StringRef versionOfMercury(const Cubin &C) {
+  for (auto [Attributes, Owner] : zip_equal(C.AttributesOf, C.OwnerOf))
     for (const CubinAttribute &Attribute : Attributes)
-      if (!Attribute.symbolCount())
-        return createStringError("a kernel has the unknown attribute " +
-                                 Twine(unsigned(Attribute.Kind)));
+      if (Owner && Attribute.Kind == CubinAttribute::MercuryVersion)
+        return Attribute.Bytes;
+  return "";
+}
+
+Error Cutter::writeModuleRecords() {
+  for (auto [Index, Section] : enumerate(C.Elf.Sections)) {
+    StringRef Kind = C.plainKindOf(Index);
+    unsigned Target = Section.Header.sh_info;
+    if (Kind == ".nv.info") {
+      std::string Data;
+      for (const CubinAttribute &One : C.AttributesOf[Index])
+        for (unsigned Copy = 0;
+             Copy !=
+             (One.describesFunction() ? Symbols.copiesOf(One.symbol()) : 1);
+             ++Copy)
+          Data += renumbered(One, Copy);
+      if (Wanted.Kernels.empty())
+        Data += versionOfMercury(C);
+      Out.setData(Index, std::move(Data));
+    } else if (Kind == ".nv.callgraph") {
+      Out.setData(Index, renumberedCalls(Section.Data, Symbols));
+    } else if (Kind == ".debug_frame") {
+      Expected<DebugRecords> Frames = readFrames(C, Index);
+      if (!Frames)
+        return Frames.takeError();
+      writeFrames(*Frames, Out, Symbols);
+    } else if (Section.isRelocations() && !C.OwnerOf[Index] &&
+               !(Target < C.OwnerOf.size() &&
+                 C.kindOf(Target).contains("debug_"))) {
+      Out.setData(Index, Out.Sections[Index].withSymbols([&](uint32_t Old) {
+        return Symbols.follow(Old);
+      }));
+    }
+  }
+  Expected<LineInfo> Lines = LineInfo::read(C);
+  if (!Lines)
+    return Lines.takeError();
+  StringSet<> Gone;
+  for (unsigned Symbol : Wanted.Dropped.set_bits())
+    Gone.insert(C.symbolName(Symbol));
+  Lines->write(Out, Symbols,
+               [&](StringRef Name) { return !Gone.contains(Name); });
+
+  // ptxas writes none of these that would be empty.
+  for (auto [Index, Section] : enumerate(Out.Sections))
+    if (Section.Data.empty() && !C.OwnerOf[Index] &&
+        (Section.isRelocations() || C.plainKindOf(Index) == ".nv.info"))
+      SectionCounts[Index] = 0;
   return Error::success();
 }
 
-void Cutter::chooseSections() {
-  for (auto [Index, Section] : enumerate(C.Elf.Sections))
-    Unwanted[Index] = C.OwnerOf[Index]
-                          ? !Wanted[*C.OwnerOf[Index]]
-                          : Mode == Variables::Drop && holdsVariables(Section);
-  BitVector Gone = Unwanted;
-  for (auto [Index, Section] : enumerate(C.Elf.Sections))
-    if (Mode == Variables::Drop && holdsConstants(Section)) {
-      Out.setData(Index, std::string(Section.Data.size(), '\0'));
-      Gone.set(Index);
-    }
-  for (auto [Index, Section] : enumerate(C.Elf.Sections))
-    if (Section.isRelocations() && Section.Header.sh_info < Gone.size() &&
-        Gone[Section.Header.sh_info])
-      Unwanted.set(Index);
-}
+void Cutter::writeSection(unsigned Index, unsigned Copy) {
+  const ElfSection &Old = C.Elf.Sections[Index];
+  unsigned Place = Sections.follow(Index, Copy);
+  ElfSection &New = Out.Sections[Place];
+  std::optional<unsigned> Owner = C.OwnerOf[Index];
+  StringRef Kind = C.kindOf(Index);
+  New.Header.sh_name =
+      Kind.empty()
+          ? 0
+          : appendString(SectionNames,
+                         Kind + (Owner ? Copies[*Owner][Copy]->Name : ""));
+  // Code links to its symbol, and any other section to the one it is about.
+  Elf64_Word &Link = New.Header.sh_info;
+  if (Old.Header.sh_type == SHT_SYMTAB || Old.Header.sh_type == MercurySymbols)
+    return writeSymbols(Index);
+  if (Kind == ".text." || Kind == CapsuleKind)
+    Link =
+        (Link & ~CodeSymbolBits) | Symbols.follow(Link & CodeSymbolBits, Copy);
+  else
+    Link = Sections.follow(Link, Copy);
+  if (!Owner)
+    return;
 
-void Cutter::numberSymbols() {
-  BitVector Unnamed = Unwanted;
-  if (std::optional<unsigned> Frames = C.Elf.find(".debug_frame"))
-    Unnamed[*Frames] = Wanted.none();
-  unsigned Count = 0;
-  for (const Elf64_Sym &Symbol : C.Symbols) {
-    // The driver's functions are called through the bank of addresses.
-    bool Goes =
-        Symbol.st_shndx == SHN_UNDEF
-            ? Mode == Variables::Drop && Symbol.getType() == STT_FUNC
-            : Symbol.st_shndx < Unnamed.size() && Unnamed[Symbol.st_shndx];
-    NewSymbol.push_back(Goes && Count ? 0 : Count++);
-  }
-}
-
-std::string Cutter::renumberedAttributes(unsigned Section) {
-  std::string Result;
-  for (const CubinAttribute &Attribute : C.AttributesOf[Section]) {
-    if (!C.OwnerOf[Section] && Attribute.describesFunction() &&
-        !isKept(Attribute.symbol()))
-      continue;
-    size_t At = Result.size() + CubinAttribute::PayloadOffset;
-    Result += Attribute.Bytes;
-    for (size_t Left = *Attribute.symbolCount(); Left--; At += sizeof(uint32_t))
-      writeAt<uint32_t>(Result, At, symbolFor(readAt<uint32_t>(Result, At)));
-  }
-  return Result;
-}
-
-static bool isCode(const ElfSection &Section) {
-  return Section.Name.starts_with(".text.");
-}
-
-void Cutter::renumberSymbolsIn(unsigned Index) {
-  ElfSection &Section = Out.Sections[Index];
-  if (Section.isRelocations()) {
-    Out.setData(Index, Section.withSymbols(
-                           [&](uint32_t Old) { return symbolFor(Old); }));
+  const CubinKernel &Kernel = C.Kernels[*Owner];
+  if (Old.isRelocations()) {
+    Out.setData(Place, Old.withSymbols([&](uint32_t Symbol) {
+      return Symbols.follow(Symbol, Copy);
+    }));
+  } else if (Kind == CapsuleKind) {
+    std::string Data = Old.Data.str();
+    writeAt<uint32_t>(Data, 0, Sections.follow(Kernel.Sections[0], Copy));
+    Out.setData(Place, std::move(Data));
   } else if (!C.AttributesOf[Index].empty()) {
-    Out.setData(Index, renumberedAttributes(Index));
-  } else if (isCode(Section)) {
-    Elf64_Word &Link = Section.Header.sh_info;
-    Link = (Link & ~CodeSymbolBits) | symbolFor(Link & CodeSymbolBits);
+    std::string Data;
+    for (const CubinAttribute &Attribute : C.AttributesOf[Index])
+      Data += renumbered(Attribute, Copy);
+    Out.setData(Place, std::move(Data));
+  } else if (Copy != 0 && canFoldSection(C, Kernel, Index)) {
+    New.SharesWith = Sections.follow(Index);
   }
 }
 
-void Cutter::renumberSectionsAndNames() {
-  std::vector<unsigned> NewSection = Out.removeSections(Unwanted);
-  std::string SectionNames(1, '\0'), SymbolNames(1, '\0');
-  auto Named = [](std::string &Table, StringRef Name) {
-    return Name.empty() ? 0 : appendString(Table, Name);
-  };
-  for (ElfSection &Section : Out.Sections) {
-    Section.Header.sh_name = Named(SectionNames, Section.Name);
-    Elf64_Word &Link = Section.Header.sh_info;
-    if (!Link || isCode(Section) || Section.Header.sh_type == SHT_SYMTAB)
-      continue;
-    Link = Link < NewSection.size() ? NewSection[Link] : 0;
-    IsWhole &= Link != 0;
-  }
+// Callees are private copies named "$kernel$callee". Any other name need only
+// be unique.
+std::string Cutter::nameOfCopy(StringRef Name, const Elf64_Sym &Symbol,
+                               unsigned Copy) const {
+  std::optional<unsigned> Owner = C.OwnerOf[Symbol.st_shndx];
+  const CutEntry *Entry = Owner ? Copies[*Owner][Copy] : nullptr;
+  if (!Entry || Entry->Name == Entry->Kept || Name.empty())
+    return Name.str();
+  if (StringRef Kind = Name; Kind.consume_back(Entry->Kept) &&
+                             (Kind.empty() || Symbol.getType() == STT_SECTION))
+    return (Kind + Entry->Name).str();
+  if (StringRef Callee = Name; Callee.consume_front("$") &&
+                               Callee.consume_front(Entry->Kept) &&
+                               Callee.consume_front("$"))
+    return ("$" + Entry->Name + "$" + Entry->rename(Callee)).str();
+  return (Name + "$" + Twine(Entry - Wanted.Kernels.data())).str();
+}
 
-  std::vector<Elf64_Sym> Symbols;
-  Elf64_Word &Locals = Out.Sections[NewSection[C.SymbolTable]].Header.sh_info;
-  Elf64_Word OldLocals = std::exchange(Locals, 0);
-  for (auto [Index, Old] : enumerate(C.Symbols)) {
-    if (!isKept(Index))
-      continue;
-    Locals += Index < OldLocals;
-    Elf64_Sym &Symbol = Symbols.emplace_back(Old);
-    Symbol.st_name = Named(SymbolNames, C.symbolName(Index));
-    if (Symbol.st_shndx && Symbol.st_shndx < NewSection.size()) {
-      Symbol.st_shndx = NewSection[Symbol.st_shndx];
-      IsWhole &= Symbol.st_shndx != 0;
+void Cutter::writeSymbols(unsigned Table) {
+  // In Out, the variables have their new offsets already.
+  std::vector<Elf64_Sym> New,
+      Old = readArray<Elf64_Sym>(Out.Sections[Sections.follow(Table)].Data);
+  for (auto [Index, Model] : enumerate(Old))
+    for (unsigned Copy = 0; Copy != Symbols.copiesOf(Index); ++Copy) {
+      std::string Name = nameOfCopy(
+          stringAt(C.Elf.Sections[C.SymbolNames].Data, Model.st_name), Model,
+          Copy);
+      uint32_t &Offset = SymbolNameOffsets[Name];
+      if (!Offset && !Name.empty())
+        Offset = appendString(SymbolNames, Name);
+      Elf64_Sym &Symbol = New.emplace_back(Model);
+      Symbol.st_name = Offset;
+      Symbol.st_shndx = Sections.follow(Model.st_shndx, Copy);
     }
-  }
-  Out.setData(NewSection[C.SymbolTable], bytesOf(Symbols));
-  Out.setData(NewSection[C.SymbolNames], std::move(SymbolNames));
-  Out.setData(Out.SectionNames, std::move(SectionNames));
+  Elf64_Word &Locals = Out.Sections[Sections.follow(Table)].Header.sh_info;
+  Locals = Symbols.before(Locals);
+  Out.setData(Sections.follow(Table), bytesOf(New));
 }
 
 Expected<std::string> Cutter::cut() {
-  chooseSections();
-  numberSymbols();
-  CubinCallGraph Calls;
-  DebugFrames Frames;
-  if (Error E = joinErrors(Calls.read(C), Frames.read(C)))
+  DenseMap<StringRef, unsigned> ByName;
+  for (auto [Index, Kernel] : enumerate(C.Kernels))
+    ByName[Kernel.Name] = Index;
+  Copies.resize(C.Kernels.size());
+  for (const CutEntry &Entry : Wanted.Kernels) {
+    if (!ByName.contains(Entry.Kept))
+      return createStringError("the cubin lacks kernel '" + Entry.Kept + "'");
+    Copies[ByName[Entry.Kept]].push_back(&Entry);
+  }
+
+  if (Error E = dropVariables(C, Wanted.Dropped, Wanted.ClearsConstants, Out))
     return E;
-  if (Error E = Calls.renumber(NewSymbol))
+  countCopies();
+  if (Error E = writeModuleRecords())
     return E;
-  Frames.dropUnnumbered(NewSymbol);
-  Calls.write(Out);
-  Frames.write(Out);
-  for (unsigned Index = 0; Index != Unwanted.size(); ++Index)
-    if (!Unwanted[Index])
-      renumberSymbolsIn(Index);
-  // ptxas writes none of these that would be empty.
-  for (auto [Index, Section] : enumerate(Out.Sections))
-    if (Section.Data.empty() &&
-        is_contained({".nv.info", ".rel.debug_frame", ".rela.debug_frame"},
-                     Section.Name))
-      Unwanted.set(Index);
-  renumberSectionsAndNames();
-  if (!IsWhole)
+  Sections = Renumbering(SectionCounts);
+  if (Sections.size() >= SHN_LORESERVE)
+    return createStringError("the cubin would have too many sections");
+  Out.renumberSections(Sections);
+  if (unsigned Note = C.noteInFlags())
+    Out.Header.e_flags = C.flags() | Sections.follow(Note) << Cubin::NoteShift;
+  for (auto [Index, Count] : enumerate(SectionCounts))
+    for (unsigned Copy = 0; Copy != Count; ++Copy)
+      writeSection(Index, Copy);
+  // Both are written anew, since names can outweigh the code.
+  Out.setData(Sections.follow(C.SymbolNames), std::move(SymbolNames));
+  Out.setData(Out.SectionNames, std::move(SectionNames));
+  if (Sections.HasDangled || Symbols.HasDangled)
     return createStringError("the cubin still refers to what is cut from it");
   return Out.write();
 }
 
-Expected<std::string> withOnlyKernels(const Cubin &C, const BitVector &Wanted,
-                                      Variables Mode) {
-  return Cutter{C, Wanted, Mode}.cut();
+Expected<std::string> withOnly(const Cubin &C, const CubinSelection &Wanted) {
+  assert(Wanted.Dropped.size() == C.Symbols.size() && "a bit for each symbol");
+  return Cutter{C, Wanted}.cut();
+}
+
+Expected<std::string> restoreTwins(StringRef CubinBytes,
+                                   ArrayRef<CutEntry> Cut) {
+  Expected<Cubin> C = Cubin::read(CubinBytes);
+  if (!C)
+    return C.takeError();
+  if (std::string Why = whyNotCuttable(*C); !Why.empty())
+    return createStringError(Why);
+  CubinSelection All{{}, BitVector(C->Symbols.size())};
+  for (const CubinKernel &Kernel : C->Kernels)
+    All.Kernels.push_back({Kernel.Name, Kernel.Name, nullptr, nullptr});
+  append_range(All.Kernels, Cut);
+  return withOnly(*C, All);
 }
 
 } // namespace nvptx_passes

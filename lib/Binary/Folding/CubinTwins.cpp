@@ -15,9 +15,9 @@ namespace nvptx_passes {
 
 // The kernel's own symbols count by where they point, all others by name.
 static std::string roleOf(const Cubin &C, const CubinKernel &Kernel,
-                          uint64_t Index) {
+                          uint32_t Index, SymbolNamer NameOf) {
   if (!binary_search(Kernel.Symbols, Index))
-    return "=" + C.symbolName(Index).str();
+    return "=" + (NameOf ? NameOf(Index) : C.symbolName(Index).str());
   const Elf64_Sym &Symbol = C.Symbols[Index];
   std::string Role = "@";
   appendBytes(Role,
@@ -36,7 +36,8 @@ static void appendSorted(std::string &Out, std::vector<std::string> Items) {
 }
 
 static void describeSection(const Cubin &C, const CubinKernel &Kernel,
-                            unsigned Index, std::string &Out) {
+                            unsigned Index, SymbolNamer NameOf,
+                            std::string &Out) {
   const ElfSection &Section = C.Elf.Sections[Index];
   appendField(Out, C.kindOf(Index));
   appendBytes(Out, Section.Header.sh_size);
@@ -44,13 +45,13 @@ static void describeSection(const Cubin &C, const CubinKernel &Kernel,
   if (Section.isRelocations()) {
     std::vector<std::string> Items;
     for (Elf64_Rela Entry : Section.relocations()) {
-      Items.push_back(roleOf(C, Kernel, Entry.getSymbol()));
+      Items.push_back(roleOf(C, Kernel, Entry.getSymbol(), NameOf));
       Entry.setSymbol(0);
       appendBytes(Items.back(), Entry);
     }
     return appendSorted(Out, std::move(Items));
   }
-  if (C.kindOf(Index) != ".nv.info.")
+  if (C.plainKindOf(Index) != ".nv.info.")
     return appendField(Out, Section.Data);
   for (const CubinAttribute &Attribute : C.AttributesOf[Index]) {
     StringRef Rest = Attribute.Bytes.drop_front(CubinAttribute::PayloadOffset);
@@ -59,26 +60,26 @@ static void describeSection(const Cubin &C, const CubinKernel &Kernel,
                          : Attribute.Kind == CubinAttribute::ParamBank;
     appendField(Out, Attribute.Bytes.take_front(CubinAttribute::PayloadOffset));
     for (size_t I = 0; I != Symbols; ++I)
-      appendField(Out, roleOf(C, Kernel, readAt<uint32_t>(Rest, 4 * I)));
+      appendField(Out,
+                  roleOf(C, Kernel, readAt<uint32_t>(Rest, 4 * I), NameOf));
     appendField(Out, Rest.substr(4 * Symbols));
   }
 }
 
-std::string describeKernel(const Cubin &C, const CubinKernel &Kernel) {
+std::string describeKernel(const Cubin &C, const CubinKernel &Kernel,
+                           SymbolNamer NameOf) {
   const Elf64_Shdr &Code = C.code(Kernel).Header;
   std::string Out;
   appendBytes(Out, Code.sh_info & ~CodeSymbolBits);
   appendBytes(Out, Code.sh_flags);
   appendBytes(Out, Code.sh_addralign);
   for (unsigned Index : drop_begin(Kernel.Sections))
-    // From sm_100 on, these hold the same code again in another form.
-    if (StringRef Kind = C.kindOf(Index);
-        !Kind.starts_with(".nv.merc.") && !Kind.starts_with(".nv.capmerc."))
-      describeSection(C, Kernel, Index, Out);
+    if (C.kindOf(Index) != CapsuleKind)
+      describeSection(C, Kernel, Index, NameOf, Out);
 
   std::vector<std::string> Items;
   for (const CubinAttribute &Attribute : Kernel.ModuleAttributes)
-    Items.push_back(roleOf(C, Kernel, Attribute.symbol()) +
+    Items.push_back(roleOf(C, Kernel, Attribute.symbol(), NameOf) +
                     char(Attribute.Kind) + Attribute.Bytes.take_back(4).str());
   appendSorted(Out, std::move(Items));
   return Out;

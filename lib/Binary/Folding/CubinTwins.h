@@ -15,10 +15,14 @@
 
 namespace nvptx_passes {
 
+/// What stands for a symbol that is not the kernel's own.
+using SymbolNamer = llvm::function_ref<std::string(uint32_t)>;
+
 /// All of \p Kernel but its code and its name: constant banks, relocations,
 /// shared memory, attributes. Two kernels of one cubin are twins if their code
 /// and these are equal.
-std::string describeKernel(const Cubin &C, const CubinKernel &Kernel);
+std::string describeKernel(const Cubin &C, const CubinKernel &Kernel,
+                           SymbolNamer NameOf = nullptr);
 
 struct FoldedCubin {
   /// Nothing if the cubin stays as it is.

@@ -4,11 +4,13 @@
 
 #include "Binary/Folding/PTXCut.h"
 
+#include "Binary/Folding/Imports.h"
 #include "Binary/PTX/Entries.h"
 #include "Binary/PTX/Splice.h"
 #include "Binary/PTX/Tokens.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include <set>
 
 using namespace llvm;
@@ -29,11 +31,28 @@ static std::string directivesOf(const PTXModule &M) {
   return StringRef(Text).ltrim().str() + "\n";
 }
 
+// Between the braces of a `.section`; nothing for any other item.
+static StringRef contentsOfSection(const PTXItem &Item) {
+  return Item.Text.starts_with(".section")
+             ? Item.Text.split('{').second.drop_back(Item.Text.ends_with("}"))
+             : "";
+}
+
+// It has the names of the inlined functions, each after a label.
+static bool isNameSection(const PTXItem &Item) {
+  return Item.Text.starts_with(".section") &&
+         Item.Text.split('{').first.trim().ends_with(".debug_str");
+}
+
 StringRef whyNotCuttable(const PTXModule &M) {
-  if (M.HasDebugInfo)
-    return "its PTX has line or debug info";
+  if (StringRef(directivesOf(M)).contains("debug") ||
+      any_of(M.Items, [](const PTXItem &Item) {
+        return !isNameSection(Item) &&
+               !PTXTokens(contentsOfSection(Item)).done();
+      }))
+    return "its PTX has full debug info";
   if (M.Text.contains(".callprototype"))
-    return "its PTX has indirect calls";
+    return ties::IndirectCalls;
   if (any_of(M.Items, [](const PTXItem &Item) {
         return Item.Kind == PTXItem::Other && !Item.Text.starts_with(".pragma");
       }))
@@ -49,9 +68,9 @@ StringRef whyNotCuttable(const PTXModule &M) {
 
 StringRef tieOf(const PTXEntry &Entry) {
   if (Entry.IsReferenced)
-    return "its file has its address";
-  if (Entry.Closure->NeedsItsFile)
-    return "its PTX uses a variable of its file, or calls out of it";
+    return ties::AddressTaken;
+  if (!Entry.Closure->Tie.empty())
+    return Entry.Closure->Tie;
   // ptxas would place it anew for those that are left.
   if (Entry.Closure->HasCommonShared)
     return "it has a __shared__ variable in common with another kernel";
@@ -65,8 +84,7 @@ static bool isDynamicShared(const PTXItem &Item) {
 // Without its value; empty unless Item is a __constant__ variable.
 static StringRef declarationOfConstant(const PTXItem &Item) {
   StringRef Declaration = Item.Text.split('=').first.rtrim("; \t\n");
-  return Item.Kind == PTXItem::Variable && !Item.IsExtern &&
-                 Declaration.contains(".const") &&
+  return Item.Kind == PTXItem::ConstantVariable && !Item.IsExtern &&
                  Item.Name.end() <= Declaration.end() && !Item.Name.empty()
              ? Declaration
              : "";
@@ -94,8 +112,10 @@ withWhatTheyReach(ArrayRef<const PTXEntry *> Entries) {
   DenseSet<const PTXItem *> Items;
   for (const PTXEntry *Entry : Entries) {
     Items.insert(Entry->Item);
-    Items.insert(Entry->Closure->Reached.begin(),
-                 Entry->Closure->Reached.end());
+    const PTXClosure &Own = *Entry->Closure;
+    for (const auto *List :
+         {&Own.Reached, &Own.Variables, &Own.DriverFunctions})
+      Items.insert(List->begin(), List->end());
   }
   return Items;
 }
@@ -107,13 +127,54 @@ static const PTXItem *definitionOf(const PTXModule &M, const PTXItem &Item) {
              : &Item;
 }
 
+// The section of names, less those that Code does not use. The first always
+// stays, as it does in a cubin.
+static std::string withOnlyUsedNames(const PTXItem &Section, StringRef Code) {
+  StringSet<> Used;
+  for (StringRef Rest = Code;
+       !(Rest = Rest.split("function_name").second).empty();) {
+    PTXTokens Tokens(Rest);
+    Used.insert(Tokens.next());
+    // An offset could lead into any name.
+    if (Tokens.peek() != ",")
+      return Section.Text.str();
+  }
+  StringRef Contents = contentsOfSection(Section), Previous;
+  std::vector<StringRef> Labels;
+  for (PTXTokens Tokens(Contents); !Tokens.done(); Previous = Tokens.next())
+    if (Tokens.peek() == ":" && !Previous.empty())
+      Labels.push_back(Previous);
+  std::vector<Replacement> Cuts;
+  for (size_t At = 1; At < Labels.size(); ++At) {
+    const char *End =
+        At + 1 == Labels.size() ? Contents.end() : Labels[At + 1].begin();
+    if (!Used.contains(Labels[At]))
+      Cuts.push_back(
+          {{Labels[At].begin(), size_t(End - Labels[At].begin())}, ""});
+  }
+  return splice(Section.Text, std::move(Cuts));
+}
+
+static std::string withDebugInfoOf(const PTXModule &M, std::string Code) {
+  std::string Info;
+  for (const PTXItem &Item : M.Items)
+    if (Item.Kind == PTXItem::DebugInfo)
+      Info += (isNameSection(Item) ? withOnlyUsedNames(Item, Code)
+                                   : Item.Text.str()) +
+              "\n";
+  return std::move(Code) + Info;
+}
+
 std::string withoutEntries(const PTXModule &M,
-                           ArrayRef<const PTXEntry *> Entries) {
+                           ArrayRef<const PTXEntry *> Entries,
+                           function_ref<bool(StringRef)> MayGo) {
   DenseSet<const PTXItem *> Going = withWhatTheyReach(Entries);
   std::vector<const PTXItem *> Roots;
   for (const PTXItem &Item : M.Items)
     // In relocatable code, other files may use what has linkage.
     if (!Going.contains(definitionOf(M, Item)) ||
+        Item.Kind == PTXItem::ConstantVariable ||
+(Item.Kind == PTXItem::GlobalVariable && !MayGo(Item.Name)) ||
         (Item.Kind != PTXItem::Entry &&
          (Item.Text.starts_with(".visible") || Item.Text.starts_with(".weak"))))
       Roots.push_back(definitionOf(M, Item));
@@ -121,9 +182,10 @@ std::string withoutEntries(const PTXModule &M,
 
   std::string Text = directivesOf(M);
   for (const PTXItem &Item : M.Items)
-    if (Staying.contains(definitionOf(M, Item)))
+    if (Item.Kind != PTXItem::DebugInfo &&
+        Staying.contains(definitionOf(M, Item)))
       Text.append(Item.Text).push_back('\n');
-  return Text;
+  return withDebugInfoOf(M, std::move(Text));
 }
 
 std::string fileOfEntries(const PTXModule &M, ArrayRef<NamedEntry> Entries) {
@@ -141,12 +203,12 @@ std::string fileOfEntries(const PTXModule &M, ArrayRef<NamedEntry> Entries) {
       for (StringRef Name : NamesOf.lookup(&Item))
         Text += splice(Item.Text, {{Item.Name, Name.str()}}) + "\n";
     else if (StringRef Constant = declarationOfConstant(Item);
-             !Constant.empty())
+             !Constant.empty() && !Needed.contains(&Item))
       Text.append(Constant).append(";\n");
     else if (Item.Kind == PTXItem::Other || isDynamicShared(Item) ||
              Needed.contains(definitionOf(M, Item)))
       Text.append(Item.Text).push_back('\n');
-  return Text;
+  return withDebugInfoOf(M, std::move(Text));
 }
 
 } // namespace nvptx_passes

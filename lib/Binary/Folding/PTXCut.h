@@ -13,16 +13,18 @@ namespace nvptx_passes {
 /// Why no entry can be taken out of \p M; empty if some may be.
 llvm::StringRef whyNotCuttable(const PTXModule &M);
 
-/// Why \p Entry would not work in another file, or its own not without it;
-/// empty if both would.
+/// Why \p Entry would not work in another file that has copies of its
+/// variables, or its own not without it; empty if both would.
 llvm::StringRef tieOf(const PTXEntry &Entry);
 
 /// What \p M says for all of its entries.
 std::string describeSurroundings(const PTXModule &M);
 
-/// \p M without \p Entries, and without what only they need.
+/// \p M without \p Entries, and without what only they need. A variable goes
+/// only if it \p MayGo.
 std::string withoutEntries(const PTXModule &M,
-                           llvm::ArrayRef<const PTXEntry *> Entries);
+                           llvm::ArrayRef<const PTXEntry *> Entries,
+                           llvm::function_ref<bool(llvm::StringRef)> MayGo);
 
 struct NamedEntry {
   const PTXEntry *Entry;

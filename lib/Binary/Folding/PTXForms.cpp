@@ -7,6 +7,7 @@
 #include "Binary/PTX/Scopes.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/LEB128.h"
 
 using namespace llvm;
@@ -39,6 +40,7 @@ private:
 
   void add(Tag T, std::initializer_list<uint32_t> Numbers = {});
   void addStatement(const PTXStatement &S);
+  void addLocation(const PTXStatement &S);
   void addDeclaration(const PTXPiece &Name);
   void addUse(const PTXPiece &Name);
   void addLabel(const PTXPiece &Name);
@@ -50,7 +52,7 @@ private:
   const PTXItem &Item;
   PTXForm &Form;
   std::string Text;
-  uint32_t OwnNames = 0, Locals = 0;
+  uint32_t Locals = 0;
   DenseMap<const PTXItem *, uint32_t> UseNumbers;
   DenseMap<StringRef, uint32_t> LabelNumbers;
   DenseSet<StringRef> DefinedLabels, BuiltIns;
@@ -118,11 +120,11 @@ void FormWriter::addDeclaration(const PTXPiece &Name) {
   // A prototype stands for the definition.
   const PTXItem *Meant = Name.Count ? &Item : Module.M.find(Name.Text);
   if (Scopes.declare(Name, Module.Symbols.size()))
-    Module.Symbols.emplace_back(Meant, OwnNames);
+    Module.Symbols.emplace_back(Meant, Form.DeclaredNames);
   else if (Name.Count ||
            Module.Symbols[Scopes.find(Name.Text)->Id].first != Meant)
     IsUnderstood = false;
-  ++OwnNames;
+  ++Form.DeclaredNames;
 }
 
 void FormWriter::addUse(const PTXPiece &Name) {
@@ -156,7 +158,28 @@ void FormWriter::addLabel(const PTXPiece &Name) {
       {LabelNumbers.try_emplace(Name.Text, LabelNumbers.size()).first->second});
 }
 
+// Each PTX file numbers the source files in its own way, and the name of an
+// inlined function may hold that of the file that was compiled:
+//
+//   .loc 2 7 38, function_name L, inlined_at 1 8 5  ->  "b.h" 7 38, "a.cu" 8 5
+void FormWriter::addLocation(const PTXStatement &S) {
+  StringRef Previous;
+  bool InName = false;
+  for (const PTXPiece &P : S.Pieces) {
+    Form.TokenBytes += P.Text.size();
+    InName = P.Text == "function_name" || (InName && P.Text != ",");
+    StringRef Path = Previous == ".loc" || Previous == "inlined_at"
+                         ? Module.M.Files.lookup(P.Text)
+                         : "";
+    if (!InName)
+      Text.append(Path.empty() ? P.Text : Path).push_back(' ');
+    Previous = P.Text;
+  }
+}
+
 void FormWriter::addStatement(const PTXStatement &S) {
+  if (S.Opcode == ".loc")
+    return addLocation(S);
   const char *PreviousEnd = nullptr;
   for (const PTXPiece &P : S.Pieces) {
     Form.TokenBytes += P.Text.size();
@@ -246,9 +269,15 @@ std::string FormWriter::write() {
 PTXForms::PTXForms(const PTXModule &M)
     : First(M.Items.data()), Forms(M.Items.size()) {
   ModuleScope Module{M, Forms, {}, {}};
-  for (const PTXItem &Item : M.Items)
-    Module.formOf(Item).Text =
-        Texts.insert(FormWriter(Module, Item).write()).first->getKey();
+  for (const PTXItem &Item : M.Items) {
+    std::string Text = FormWriter(Module, Item).write();
+    // A table may be large, and is part of each entry that uses it.
+    if (isVariable(&Item))
+      Text = "=" + toHex(BLAKE3::hash(arrayRefFromStringRef(Text)));
+    Module.formOf(Item).Text = Texts.insert(Text).first->getKey();
+    if (Item.Kind == PTXItem::ConstantVariable)
+      Constants.push_back(&Item);
+  }
 }
 
 } // namespace nvptx_passes

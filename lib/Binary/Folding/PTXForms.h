@@ -22,6 +22,8 @@ struct PTXForm {
   llvm::SmallVector<const PTXItem *, 2> Uses;
   /// The items that name it.
   llvm::SmallVector<const PTXItem *, 1> Users;
+  /// How many names it declares for the module.
+  uint32_t DeclaredNames = 0;
   /// Something names it other than to call it.
   bool IsAddressTaken = false;
   /// Its body declares a shared variable.
@@ -41,6 +43,9 @@ public:
   const PTXForm &operator[](const PTXItem *Item) const {
     return Forms[Item - First];
   }
+
+  /// The variables in constant memory.
+  std::vector<const PTXItem *> Constants;
 
 private:
   const PTXItem *First;

@@ -6,6 +6,7 @@
 
 #include "Binary/Folding/PTXTwins.h"
 
+#include "Binary/Folding/Imports.h"
 #include "Binary/Folding/PTXForms.h"
 #include "Binary/Object/Bytes.h"
 #include "Binary/PTX/Splice.h"
@@ -37,6 +38,7 @@ private:
   }
   bool isOwnShared(const PTXItem *Item) const;
   void addFileOrder(std::string &Form) const;
+  void addImport(const PTXItem *Item, PTXClosure &Out) const;
 
   const PTXForms &Forms;
   const PTXItem *Entry;
@@ -52,6 +54,12 @@ ClosureWalk::ClosureWalk(const PTXForms &Forms, const PTXItem *Entry)
     if (const PTXItem *Item = Numbers.begin()[I].first; isFollowed(Item))
       for (const PTXItem *Used : Forms[Item].Uses)
         Numbers.try_emplace(Used, Numbers.size());
+  if (any_of(make_first_range(Numbers), [&](const PTXItem *Item) {
+        return Item->Kind == PTXItem::ConstantVariable ||
+               Forms[Item].UsesConstantSpace;
+      }))
+    for (const PTXItem *Constant : Forms.Constants)
+      Numbers.try_emplace(Constant, Numbers.size());
 }
 
 bool ClosureWalk::isOwnShared(const PTXItem *Item) const {
@@ -65,29 +73,51 @@ bool ClosureWalk::isOwnShared(const PTXItem *Item) const {
          });
 }
 
-// ptxas places shared variables and callees in the order of the file.
+// ptxas places callees, and shared and constant variables, in the order of the file.
 void ClosureWalk::addFileOrder(std::string &Form) const {
   SmallVector<std::tuple<PTXItem::KindT, const PTXItem *, uint32_t>> Placed;
   for (auto [Item, Number] : drop_begin(Numbers))
-    if (isSizedShared(Item) || isInterchangeableFunction(Item))
+    if (isSizedShared(Item) || isInterchangeableFunction(Item) || Item->Kind == PTXItem::ConstantVariable)
       Placed.emplace_back(Item->Kind, Item, Number);
   sort(Placed);
   for (auto [Kind, Item, Number] : Placed)
     appendBytes(Form, Number);
 }
 
+void ClosureWalk::addImport(const PTXItem *Item, PTXClosure &Out) const {
+  const PTXForm &Form = Forms[Item];
+  if (Form.IsKnownByName)
+    Out.Tie = "its PTX declares a variable within a function, or is not "
+              "understood";
+  if (isFollowed(Item) || Item->Kind == PTXItem::SharedVariable)
+    return;
+  if (isVariable(Item)) {
+    Out.Variables.push_back(Item);
+    if (!Form.Uses.empty() || Item->Text.split('=').first.contains(".managed"))
+      Out.Tie = ties::Pointers;
+    if (Item->IsExtern || Form.DeclaredNames != 1)
+      Out.Tie = "it uses a variable that has no declaration of its own";
+  } else if (Item->IsExtern && isDriverFunction(Item->Name)) {
+    Out.DriverFunctions.push_back(Item);
+  } else {
+    Out.Tie = "it uses the address of a function, or calls out of its file";
+    Out.MayUseAnyVariable = true;
+  }
+}
+
 PTXClosure ClosureWalk::describe() const {
   PTXClosure Out;
   for (const PTXItem *Item : make_first_range(Numbers)) {
     bool IsInterchangeable = isFollowed(Item) || isOwnShared(Item);
-    appendField(Out.Form, IsInterchangeable ? "" : Item->Name);
+    appendField(Out.Form,
+                IsInterchangeable || isVariable(Item)
+                    ? ""
+                    : Item->Name);
     appendField(Out.Form, Forms[Item].Text);
     if (isFollowed(Item))
       for (const PTXItem *Used : Forms[Item].Uses)
         appendBytes(Out.Form, Numbers.lookup(Used));
-    Out.NeedsItsFile |=
-        Forms[Item].IsKnownByName || Forms[Item].UsesConstantSpace ||
-        !(isFollowed(Item) || Item->Kind == PTXItem::SharedVariable);
+    addImport(Item, Out);
     if (Item == Entry)
       continue;
     Out.HasOuterShared |= isSizedShared(Item) || Forms[Item].DeclaresShared;
@@ -98,6 +128,9 @@ PTXClosure ClosureWalk::describe() const {
         (Forms[Item].DeclaresShared && Forms[Item].Users.size() > 1);
   }
   addFileOrder(Out.Form);
+  Out.PortableBytes = Out.Form.size();
+  for (const PTXItem *Variable : Out.Variables)
+    appendField(Out.Form, Variable->Name);
   return Out;
 }
 

@@ -12,15 +12,25 @@ namespace nvptx_passes {
 
 /// An entry and all that it reaches.
 struct PTXClosure {
-  /// Equal for twins: all of it, without the names.
+  /// Equal for twins: all of it, without the names of what is interchangeable.
   std::string Form;
+  /// The start of the Form, which lacks the names of the Variables too.
+  llvm::StringRef portableForm() const {
+    return llvm::StringRef(Form).take_front(PortableBytes);
+  }
+  size_t PortableBytes = 0;
   /// The functions and shared variables. The lists of twins correspond by
   /// position.
   std::vector<const PTXItem *> Reached;
+  /// In the order of use. If it reads constant memory, it counts as using all
+  /// variables there, as its machine code does.
+  std::vector<const PTXItem *> Variables, DriverFunctions;
+  /// Why it would not work in another file that has copies of those.
+  llvm::StringRef Tie;
+  /// It reaches code that was not followed, so Variables is not the whole list.
+  bool MayUseAnyVariable = false;
   /// It reaches a shared variable of fixed size that is not its own.
   bool HasCommonShared = false;
-  /// It reaches a variable, or code whose meaning depends on its file.
-  bool NeedsItsFile = false;
   /// A copy of its text would have shared variables in common with it.
   bool HasOuterShared = false;
 };

@@ -4,8 +4,8 @@
 
 #include "Binary/Folding/Scan.h"
 
-#include "Binary/Folding/ConstantReads.h"
-#include "Binary/Folding/CubinTwins.h"
+#include "Binary/Folding/CubinImports.h"
+#include "Binary/Folding/Imports.h"
 #include "Binary/Folding/PTXTwins.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
@@ -19,20 +19,21 @@ CodeHash hashOf(StringRef Bytes) {
   return {Hash.low64, Hash.high64};
 }
 
-// Code reaches __constant__ data and the addresses of globals through the
-// module's banks, so the same bytes mean something else beside other banks.
-static std::string describeModuleBank(const Cubin &C, unsigned Bank) {
-  std::optional<unsigned> Index = C.Elf.find(".nv.constant" + utostr(Bank));
-  if (!Index)
-    return {};
-  std::string Bytes = C.Elf.Sections[*Index].Data.str();
+// For code of which it is not known what it reads there.
+static std::string describeSlots(const Cubin &C) {
+  std::string Bytes;
   for (const ElfSection &Section : C.Elf.Sections)
-    if (Section.isRelocations() && Section.Header.sh_info == *Index)
+    if (Section.isRelocations() && Section.Name.ends_with(".nv.constant4"))
       for (ELF::Elf64_Rela Entry : Section.relocations()) {
         Bytes += C.symbolName(Entry.getSymbol());
         appendBytes(Bytes, Entry.r_offset);
       }
   return utohexstr(hashOf(Bytes).first);
+}
+
+// Two variables with one value are still two; but not two strings.
+static void addIdentity(std::string &Description, StringRef Variable) {
+  appendField(Description, isLiteralName(Variable) ? "" : Variable);
 }
 
 static Expected<ScannedImage> scanCubin(const DeviceImage &Found) {
@@ -41,21 +42,16 @@ static Expected<ScannedImage> scanCubin(const DeviceImage &Found) {
     return C.takeError();
   std::string Target =
       withSuffix(("sm_" + Twine(C->sm()) + C->smSuffix()).str(), Found.Suffix);
-  std::pair<unsigned, std::string> Banks[] = {
-      {UserBank, describeModuleBank(*C, UserBank)},
-      {AddressBank, describeModuleBank(*C, AddressBank)}};
-  bool HasBanks = !Banks[0].second.empty() || !Banks[1].second.empty();
+  std::string Slots = describeSlots(*C);
+  CubinImports Imports(*C);
 
   ScannedImage Image{"cubin", Target, Found.Member, {}};
-  for (const CubinKernel &Kernel : C->Kernels) {
-    std::string Description = describeKernel(*C, Kernel);
+  for (auto [Index, Kernel, Own] : enumerate(C->Kernels, Imports.Kernels)) {
+    std::string Description = Imports.describe(Index);
+    for (unsigned Symbol : Own.Symbols)
+      addIdentity(Description, C->symbolName(Symbol));
+    Description += Own.Reads.MayReadAnySlot ? Slots : "";
     const ElfSection &Code = C->code(Kernel);
-    auto [Low, High] = hashOf(Code.Data);
-    appendBytes(Description, std::array{Low, High});
-    std::bitset<32> Reads = banksReadBy(HasBanks ? Code.Data : "", C->target());
-    for (const auto &[Bank, Contents] : Banks)
-      if (Reads[Bank])
-        Description += Contents;
     Image.Kernels.push_back({Kernel.Name, hashOf(Description), Code.Data.size(),
                              Code.SharesWith.has_value()});
   }
@@ -71,8 +67,12 @@ static Expected<ScannedImage> scanPTX(const DeviceImage &Found) {
   DenseMap<const PTXClosure *, CodeHash> Hashes;
   for (const PTXEntry &Entry : describeEntries(*M, /*OnlyCandidates=*/false)) {
     auto [Hash, IsNew] = Hashes.try_emplace(Entry.Closure.get());
-    if (IsNew)
-      Hash->second = hashOf(Entry.Closure->Form);
+    if (IsNew) {
+      std::string Description = Entry.Closure->portableForm().str();
+      for (const PTXItem *Variable : Entry.Closure->Variables)
+        addIdentity(Description, Variable->Name);
+      Hash->second = hashOf(Description);
+    }
     Image.Kernels.push_back(
         {Entry.Item->Name, Hash->second, Entry.TokenBytes, false});
   }

@@ -37,6 +37,8 @@ static Expected<std::string> withoutEarlierEntries(const FatbinImage &Image,
   std::vector<const PTXEntry *> Repeats;
   for (const PTXEntry &Entry : Entries)
     if (Entry.Item->Text.starts_with(".weak") && tieOf(Entry).empty() &&
+        Entry.Closure->Variables.empty() &&
+        Entry.Closure->DriverFunctions.empty() &&
         !Earlier
              .insert(Context + '\0' + Entry.Item->Name.str() + '\0' +
                      Entry.Closure->Form)
@@ -44,7 +46,8 @@ static Expected<std::string> withoutEarlierEntries(const FatbinImage &Image,
       Repeats.push_back(&Entry);
   if (Repeats.empty())
     return Image.stored().str();
-  return Image.encode(withoutEntries(*M, Repeats) + '\0');
+  return Image.encode(
+      withoutEntries(*M, Repeats, [](StringRef) { return false; }) + '\0');
 }
 
 static Error trimInput(EmbeddedFatbin &Input, const Fatbin &Linked,

@@ -8,10 +8,8 @@
 #include "Binary/Link/RuntimeObject.h"
 #include "Binary/Object/LTOSymbols.h"
 #include "Support/Files.h"
-#include "Support/Names.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include <map>
 
@@ -149,42 +147,34 @@ static uint64_t deviceBytesOf(ArrayRef<HostObject *> Objects) {
   return Bytes;
 }
 
-static std::vector<std::string> explainKept(ArrayRef<PoolingInput> Inputs,
-                                            const Pooling &Moves) {
-  std::vector<std::string> Lines;
-  Lines.reserve(Moves.Kept.size());
-  for (const Pooling::KeptCopy &Copy : Moves.Kept)
-    Lines.push_back(Inputs[Copy.Input].Place + ": '" +
-                    printable(readableName(Copy.Name)) +
-                    "' keeps its copy: " + Copy.Why);
-  sort(Lines);
-  return Lines;
-}
-
-Expected<std::string>
-LinkInputs::rewrite(StringRef Runtime,
-                    function_ref<void(const Twine &)> Explain) {
+Expected<std::string> LinkInputs::rewrite(StringRef Runtime,
+                                          LinkReport &Report) {
   std::string WhyAllFixed =
       AsksForModules + " can look for a kernel in the module of another";
   std::vector<HostObject *> Objects;
+  std::list<HostVariables> Hosts;
   std::vector<PoolingInput> Whole;
   std::vector<std::pair<HostObject *, EmbeddedFatbin *>> Origins;
   for (LinkFile &File : Files)
     for (auto &[Object, Place, Member] : File.Objects) {
       if (Object.hasIR()) {
-        Explain(Place + ": it is left to LTO");
+        Report.Notes.push_back(Place + ": it is left to LTO");
         continue;
       }
       Objects.push_back(&Object);
+      Hosts.emplace_back(Object);
       for (EmbeddedFatbin &One : Object.Fatbins)
         if (!One.IsRelocatable) {
           Whole.push_back({&One.Code, Place,
                            AsksForModules.empty() ? whyFixed(Object, One)
-                                                  : StringRef(WhyAllFixed)});
+                                                  : StringRef(WhyAllFixed),
+                           &Hosts.back()});
           Origins.emplace_back(&Object, &One);
         }
     }
-  uint64_t Before = deviceBytesOf(Objects), InPools = 0, Moved = 0;
+  Report.BytesBefore = deviceBytesOf(Objects);
+  if (Objects.empty() && !Report.Notes.empty())
+    Report.WhyUnchanged = "its objects with device code are left to LTO";
 
   if (Error E = trimDeviceLinkInputs(Objects))
     return E;
@@ -193,19 +183,17 @@ LinkInputs::rewrite(StringRef Runtime,
     return Moves.takeError();
   for (auto [Input, Origin, Rest] : enumerate(Origins, Moves->Remainders)) {
     Origin.second->Replacement = std::move(Rest.Code);
-    Moved += Rest.Moved.size();
-    if (!Rest.Moved.empty())
+    for (const Pooling::Borrowing &Loan : Rest.Loans)
+      Report.MovedCopies += Loan.NameHashes.size();
+    if (!Rest.Loans.empty())
       makeBorrower(*Origin.first, *Origin.second, Input);
   }
+  Report.BytesAfter = deviceBytesOf(Objects);
   for (const std::string &Pool : Moves->Pools)
-    InPools += Pool.size();
-
-  for (const std::string &Line : explainKept(Whole, *Moves))
-    Explain(Line);
-  Explain(formatv(
-      "device code: {0:N} -> {1:N} bytes; copies moved: {2}, kept: {3}", Before,
-      deviceBytesOf(Objects) + InPools, Moved, Moves->Kept.size()));
-  return Moved ? runtimeObject(Runtime, *Moves) : std::string();
+    Report.BytesAfter += Pool.size();
+  for (const auto &[Input, Name, Why, Bytes] : Moves->Kept)
+    Report.Kept.push_back({Whole[Input].Place, Name, Why, Bytes});
+  return Report.MovedCopies ? runtimeObject(Runtime, *Moves) : std::string();
 }
 
 } // namespace nvptx_passes

@@ -6,6 +6,7 @@
 #ifndef NVPTX_PASSES_BINARY_LINK_LINKINPUTS_H
 #define NVPTX_PASSES_BINARY_LINK_LINKINPUTS_H
 
+#include "Binary/Link/LinkReport.h"
 #include "Binary/Link/LinkerCommand.h"
 #include "Binary/Object/ArchiveEdit.h"
 #include "Binary/Object/HostObject.h"
@@ -46,10 +47,9 @@ struct LinkInputs {
   /// Changes the objects so that each kernel is in the link once.
   /// \p Runtime is the compiled code that registers kernels that have moved.
   /// Returns an object to link too, before the first input that has changed; it
-  /// may be empty. \p Explain hears why each repeated kernel that stays does.
-  llvm::Expected<std::string>
-  rewrite(llvm::StringRef Runtime,
-          llvm::function_ref<void(const llvm::Twine &)> Explain);
+  /// may be empty.
+  llvm::Expected<std::string> rewrite(llvm::StringRef Runtime,
+                                      LinkReport &Report);
 
   std::list<LinkFile> Files;
   /// An input that can ask the driver for the module of a kernel, and so for

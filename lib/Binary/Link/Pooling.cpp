@@ -1,278 +1,387 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Three rounds over the inputs, in each of which a thread holds one expanded
-// fatbin at a time: hash the kernels, build the pools, and cut what has moved.
+// Three rounds over the images, in each of which a thread holds one expanded
+// image at a time: survey the kernels, write the pools, and cut what has moved.
 //
-// Hashes only propose. Each pool is read back once it is written, and a kernel
-// leaves its fatbin only if the pool's kernel of that name equals it in full.
+// Each image of a pool is read back once it is written, and is used only if its
+// kernels still have the digests of those that they are to stand for.
 
 #include "Binary/Link/Pooling.h"
 
 #include "Binary/Folding/CodeFolder.h"
-#include "Binary/Folding/Scan.h"
-#include "Binary/Link/OpenFatbin.h"
-#include "Binary/Link/Tables.h"
-#include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/SmallSet.h"
+#include "Binary/Link/PoolPlan.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Parallel.h"
-#include <map>
+#include <set>
 
 using namespace llvm;
 
 namespace nvptx_passes {
 
 namespace {
-struct KernelCopy {
-  unsigned Input;
-  std::string Name;
-  uint64_t NameHash, StoredBytes;
-  CodeHash Code;
-  /// Why it stays in its input; empty while it may move.
-  std::string WhyKept;
+struct PoolImage {
+  /// The image that it is cut from: an input, and a position in its fatbin.
+  std::pair<unsigned, size_t> Source;
+  std::string Stored = "", WhyUnusable = "";
+  /// In the bytes of the pool.
+  uint64_t Offset = 0;
 };
 
-/// The copies of one kernel, in the order of the inputs.
-using CopyGroup = std::vector<KernelCopy *>;
-
-struct PlannedPool {
-  /// No name is in two groups.
-  std::vector<CopyGroup> Groups;
-  StringSet<> Names;
-  /// Of each group's kernel, as read back from Code.
-  std::vector<std::string> Descriptions;
-  /// Empty if it is not used.
-  std::string Code;
+struct DraftPool {
+  ArrayRef<unsigned> Users;
+  ArrayRef<CopyGroup> Groups;
+  /// The keys that most users have, in their order. The others follow.
+  ArrayRef<std::string> UsualKeys = {};
+  MapVector<StringRef, PoolImage> Images = {};
 };
 
-/// By the inputs that have each of the pool's kernels.
-using PoolPlan = std::map<std::vector<unsigned>, PlannedPool>;
-/// By input.
-using AllCopies = std::vector<std::vector<KernelCopy>>;
+struct Pooler {
+  Error survey();
+  void draft();
+  Error writeImages();
+  Error writeImage(const DraftPool &Pool, PoolImage &Out,
+                   const OpenImage &Source) const;
+  uint64_t overheadOf(const DraftPool &Pool) const;
+  void addPool(DraftPool &Pool);
+  Error cutInputs();
+  Error cutImage(unsigned Input, size_t Position, std::string &Out) const;
+  void addParts(unsigned Input, Pooling::Borrowing &Loan) const;
+  bool isSmaller() const;
+  std::vector<Pooling::KeptCopy> keptRepeats() const;
+
+  ArrayRef<PoolingInput> Inputs;
+  std::vector<FatbinSurvey> Surveys = std::vector<FatbinSurvey>(Inputs.size());
+  PoolPlan Plan = {};
+  std::vector<DraftPool> Drafts = {};
+  /// For each of the pools of the Result.
+  std::vector<const DraftPool *> Used = {};
+  /// For each input.
+  std::vector<StringSet<>> Leaving = std::vector<StringSet<>>(Inputs.size());
+  Pooling Result = {std::vector<Pooling::Remainder>(Inputs.size()), {}, {}};
+};
 } // namespace
 
 // In a position-independent file, each address also needs a relocation.
 static constexpr uint64_t AddressBytes = 24;
+// A user with fixed images needs a copy of them in memory for each pool. So
+// many bytes of that count as one in the file.
+static constexpr uint64_t MemoryPerStoredByte = 8;
 
-// In parallel; the error is that of the first input that fails.
-static Error forEachInput(ArrayRef<PoolingInput> Inputs,
-                          function_ref<Error(unsigned)> Work) {
-  std::vector<std::string> Failures(Inputs.size());
-  parallelFor(0, Inputs.size(),
-              [&](size_t Input) { Failures[Input] = toString(Work(Input)); });
-  for (auto [Input, Failure] : zip_equal(Inputs, Failures))
+// In parallel; the error is that of the first job that fails.
+static Error forEachJob(size_t Count, function_ref<Error(size_t)> Work) {
+  std::vector<std::string> Failures(Count);
+  parallelFor(0, Count,
+              [&](size_t Job) { Failures[Job] = toString(Work(Job)); });
+  for (const std::string &Failure : Failures)
     if (!Failure.empty())
-      return createStringError(Input.Place + ": " + Failure);
+      return createStringError(Failure);
   return Error::success();
 }
 
-static void keep(ArrayRef<CopyGroup> Groups, StringRef Why) {
-  for (const CopyGroup &Group : Groups)
-    for (KernelCopy *Copy : Group)
-      Copy->WhyKept = Why;
+Error Pooler::survey() {
+  return forEachJob(Inputs.size(), [&](size_t Input) {
+    return within(
+        Inputs[Input].Place,
+        FatbinSurvey::of(Inputs[Input], Input).moveInto(Surveys[Input]));
+  });
 }
 
-static Error hashKernels(const PoolingInput &Input, unsigned Index,
-                         std::vector<KernelCopy> &Copies) {
-  Expected<OpenFatbin> Open = OpenFatbin::open(*Input.Code);
-  if (!Open)
-    return Open.takeError();
-  std::map<uint64_t, unsigned> NamesWith;
-  for (StringRef Name : Open->Kernels) {
-    StringRef Tie = Input.WhyFixed.empty() ? Open->tieOf(Name) : Input.WhyFixed;
-    Copies.push_back({Index, Name.str(), hashOfName(Name.str().c_str()),
-                      Open->storedBytesOf(Name), hashOf(Open->describe(Name)),
-                      Tie.str()});
-    ++NamesWith[Copies.back().NameHash];
+void Pooler::draft() {
+  Plan = planPools(Surveys);
+  for (const auto &[Users, Groups] : Plan) {
+    DraftPool &Pool = Drafts.emplace_back(DraftPool{Users, Groups});
+    std::map<std::vector<std::string>, size_t> Votes;
+    size_t Most = 0;
+    for (unsigned User : Users)
+      if (size_t Count = ++Votes[Surveys[User].Keys]; Count > Most) {
+        Most = Count;
+        Pool.UsualKeys = Surveys[User].Keys;
+      }
+    for (unsigned User : Users)
+      for (auto [Position, Key] : enumerate(Surveys[User].Keys))
+        if (!Key.empty())
+          Pool.Images.insert({Key, {{User, Position}}});
   }
-  for (KernelCopy &Copy : Copies)
-    if (NamesWith[Copy.NameHash] > 1)
-      Copy.WhyKept = "its name has the hash of another";
-  return Error::success();
-}
-
-static PoolPlan planPools(AllCopies &Copies) {
-  MapVector<CodeHash, CopyGroup> Free;
-  for (std::vector<KernelCopy> &OfInput : Copies)
-    for (KernelCopy &Copy : OfInput)
-      if (Copy.WhyKept.empty())
-        Free[Copy.Code].push_back(&Copy);
-
-  PoolPlan Plan;
-  for (const CopyGroup &Group : make_second_range(Free)) {
-    std::vector<unsigned> Users;
-    for (const KernelCopy *Copy : Group)
-      if (Users.empty() || Users.back() != Copy->Input)
-        Users.push_back(Copy->Input);
-    if (Users.size() == 1) {
-      keep(Group,
-           "no other copy is both the same in every image, and free to move");
-      continue;
-    }
-    PlannedPool &Pool = Plan[Users];
-    if (any_of(Group, [&](KernelCopy *Copy) {
-          return Pool.Names.contains(Copy->Name);
-        })) {
-      keep(Group, "another kernel of the same files has one of its names");
-      continue;
-    }
-    Pool.Groups.push_back(Group);
-    for (const KernelCopy *Copy : Group)
-      Pool.Names.insert(Copy->Name);
-  }
-  return Plan;
 }
 
 // An error says why the pool is not used.
-static Error buildPool(PlannedPool &Pool, size_t Users,
-                       const OpenFatbin &FirstUser) {
+Error Pooler::writeImage(const DraftPool &Pool, PoolImage &Out,
+                         const OpenImage &Source) const {
+  auto [Input, Position] = Out.Source;
+  const std::string &Key = Surveys[Input].Keys[Position];
   std::vector<KernelNames> Kernels;
-  uint64_t Freed = 0, Tables = Users * sizeof(Loan);
+  std::vector<Digest> Digests;
   for (const CopyGroup &Group : Pool.Groups) {
     SetVector<StringRef, KernelNames> Names;
-    for (const KernelCopy *Copy : Group) {
-      Names.insert(Copy->Name);
-      Freed += Copy->StoredBytes;
-      Tables += sizeof(BorrowedKernel);
-    }
+    // The source is the first user that has such an image.
+    for (const KernelCopy *Copy : Group)
+      if (is_contained(Surveys[Copy->Input].Keys, Key)) {
+        if (Names.empty())
+          Digests.push_back(Copy->Code[Position]);
+        Names.insert(Copy->Name);
+      }
     Kernels.push_back(Names.takeVector());
   }
-  Expected<std::string> Code = FirstUser.withOnly(Kernels);
-  if (!Code)
-    return Code.takeError();
-  if (Code->size() + Tables >= Freed)
-    return createStringError("a copy for all of its files would save no space");
+  Expected<std::string> Contents = Source.withOnly(Kernels);
+  if (!Contents)
+    return Contents.takeError();
+  const FatbinImage &Model = Inputs[Input].Code->Images[Position];
+  if (Error E = Model.encode(*Contents).moveInto(Out.Stored))
+    return E;
 
-  Expected<Fatbin> Written = Fatbin::read(*Code);
-  Expected<OpenFatbin> Open =
-      Written ? OpenFatbin::open(*Written) : Written.takeError();
-  if (!Open)
-    return Open.takeError();
-  for (const KernelNames &Names : Kernels) {
-    Pool.Descriptions.push_back(FirstUser.describe(Names[0]));
+  StringRef Stored = Out.Stored;
+  auto Written = OpenImage::open({Stored.take_front(Model.Header.size()),
+                                  Stored.drop_front(Model.Header.size())});
+  if (!Written)
+    return Written.takeError();
+  for (auto [Names, Wanted] : zip_equal(Kernels, Digests))
     for (StringRef Name : Names)
-      if (Open->describe(Name) != Pool.Descriptions.back())
+      if ((*Written)->digestOf(Name) != Wanted)
         return createStringError("it would not be the same outside its file");
-  }
-  Pool.Code = *Code;
   return Error::success();
 }
 
-// Those whose first user is Input, which lie next to each other in the plan.
-static Error buildPoolsFrom(const Fatbin &Code, unsigned Input,
-                            PoolPlan &Plan) {
-  auto Pools =
-      make_range(Plan.lower_bound({Input}), Plan.lower_bound({Input + 1}));
-  if (Pools.empty())
+Error Pooler::writeImages() {
+  using Output = std::pair<const DraftPool *, PoolImage *>;
+  MapVector<std::pair<unsigned, size_t>, std::vector<Output>> BySource;
+  for (DraftPool &Pool : Drafts)
+    for (PoolImage &Image : make_second_range(Pool.Images))
+      BySource[Image.Source].emplace_back(&Pool, &Image);
+  return forEachJob(BySource.size(), [&](size_t Job) -> Error {
+    const auto &[Source, Outputs] = BySource.begin()[Job];
+    const PoolingInput &Input = Inputs[Source.first];
+    auto Open = OpenImage::open(Input.Code->Images[Source.second]);
+    if (!Open)
+      return within(Input.Place, Open.takeError());
+    for (auto [Pool, Image] : Outputs)
+      Image->WhyUnusable = toString(writeImage(*Pool, *Image, **Open));
     return Error::success();
-  Expected<OpenFatbin> Open = OpenFatbin::open(Code);
-  if (!Open)
-    return Open.takeError();
-  for (auto &[Users, Pool] : Pools)
-    if (Error E = buildPool(Pool, Users.size(), *Open))
-      keep(Pool.Groups, toString(std::move(E)));
-  return Error::success();
+  });
 }
 
-/// A kernel that leaves its fatbin, and the description of it in its pool.
-using Departure = std::pair<StringRef, StringRef>;
-
-static Error cutKernels(const Fatbin &Code, ArrayRef<Departure> Leaving,
-                        NewBytes &Out) {
-  if (Leaving.empty())
-    return CodeFolder(LayoutPolicy::VerifiedOnly).foldFatbin(Code, Out);
-  Expected<OpenFatbin> Open = OpenFatbin::open(Code);
-  if (!Open)
-    return Open.takeError();
-  StringSet<> Names;
-  for (auto [Name, InPool] : Leaving) {
-    if (Open->describe(Name) != InPool)
-      return createStringError("kernel '" + Name + "' has the hash of another");
-    Names.insert(Name);
-  }
-  return Open->without(Names).moveInto(Out);
+// What the pool costs besides its images.
+uint64_t Pooler::overheadOf(const DraftPool &Pool) const {
+  uint64_t Bytes = sizeof(FatbinWrapper) + AddressBytes;
+  for (unsigned User : Pool.Users)
+    Bytes += sizeof(Loan) + Surveys[User].FixedBytes / MemoryPerStoredByte;
+  for (const CopyGroup &Group : Pool.Groups)
+    Bytes += Group.size() * sizeof(BorrowedKernel);
+  return Bytes;
 }
 
-static Expected<Pooling> moveKernels(ArrayRef<PoolingInput> Inputs,
-                                     const PoolPlan &Plan) {
-  Pooling Result;
-  Result.Remainders.resize(Inputs.size());
-  std::vector<std::vector<Departure>> Leaving(Inputs.size());
-  for (const PlannedPool &Pool : make_second_range(Plan)) {
-    if (Pool.Code.empty())
-      continue;
-    for (auto [Group, Description] : zip_equal(Pool.Groups, Pool.Descriptions))
-      for (const KernelCopy *Copy : Group) {
-        Leaving[Copy->Input].emplace_back(Copy->Name, Description);
-        Result.Remainders[Copy->Input].Moved.push_back(
-            {Copy->NameHash, unsigned(Result.Pools.size())});
-      }
-    Result.Pools.push_back(Pool.Code);
+static uint64_t bytesFreedBy(const DraftPool &Pool) {
+  uint64_t Bytes = 0;
+  for (const CopyGroup &Group : Pool.Groups)
+    for (const KernelCopy *Copy : Group)
+      Bytes += Copy->StoredBytes;
+  return Bytes;
+}
+
+void Pooler::addPool(DraftPool &Pool) {
+  const Fatbin &Model = *Inputs[Pool.Users[0]].Code;
+  std::string Code;
+  StringRef WhyUnused;
+  auto AddFatbin = [&](ArrayRef<StringRef> Keys) {
+    std::string Images;
+    for (StringRef Key : Keys) {
+      PoolImage &Image = Pool.Images[Key];
+      Image.Offset = Code.size() + Model.headerBytes() + Images.size();
+      Images += Image.Stored;
+      if (!Image.WhyUnusable.empty())
+        WhyUnused = Image.WhyUnusable;
+    }
+    if (!Keys.empty())
+      Code += Model.withImages(Images);
+  };
+  std::vector<StringRef> Usual, Others;
+  copy_if(Pool.UsualKeys, std::back_inserter(Usual),
+          [](StringRef Key) { return !Key.empty(); });
+  copy_if(make_first_range(Pool.Images), std::back_inserter(Others),
+          [&](StringRef Key) { return !is_contained(Usual, Key); });
+  AddFatbin(Usual);
+  AddFatbin(Others);
+  if (WhyUnused.empty() && Code.size() + overheadOf(Pool) >= bytesFreedBy(Pool))
+    WhyUnused = "a copy for all of its files would save no space";
+  if (!WhyUnused.empty()) {
+    for (const CopyGroup &Group : Pool.Groups)
+      keepCopies(Group, WhyUnused);
+    return;
   }
-  if (Error E = forEachInput(Inputs, [&](unsigned Input) {
-        return cutKernels(*Inputs[Input].Code, Leaving[Input],
-                          Result.Remainders[Input].Code);
+
+  for (unsigned User : Pool.Users)
+    Result.Remainders[User].Loans.push_back({unsigned(Used.size()), {}, {}});
+  for (const CopyGroup &Group : Pool.Groups)
+    for (const KernelCopy *Copy : Group) {
+      Leaving[Copy->Input].insert(Copy->Name);
+      Result.Remainders[Copy->Input].Loans.back().NameHashes.push_back(
+          hashOfName(Copy->Name.c_str()));
+    }
+  Used.push_back(&Pool);
+  Result.Pools.push_back(std::move(Code));
+}
+
+Error Pooler::cutImage(unsigned Input, size_t Position,
+                       std::string &Out) const {
+  const FatbinImage &Packed = Inputs[Input].Code->Images[Position];
+  Out = Packed.stored().str();
+  if (Leaving[Input].empty() || Surveys[Input].Keys[Position].empty()) {
+    // Compressing it anew would take long, and gain next to nothing.
+    if (!Packed.isCubin() || Packed.hidesRepeats())
+      return Error::success();
+    NewBytes Folded;
+    Error E = CodeFolder(LayoutPolicy::VerifiedOnly).foldImage(Packed, Folded);
+    if (Folded)
+      Out = std::move(*Folded);
+    return withinImage(Packed, std::move(E));
+  }
+  auto Open = OpenImage::open(Packed);
+  if (!Open)
+    return Open.takeError();
+  Expected<std::string> Rest =
+      (*Open)->without(Leaving[Input], Surveys[Input].Literals);
+  return withinImage(Packed, Rest ? Packed.encode(*Rest).moveInto(Out)
+                                  : Rest.takeError());
+}
+
+// The driver must choose among the same images as it did in the input.
+void Pooler::addParts(unsigned Input, Pooling::Borrowing &Loan) const {
+  const DraftPool &Pool = *Used[Loan.Pool];
+  ArrayRef<std::string> Keys = Surveys[Input].Keys;
+  if (Keys == Pool.UsualKeys && !is_contained(Keys, ""))
+    return;
+  Fatbin Own = cantFail(Fatbin::read(*Result.Remainders[Input].Code));
+  for (auto [Key, Image] : zip_equal(Keys, Own.Images)) {
+    const PoolImage *Shared =
+        Key.empty() ? nullptr : &Pool.Images.find(Key)->second;
+    Loan.Parts.push_back(
+        Shared ? ImagePart{Shared->Offset, Shared->Stored.size(), false}
+               : ImagePart{uint64_t(Image.Header.begin() - Own.Bytes.begin()),
+                           Image.stored().size(), true});
+  }
+}
+
+Error Pooler::cutInputs() {
+  std::vector<std::pair<unsigned, size_t>> Jobs;
+  for (auto [Input, Own] : enumerate(Inputs))
+    for (size_t Position = 0; Position != Own.Code->Images.size(); ++Position)
+      Jobs.emplace_back(Input, Position);
+  std::vector<std::string> Images(Jobs.size());
+  if (Error E = forEachJob(Jobs.size(), [&](size_t Job) {
+        auto [Input, Position] = Jobs[Job];
+        return within(Inputs[Input].Place,
+                      cutImage(Input, Position, Images[Job]));
       }))
     return E;
-  return Result;
+
+  auto Next = Images.begin();
+  for (auto [Input, Own, Rest] : enumerate(Inputs, Result.Remainders)) {
+    std::string All;
+    for (size_t Left = Own.Code->Images.size(); Left--;)
+      All += std::exchange(*Next++, {});
+    if (All != Own.Code->storedImages() || !Rest.Loans.empty())
+      Rest.Code = Own.Code->withImages(All);
+    for (Pooling::Borrowing &Loan : Rest.Loans)
+      addParts(Input, Loan);
+  }
+  return Error::success();
 }
 
-static std::vector<Pooling::KeptCopy> keptRepeats(const AllCopies &Copies) {
-  DenseMap<CodeHash, SmallSet<unsigned, 2>> InputsWithCode;
-  DenseMap<StringRef, SmallSet<unsigned, 2>> InputsWithName;
-  for (const std::vector<KernelCopy> &OfInput : Copies)
-    for (const KernelCopy &Copy : OfInput) {
-      InputsWithCode[Copy.Code].insert(Copy.Input);
-      InputsWithName[Copy.Name].insert(Copy.Input);
-    }
+// The tables that lead to the pools count as a cost.
+bool Pooler::isSmaller() const {
+  uint64_t Before = 0, After = 0;
+  for (const std::string &Pool : Result.Pools)
+    After += Pool.size() + sizeof(FatbinWrapper) + AddressBytes;
+  for (auto [Input, Rest] : zip_equal(Inputs, Result.Remainders)) {
+    Before += Input.Code->Bytes.size();
+    After += Rest.Code ? Rest.Code->size() : Input.Code->Bytes.size();
+    After += Rest.Loans.empty() ? 0 : sizeof(Borrower) + AddressBytes;
+    for (const Pooling::Borrowing &One : Rest.Loans)
+      After += sizeof(Loan) + One.NameHashes.size() * sizeof(BorrowedKernel) +
+               One.Parts.size() * sizeof(ImagePart);
+  }
+  return After <= Before;
+}
+
+std::vector<Pooling::KeptCopy> Pooler::keptRepeats() const {
+  // The first input that has each. Those that have moved count first.
+  std::map<SmallVector<Digest, 0>, unsigned> FirstWithCode;
+  StringMap<unsigned> FirstWithName;
   std::vector<Pooling::KeptCopy> Kept;
-  for (const std::vector<KernelCopy> &OfInput : Copies)
-    for (const KernelCopy &Copy : OfInput)
-      if (!Copy.WhyKept.empty() && (InputsWithCode[Copy.Code].size() > 1 ||
-                                    InputsWithName[Copy.Name].size() > 1))
-        Kept.push_back({Copy.Input, Copy.Name, Copy.WhyKept});
+  for (bool HasMoved : {true, false})
+    for (const FatbinSurvey &Survey : Surveys)
+      for (const KernelCopy &Copy : Survey.Kernels) {
+        if (Copy.WhyKept.empty() != HasMoved)
+          continue;
+        auto IsLater = [&](auto &FirstWith, const auto &Key) {
+          return FirstWith.try_emplace(Key, Copy.Input).first->second !=
+                 Copy.Input;
+        };
+        bool IsRepeat = IsLater(FirstWithName, Copy.Name);
+        if (any_of(Copy.Code,
+                   [](const Digest &One) { return One != Digest(); }))
+          IsRepeat |= IsLater(FirstWithCode, Copy.Code);
+        if (IsRepeat && !HasMoved)
+          Kept.push_back({Copy.Input, Copy.Name, Copy.WhyKept,
+                          Copy.StoredBytes + Copy.FixedBytes});
+        else if (IsRepeat && Copy.FixedBytes)
+          Kept.push_back(
+              {Copy.Input, Copy.Name,
+               "one of its images stays as it is: " + Survey.WhyImageFixed,
+               Copy.FixedBytes});
+      }
   return Kept;
 }
 
-int64_t Pooling::savedBytes(ArrayRef<PoolingInput> Inputs) const {
-  uint64_t Before = 0, After = 0;
-  for (const std::string &Pool : Pools)
-    After += Pool.size() + sizeof(FatbinWrapper) + AddressBytes;
-  for (auto [Input, Rest] : zip_equal(Inputs, Remainders)) {
-    Before += Input.Code->Bytes.size();
-    After += Rest.Code ? Rest.Code->size() : Input.Code->Bytes.size();
-    DenseSet<unsigned> Loans;
-    for (const MovedKernel &Kernel : Rest.Moved)
-      Loans.insert(Kernel.Pool);
-    if (!Loans.empty())
-      After += sizeof(Borrower) + AddressBytes + Loans.size() * sizeof(Loan) +
-               Rest.Moved.size() * sizeof(BorrowedKernel);
+Expected<Pooling> poolKernels(ArrayRef<PoolingInput> Inputs) {
+  Pooler Work{Inputs};
+  if (Error E = Inputs.size() > 1 ? Work.survey() : Error::success())
+    return E;
+  Work.draft();
+  if (Error E = Work.writeImages())
+    return E;
+  for (DraftPool &Pool : Work.Drafts)
+    Work.addPool(Pool);
+  if (Error E = Work.cutInputs())
+    return E;
+  // What each pool frees was only estimated.
+  if (!Work.isSmaller()) {
+    for (const DraftPool *Pool : Work.Used)
+      for (const CopyGroup &Group : Pool->Groups)
+        keepCopies(Group, "after compression, moving it would save no space");
+    Pooler Unpooled{Inputs};
+    if (Error E = Unpooled.cutInputs())
+      return E;
+    Work.Result = std::move(Unpooled.Result);
   }
-  return int64_t(Before - After);
+  Work.Result.Kept = Work.keptRepeats();
+  return std::move(Work.Result);
 }
 
-Expected<Pooling> poolKernels(ArrayRef<PoolingInput> Inputs) {
-  AllCopies Copies(Inputs.size());
-  if (Inputs.size() > 1)
-    if (Error E = forEachInput(Inputs, [&](unsigned Input) {
-          return hashKernels(Inputs[Input], Input, Copies[Input]);
-        }))
-      return E;
-  PoolPlan Plan = planPools(Copies);
-  if (Error E = forEachInput(Inputs, [&](unsigned Input) {
-        return buildPoolsFrom(*Inputs[Input].Code, Input, Plan);
-      }))
+Expected<EstimatedSavings> estimateSavings(ArrayRef<PoolingInput> Inputs) {
+  Pooler Work{Inputs};
+  if (Error E = Work.survey())
     return E;
-  Expected<Pooling> Result = moveKernels(Inputs, Plan);
-  // What each pool frees was only estimated.
-  if (Result && Result->savedBytes(Inputs) < 0) {
-    for (const PlannedPool &Pool : make_second_range(Plan))
-      if (!Pool.Code.empty())
-        keep(Pool.Groups, "after compression, moving it would save no space");
-    Result = moveKernels(Inputs, PoolPlan());
+  Work.draft();
+  EstimatedSavings Savings;
+  for (const FatbinSurvey &Survey : Work.Surveys) {
+    uint64_t &Bytes = Savings.ByFolding.emplace_back();
+    for (const KernelCopy &Copy : Survey.Kernels)
+      Bytes += Copy.FoldableBytes;
+    Savings.ByPooling += Bytes;
   }
-  if (Result)
-    Result->Kept = keptRepeats(Copies);
-  return Result;
+  for (const DraftPool &Pool : Work.Drafts) {
+    uint64_t Cost = Work.overheadOf(Pool), Freed = bytesFreedBy(Pool);
+    for (const CopyGroup &Group : Pool.Groups)
+      Cost += Group[0]->StoredBytes;
+    if (Cost >= Freed)
+      continue;
+    Savings.ByPooling += Freed - Cost;
+    // The twins that move are counted already.
+    for (const CopyGroup &Group : Pool.Groups)
+      for (const KernelCopy *Copy : Group)
+        Savings.ByPooling -= Copy->FoldableBytes;
+  }
+  return Savings;
 }
 
 } // namespace nvptx_passes

@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Moves each kernel that several fatbins have into a pool: a new fatbin without
-// variables. A pool has the kernels that just the same fatbins had, so a file
-// still loads no code but its own.
+// Moves each kernel that several fatbins have into a pool: a new fatbin with
+// only the strings and tables that its kernels use. A pool has the kernels that
+// just the same fatbins had, so a file still loads no code but its own.
 //
 //   a: k1 k2 k3    b: k1 k2    c: k2    ->    a: k3    ab: k1    abc: k2
 
 #ifndef NVPTX_PASSES_BINARY_LINK_POOLING_H
 #define NVPTX_PASSES_BINARY_LINK_POOLING_H
 
-#include "Binary/Object/Fatbin.h"
+#include "Binary/Link/HostVariables.h"
+#include "Binary/Link/Tables.h"
 
 namespace nvptx_passes {
 
@@ -18,36 +19,53 @@ struct PoolingInput {
   /// For messages.
   std::string Place;
   /// Why no kernel may leave; empty if some may.
-  llvm::StringRef WhyFixed;
+  llvm::StringRef WhyFixed = "";
+  const HostVariables *Host = nullptr;
 };
 
 struct Pooling {
-  struct MovedKernel {
-    uint64_t NameHash;
+  /// What one input takes from one pool.
+  struct Borrowing {
     unsigned Pool;
+    std::vector<uint64_t> NameHashes;
+    /// Its images; empty if they are just those of the pool's first fatbin.
+    std::vector<ImagePart> Parts;
   };
   struct Remainder {
     NewBytes Code;
-    std::vector<MovedKernel> Moved;
+    std::vector<Borrowing> Loans;
   };
-  /// A kernel that another fatbin has too, under that name or with that code.
+  /// A kernel that an earlier fatbin or a pool has too, under that name or with
+  /// that code.
   struct KeptCopy {
     unsigned Input;
     std::string Name, Why;
+    /// About what it takes, after compression.
+    uint64_t Bytes;
   };
 
   /// One for each input.
   std::vector<Remainder> Remainders;
+  /// Each is a fatbin, and perhaps a second with the images that only some of
+  /// its users have.
   std::vector<std::string> Pools;
   std::vector<KeptCopy> Kept;
-
-  /// The tables that lead to the pools count as a cost.
-  int64_t savedBytes(llvm::ArrayRef<PoolingInput> Inputs) const;
 };
 
-/// Twins within one fatbin are folded too. The result is never
-/// larger than \p Inputs, and depends on nothing else.
+/// Twins within one fatbin are folded too. The result is never larger than
+/// \p Inputs, and depends on nothing else.
 llvm::Expected<Pooling> poolKernels(llvm::ArrayRef<PoolingInput> Inputs);
+
+struct EstimatedSavings {
+  /// For each input, by folding the twins in each cubin.
+  std::vector<uint64_t> ByFolding;
+  /// By poolKernels.
+  uint64_t ByPooling = 0;
+};
+
+/// Nothing is written or compressed for it.
+llvm::Expected<EstimatedSavings>
+estimateSavings(llvm::ArrayRef<PoolingInput> Inputs);
 
 } // namespace nvptx_passes
 

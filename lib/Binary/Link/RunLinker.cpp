@@ -169,9 +169,9 @@ static Expected<bool> tryAsAsked(const LinkerCommand &Command,
 }
 
 Expected<bool> linkOnce(ArrayRef<std::string> Words, StringRef Runtime,
-                        function_ref<void(const Twine &)> Explain) {
+                        LinkReport &Report) {
   auto Unchanged = [&](const Twine &Why) {
-    Explain("the link runs unchanged: " + Why);
+    Report.WhyUnchanged = Why.str();
     return false;
   };
   Expected<LinkerCommand> Command = LinkerCommand::parse(Words);
@@ -183,8 +183,11 @@ Expected<bool> linkOnce(ArrayRef<std::string> Words, StringRef Runtime,
       LinkInputs::read(*Command, readAt<ELF::Elf64_Ehdr>(Runtime, 0).e_machine);
   if (!Inputs)
     return Inputs.takeError();
-  if (Inputs->Files.empty())
-    return Unchanged("no object has device code");
+  if (Inputs->Files.empty()) {
+    Report.Notes.emplace_back(
+        "the link runs unchanged: no object has device code");
+    return false;
+  }
 
   // Both are made before the first thread.
   TempFolder Work, Beside;
@@ -205,7 +208,7 @@ Expected<bool> linkOnce(ArrayRef<std::string> Words, StringRef Runtime,
     if (!*Links)
       return Unchanged("it fails");
   }
-  Expected<std::string> RuntimeObject = Inputs->rewrite(Runtime, Explain);
+  Expected<std::string> RuntimeObject = Inputs->rewrite(Runtime, Report);
   if (!RuntimeObject)
     return RuntimeObject.takeError();
   if (none_of(Inputs->Files, std::mem_fn(&LinkFile::isChanged)))
@@ -216,12 +219,14 @@ Expected<bool> linkOnce(ArrayRef<std::string> Words, StringRef Runtime,
   Expected<FinishedProcess> Run = Link.run(Output);
   if (!Run)
     return Run.takeError();
-  if (Run->Status != 0)
-    Explain("the link runs again, unchanged, since it fails:\n" +
-            Link.withOldPaths(Run->Errors));
-  else if (Error E = Link.deliver(*Run, Output))
+  if (Run->Status != 0) {
+    Report.Notes.push_back("the link runs again, unchanged, since it fails:\n" +
+                           Link.withOldPaths(Run->Errors));
+    return Unchanged("the linker refuses the changed inputs");
+  }
+  if (Error E = Link.deliver(*Run, Output))
     return E;
-  return Run->Status == 0;
+  return true;
 }
 
 } // namespace nvptx_passes

@@ -5,8 +5,8 @@
 #ifndef NVPTX_PASSES_BINARY_LINK_RUNLINKER_H
 #define NVPTX_PASSES_BINARY_LINK_RUNLINKER_H
 
+#include "Binary/Link/LinkReport.h"
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 
 namespace nvptx_passes {
@@ -15,9 +15,8 @@ namespace nvptx_passes {
 /// Returns false if there is nothing to gain, or the linker refuses the link.
 /// Then, and after an error, nothing was written and \p Command is yet to be
 /// run; but after an AbortedRun it must not be.
-llvm::Expected<bool>
-linkOnce(llvm::ArrayRef<std::string> Command, llvm::StringRef Runtime,
-         llvm::function_ref<void(const llvm::Twine &)> Explain);
+llvm::Expected<bool> linkOnce(llvm::ArrayRef<std::string> Command,
+                              llvm::StringRef Runtime, LinkReport &Report);
 
 } // namespace nvptx_passes
 

@@ -7,7 +7,7 @@
 
 #include "Binary/Link/Tables.h"
 #include "Binary/Object/Symbols.h"
-#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 using namespace llvm::ELF;
@@ -44,6 +44,7 @@ struct Tables {
   std::vector<unsigned> Inputs;
   std::vector<BorrowedKernel> Kernels;
   std::vector<Loan> Loans;
+  std::vector<ImagePart> Parts;
 };
 
 /// The bytes of a section, and the addresses among them.
@@ -61,15 +62,17 @@ struct SectionDraft {
 
 Tables::Tables(const Pooling &Moves) {
   for (auto [Input, Rest] : enumerate(Moves.Remainders)) {
-    if (Rest.Moved.empty())
+    if (Rest.Loans.empty())
       continue;
     auto FirstKernel = uint32_t(Kernels.size()),
          FirstLoan = uint32_t(Loans.size());
-    DenseMap<unsigned, uint64_t> LoanOf;
-    for (auto [NameHash, Pool] : Rest.Moved) {
-      if (LoanOf.try_emplace(Pool, Loans.size()).second)
-        Loans.push_back({Pool, {}, nullptr});
-      Kernels.push_back({NameHash, LoanOf[Pool]});
+    for (const Pooling::Borrowing &One : Rest.Loans) {
+      for (uint64_t NameHash : One.NameHashes)
+        Kernels.push_back({NameHash, Loans.size()});
+      auto FirstPart = uint32_t(Parts.size());
+      append_range(Parts, One.Parts);
+      Loans.push_back(
+          {One.Pool, FirstPart, uint32_t(Parts.size()), {}, nullptr});
     }
     sort(drop_begin(Kernels, FirstKernel),
          [](BorrowedKernel A, BorrowedKernel B) {
@@ -125,7 +128,7 @@ Expected<std::string> runtimeObject(StringRef Runtime, const Pooling &Moves) {
   }
 
   Tables T(Moves);
-  appendBytes(Data.Bytes, LinkTables{T.Borrowers.size(), {}, {}, {}, {}});
+  appendBytes(Data.Bytes, LinkTables{T.Borrowers.size(), {}, {}, {}, {}, {}});
   Data.pointAt(offsetof(LinkTables, Pools), WrapperStart, 0);
   for (auto [Index, Input] : enumerate(T.Inputs))
     Data.pointAt(sizeof(LinkTables) + Index * sizeof(Borrower) +
@@ -138,6 +141,7 @@ Expected<std::string> runtimeObject(StringRef Runtime, const Pooling &Moves) {
   AddTable(offsetof(LinkTables, Borrowers), bytesOf(T.Borrowers));
   AddTable(offsetof(LinkTables, Kernels), bytesOf(T.Kernels));
   AddTable(offsetof(LinkTables, Loans), bytesOf(T.Loans));
+  AddTable(offsetof(LinkTables, Parts), bytesOf(T.Parts));
 
   Symbols.write(*Object);
   Pools.addTo(*Object, ".nv_fatbin", SHF_ALLOC);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // What link-once tells the code that it adds to a program. That code includes
-// this header, and uses no library.
+// this header, and uses no library but C's.
 
 #ifndef NVPTX_PASSES_BINARY_LINK_TABLES_H
 #define NVPTX_PASSES_BINARY_LINK_TABLES_H
@@ -29,10 +29,18 @@ struct BorrowedKernel {
   uint64_t Loan;
 };
 
+/// An image, in the bytes of a pool or in the borrower's own fatbin.
+struct ImagePart {
+  uint64_t Offset, Size;
+  uint64_t IsBorrowers;
+};
+
 /// A pool, registered anew for each borrower, so that what is set for a kernel
 /// of one file still does not reach another's.
 struct Loan {
   uint64_t Pool;
+  /// If there are any, a fatbin is made of these in memory.
+  uint32_t FirstPart, EndPart;
   FatbinWrapper Wrapper;
   void **Handle;
 };
@@ -42,6 +50,7 @@ struct LinkTables {
   Borrower *Borrowers;
   const BorrowedKernel *Kernels;
   Loan *Loans;
+  const ImagePart *Parts;
   const FatbinWrapper *Pools;
 };
 

@@ -21,9 +21,9 @@ bool CubinAttribute::describesFunction() const {
 std::optional<size_t> CubinAttribute::symbolCount() const {
   // Sizes, limits, versions, parameters and offsets of instructions.
   static constexpr uint8_t WithoutSymbols[] = {
-      0x05, 0x10, 0x17, 0x1c, 0x1d, 0x1e, 0x25, 0x27, 0x28,
-      0x29, 0x2d, 0x2e, 0x31, 0x34, 0x36, 0x37, 0x39, 0x3d,
-      0x3f, 0x40, 0x44, 0x45, 0x46, 0x47, 0x55};
+      0x05, 0x10, 0x17, 0x1c, 0x1d, 0x1e, 0x25, 0x27, 0x28, 0x29,
+      0x2d, 0x2e, 0x31, 0x34, 0x36, 0x37, 0x39, 0x3d, 0x3f, 0x40,
+      0x42, 0x44, 0x45, 0x46, 0x47, 0x4f, 0x55, 0x57, 0x59, 0x5a};
   if (Bytes.size() == PayloadOffset || is_contained(WithoutSymbols, Kind))
     return 0;
   if (Kind == Externs)
@@ -31,12 +31,6 @@ std::optional<size_t> CubinAttribute::symbolCount() const {
   if ((Kind == ParamBank && hasSymbol()) || describesFunction())
     return 1;
   return std::nullopt;
-}
-
-std::string CubinAttribute::withSymbol(uint32_t Symbol) const {
-  std::string Record = Bytes.str();
-  writeAt(Record, PayloadOffset, Symbol);
-  return Record;
 }
 
 // False if the last runs past the end.
@@ -67,9 +61,21 @@ static bool hasMovedFlags(const Elf64_Ehdr &Header) {
   return Header.e_ident[EI_ABIVERSION] >= FirstSuchABI;
 }
 
+unsigned Cubin::noteInFlags() const {
+  return hasMovedFlags(Elf.Header) ? Elf.Header.e_flags >> NoteShift : 0;
+}
+
 unsigned Cubin::sm() const {
   return (Elf.Header.e_flags >> (hasMovedFlags(Elf.Header) ? 8 : 0)) &
          EF_CUDA_SM;
+}
+
+unsigned Cubin::virtualSM() const {
+  if (!hasMovedFlags(Elf.Header))
+    return (Elf.Header.e_flags >> 16) & EF_CUDA_SM;
+  // After the header of the note, its owner's name and its version.
+  constexpr size_t Field = 26;
+  return readAt<uint16_t>(noteInFlags() < Elf.Sections.size() ? Elf.Sections[noteInFlags()].Data : "", Field);
 }
 
 StringRef Cubin::smSuffix() const {
@@ -106,6 +112,12 @@ StringRef Cubin::kindOf(unsigned Section) const {
       OwnerOf[Section] ? Kernels[*OwnerOf[Section]].Name.size() : 0);
 }
 
+StringRef Cubin::plainKindOf(unsigned Section) const {
+  StringRef Kind = kindOf(Section);
+  Kind.consume_front(".nv.merc");
+  return Kind;
+}
+
 ArrayRef<CubinAttribute> Cubin::moduleAttributes() const {
   std::optional<unsigned> Info = Elf.find(".nv.info");
   return Info ? ArrayRef(AttributesOf[*Info]) : ArrayRef<CubinAttribute>();
@@ -132,7 +144,7 @@ static void findKernels(Cubin &C) {
     auto Owner = ByName.find(Section.Name.rsplit('.').second);
     if (Owner == ByName.end() || C.OwnerOf[Index] ||
         Section.Header.sh_info == 0 ||
-        is_contained<unsigned>({SHT_SYMTAB, SHT_NOTE},
+        is_contained<unsigned>({SHT_SYMTAB, MercurySymbols, SHT_NOTE},
                                Section.Header.sh_type) ||
         (Section.isRelocations() &&
          Section.Header.sh_info < C.Elf.Sections.size() &&
@@ -162,7 +174,7 @@ Expected<Cubin> Cubin::read(StringRef Bytes) {
   C.AttributesOf.resize(C.Elf.Sections.size());
   findKernels(C);
   for (auto [Index, Section] : enumerate(C.Elf.Sections))
-    if ((Section.Name == ".nv.info" || C.kindOf(Index) == ".nv.info.") &&
+    if (is_contained({".nv.info", ".nv.info."}, C.plainKindOf(Index)) &&
         !readAttributes(Section.Data, C.AttributesOf[Index]))
       return createStringError("an attribute runs past the end of section '" +
                                Section.Name + "'");

@@ -22,15 +22,13 @@ struct CubinAttribute {
   static constexpr unsigned PayloadOffset = 4;
   static constexpr uint8_t ParamBank = 0x0a, Externs = 0x0f, FrameSize = 0x11,
                            MinStackSize = 0x12, MaxStackSize = 0x23,
-                           RegisterCount = 0x2f;
+                           RegisterCount = 0x2f, MercuryVersion = 0x5f;
 
   /// The symbol that the payload begins with, for the kinds that have one.
   uint32_t symbol() const { return readAt<uint32_t>(Bytes, PayloadOffset); }
   bool hasSymbol() const {
     return holdsRange(Bytes, PayloadOffset, sizeof(uint32_t));
   }
-  /// The whole record, with \p Symbol in place of symbol().
-  std::string withSymbol(uint32_t Symbol) const;
   /// How many symbols the payload begins with; nothing for an unknown kind.
   std::optional<size_t> symbolCount() const;
   /// In the module's .nv.info: whether the record is about the function
@@ -54,16 +52,29 @@ struct CubinKernel {
 /// the register count above them.
 constexpr uint32_t CodeSymbolBits = 0xffffff;
 
+/// The kind of section that holds a kernel's Mercury code. It begins with the
+/// index of the section of the machine code, which it draws on.
+constexpr llvm::StringLiteral CapsuleKind = ".nv.capmerc.text.";
+
 struct Cubin {
   static bool looksLike(llvm::StringRef Bytes);
   /// The result points into \p Bytes.
   static llvm::Expected<Cubin> read(llvm::StringRef Bytes);
 
+  /// The top byte of newer e_flags is the index of a note; 0 if it is not.
+  static constexpr unsigned NoteShift = 24;
+  unsigned noteInFlags() const;
+  /// Without that.
+  uint32_t flags() const {
+    return Elf.Header.e_flags ^ (noteInFlags() << NoteShift);
+  }
   unsigned sm() const;
   /// Without a PTX version or a suffix.
   PTXTarget target() const { return {sm()}; }
   /// "a" for sm_90a, "f" for sm_100f, or empty.
   llvm::StringRef smSuffix() const;
+  /// The SM that its PTX was written for; 0 if it does not say.
+  unsigned virtualSM() const;
   bool isRelocatable() const { return Elf.Header.e_type == llvm::ELF::ET_REL; }
   llvm::StringRef symbolName(uint64_t Index) const;
   /// The index of the kernel whose sections define the symbol.
@@ -75,6 +86,8 @@ struct Cubin {
   llvm::ArrayRef<CubinAttribute> moduleAttributes() const;
   /// A section's name without its kernel's: ".nv.info." or ".text.".
   llvm::StringRef kindOf(unsigned Section) const;
+  /// The same, without the ".nv.merc" of a Mercury section.
+  llvm::StringRef plainKindOf(unsigned Section) const;
 
   ElfImage Elf;
   unsigned SymbolTable = 0, SymbolNames = 0;
@@ -82,7 +95,7 @@ struct Cubin {
   std::vector<CubinKernel> Kernels;
   /// For each section, the index of the kernel that it belongs to.
   std::vector<std::optional<unsigned>> OwnerOf;
-  /// For each section, its records if it is the .nv.info of the module or of a
+  /// For each section, its records if it is a .nv.info of the module or of a
   /// kernel.
   std::vector<std::vector<CubinAttribute>> AttributesOf;
 };

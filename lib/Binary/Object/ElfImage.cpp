@@ -14,10 +14,10 @@ using namespace llvm::ELF;
 
 namespace nvptx_passes {
 
-static constexpr uint64_t MaxAlignment = 1 << 16;
+static constexpr uint64_t MaxAlignment = 1 << 16, MaxCodeAlignment = 1024;
 
 std::vector<Elf64_Rela> ElfSection::relocations() const {
-  if (Header.sh_type == SHT_RELA)
+  if (Header.sh_type != SHT_REL)
     return readArray<Elf64_Rela>(Data);
   std::vector<Elf64_Rela> Result;
   for (Elf64_Rel Entry : readArray<Elf64_Rel>(Data))
@@ -29,7 +29,7 @@ std::string ElfSection::encode(ArrayRef<Elf64_Rela> Relocations) const {
   assert(isRelocations() && "the section holds something else");
   std::string Bytes;
   for (Elf64_Rela Entry : Relocations)
-    if (Header.sh_type == SHT_RELA)
+    if (Header.sh_type != SHT_REL)
       appendBytes(Bytes, Entry);
     else
       appendBytes(Bytes, Elf64_Rel{Entry.r_offset, Entry.r_info});
@@ -199,48 +199,39 @@ void ElfImage::fitSegments() {
   }
 }
 
-std::vector<unsigned> ElfImage::removeSections(const BitVector &Unwanted) {
-  assert(Sections.size() == SectionsRead && Sections.size() < SHN_LORESERVE &&
-         "sections were added, or are counted in section 0");
-  std::vector<unsigned> NewIndex(Sections.size());
+void ElfImage::renumberSections(Renumbering &New) {
+  assert(Sections.size() == SectionsRead && New.size() < SHN_LORESERVE &&
+         "sections were added, or must be counted in section 0");
   std::vector<ElfSection> Kept;
-  // Who holds the bytes of each old holder now.
-  DenseMap<unsigned, unsigned> Holders;
-  for (auto [Index, Section] : enumerate(Sections)) {
-    if (Unwanted[Index])
-      continue;
-    NewIndex[Index] = Kept.size();
-    auto [Holder, IsFirst] =
-        Holders.try_emplace(Section.SharesWith.value_or(Index), Kept.size());
-    Kept.push_back(Section);
-    Kept.back().SharesWith =
-        IsFirst ? std::nullopt : std::optional(Holder->second);
-  }
+  // Who holds the bytes of each copy of an old holder now.
+  DenseMap<std::pair<unsigned, unsigned>, unsigned> Holders;
+  for (auto [Index, Section] : enumerate(Sections))
+    for (unsigned Copy = 0; Copy != New.copiesOf(Index); ++Copy) {
+      auto [Holder, IsFirst] = Holders.try_emplace(
+          {Section.SharesWith.value_or(Index), Copy}, Kept.size());
+      ElfSection &Own = Kept.emplace_back(Section);
+      Own.SharesWith = IsFirst ? std::nullopt : std::optional(Holder->second);
+      Own.Header.sh_link = New.follow(Own.Header.sh_link);
+      if (Copy != 0 || Section.SharesWith)
+        BytesRead += Own.Data.size() + MaxCodeAlignment;
+    }
   Sections = std::move(Kept);
-  for (ElfSection &Section : Sections)
-    if (Section.Header.sh_link < NewIndex.size())
-      Section.Header.sh_link = NewIndex[Section.Header.sh_link];
-  Header.e_shstrndx = SectionNames = NewIndex[SectionNames];
+  Header.e_shstrndx = SectionNames = New.follow(SectionNames);
   Header.e_shnum = SectionsRead = Sections.size();
   fitSegments();
-  return NewIndex;
 }
 
 // Segment is as read; Placed has the new section headers.
 static void moveSegment(Elf64_Phdr &Segment, ArrayRef<ElfSection> Sections,
-                        ArrayRef<Elf64_Shdr> Placed, size_t SectionsRead) {
+                        ArrayRef<Elf64_Shdr> Placed) {
   uint64_t Begin = UINT64_MAX, End = 0,
            Unstored = Segment.p_memsz - Segment.p_filesz;
   for (auto [Index, Section] : enumerate(Sections)) {
-    const Elf64_Shdr &Old = Section.Header;
     if (!isInside(Segment, Section))
       continue;
     Begin = std::min<uint64_t>(Begin, Placed[Index].sh_offset);
     End =
         std::max<uint64_t>(End, Placed[Index].sh_offset + Section.Data.size());
-    if (!Section.HasBytes && Index >= SectionsRead)
-      Unstored = alignTo(Unstored, std::max<uint64_t>(Old.sh_addralign, 1)) +
-                 Old.sh_size;
   }
   Segment.p_offset = End ? Begin : 0;
   Segment.p_filesz = End ? End - Begin : 0;
@@ -271,7 +262,7 @@ Expected<std::string> ElfImage::write() const {
   uint64_t Limit = 2 * BytesRead + MaxAlignment;
   for (auto [Index, Section] : enumerate(Sections))
     if (Index >= SectionsRead || Section.Data.size() != Section.Header.sh_size)
-      Limit += Section.Data.size() + 1024;
+      Limit += Section.Data.size() + MaxCodeAlignment;
 
   for (unsigned Index : Order) {
     const ElfSection &Section = Sections[Index];
@@ -286,8 +277,10 @@ Expected<std::string> ElfImage::write() const {
       Placed[Index].sh_size = Section.Data.size();
     Out += Section.Data;
   }
-  for (unsigned Index : Order)
+  for (unsigned Index : Order) {
     Placed[Index].sh_offset = Placed[holderOf(Index)].sh_offset;
+    Placed[Index].sh_size = Placed[holderOf(Index)].sh_size;
+  }
 
   Elf64_Ehdr NewHeader = Header;
   Align(8);
@@ -301,7 +294,7 @@ Expected<std::string> ElfImage::write() const {
     if (holdsSegmentTable(Segment))
       Segment.p_offset = NewHeader.e_phoff;
     else
-      moveSegment(Segment, Sections, Placed, SectionsRead);
+      moveSegment(Segment, Sections, Placed);
     appendBytes(Out, Segment);
   }
   writeAt(Out, 0, NewHeader);

@@ -7,12 +7,17 @@
 #define NVPTX_PASSES_BINARY_OBJECT_ELFIMAGE_H
 
 #include "Binary/Object/Bytes.h"
-#include "llvm/ADT/BitVector.h"
+#include "Binary/Object/Renumbering.h"
 #include "llvm/BinaryFormat/ELF.h"
 #include <memory>
 #include <optional>
 
 namespace nvptx_passes {
+
+/// From sm_100 on, a cubin has its code in a second encoding, called Mercury,
+/// with tables of its own.
+constexpr unsigned MercuryRelocations = llvm::ELF::SHT_LOPROC + 0x82,
+                   MercurySymbols = llvm::ELF::SHT_LOPROC + 0x85;
 
 struct ElfSection {
   /// As read; ElfImage::write computes the offset and size anew.
@@ -26,7 +31,8 @@ struct ElfSection {
 
   bool isRelocations() const {
     return Header.sh_type == llvm::ELF::SHT_REL ||
-           Header.sh_type == llvm::ELF::SHT_RELA;
+           Header.sh_type == llvm::ELF::SHT_RELA ||
+           Header.sh_type == MercuryRelocations;
   }
   /// With zero addends if the section has none.
   std::vector<llvm::ELF::Elf64_Rela> relocations() const;
@@ -49,9 +55,9 @@ public:
   /// Adds a section at the end, and returns its index.
   unsigned addSection(llvm::StringRef Name, llvm::ELF::Elf64_Shdr Header,
                       std::string Data);
-  /// Also removes the segments that are left empty. Returns the new index of
-  /// each section, or 0; sh_info and symbols are the caller's to renumber.
-  std::vector<unsigned> removeSections(const llvm::BitVector &Unwanted);
+  /// Drops and repeats sections as \p New says, and removes the segments that
+  /// are left empty. sh_info and symbols are the caller's to renumber.
+  void renumberSections(Renumbering &New);
   std::optional<unsigned> find(llvm::StringRef Name) const;
   /// Empty if there is no such section.
   llvm::StringRef dataOf(llvm::StringRef Name) const;

@@ -27,8 +27,12 @@ struct ImageHeader {
   uint16_t Kind, Version;
   uint32_t HeaderSize;
   uint64_t PaddedSize;
-  uint32_t CompressedSize, Unread0[2], SM, Unread1[2];
-  uint64_t Flags, Unread2, UncompressedSize;
+  uint32_t CompressedSize;
+  /// Where the offset and size of the options are. These count from the start
+  /// of the header, as NameOffset does.
+  uint32_t OptionsField;
+  uint32_t Unread0, SM, NameOffset, NameSize;
+  uint64_t Flags, Unread1, UncompressedSize;
 };
 static_assert(sizeof(ImageHeader) == 64);
 
@@ -135,13 +139,25 @@ StringRef FatbinImage::smSuffix() const {
   return Flags & FlagArchSpecific ? "a" : Flags & FlagFamilySpecific ? "f" : "";
 }
 
+bool FatbinImage::hidesRepeats() const {
+  return codecOf(fieldsOf(*this)) == Codec::Zstd;
+}
+
 std::string FatbinImage::description() const {
   ImageHeader Fields = fieldsOf(*this);
+  // With line info, the name comes first, and moves all that follows.
+  StringRef Rest = Header.drop_front(sizeof(Fields));
+  if (Fields.NameSize && Fields.NameOffset == sizeof(Fields)) {
+    Rest = Fields.OptionsField
+               ? Header.substr(Fields.OptionsField).substr(sizeof(uint32_t))
+               : Rest.substr(Fields.NameSize).ltrim('\0');
+    Fields.HeaderSize = Fields.OptionsField = Fields.NameSize = 0;
+  }
   Fields.PaddedSize = Fields.CompressedSize = Fields.UncompressedSize = 0;
   Fields.Flags &= ~(FlagLZ4 | FlagZstd);
-  std::string Result = Header.str();
-  writeAt(Result, 0, Fields);
-  return Result;
+  std::string Result;
+  appendBytes(Result, Fields);
+  return Result + Rest.str();
 }
 
 Expected<StringRef>
@@ -211,6 +227,18 @@ Expected<Fatbin> Fatbin::read(StringRef Bytes) {
     Rest = Rest.drop_front(Fields.HeaderSize + Fields.PaddedSize);
   }
   return Result;
+}
+
+std::string Fatbin::ofCubin(StringRef Cubin) {
+  ImageHeader Fields = {};
+  Fields.Kind = KindCubin;
+  Fields.HeaderSize = sizeof(Fields);
+  Fields.PaddedSize = Cubin.size();
+  std::string Bytes;
+  appendBytes(Bytes, FileHeader{FatbinMagic, 1, sizeof(FileHeader),
+                                sizeof(Fields) + Cubin.size()});
+  appendBytes(Bytes, Fields);
+  return Bytes.append(Cubin);
 }
 
 Error Fatbin::readEach(StringRef Bytes, function_ref<Error(Fatbin)> Take) {

@@ -26,7 +26,10 @@ struct FatbinImage {
   unsigned sm() const;
   /// "a" for sm_90a, "f" for sm_100f, or empty.
   llvm::StringRef smSuffix() const;
-  /// The header, less what depends on the contents or their compression.
+  /// Whether its compression finds a repeat that lies far from the first copy.
+  bool hidesRepeats() const;
+  /// The header, less the name of its source file, and what depends on the
+  /// contents or their compression.
   std::string description() const;
   /// Uses \p Buffer if the image is compressed.
   llvm::Expected<llvm::StringRef>
@@ -41,11 +44,14 @@ struct Fatbin {
   static llvm::StringRef search(llvm::StringRef Bytes);
   /// The fatbin that \p Bytes begin with; the result points into them.
   static llvm::Expected<Fatbin> read(llvm::StringRef Bytes);
+  /// The bytes of a fatbin with \p Cubin for its one image.
+  static std::string ofCubin(llvm::StringRef Cubin);
   /// Gives \p Take each fatbin of a file or a section, where zeros may part
   /// them. Stops at the first error.
   static llvm::Error readEach(llvm::StringRef Bytes,
                               llvm::function_ref<llvm::Error(Fatbin)> Take);
 
+  size_t headerBytes() const { return Bytes.size() - storedImages().size(); }
   /// All that follows this fatbin's header.
   llvm::StringRef storedImages() const;
   /// This fatbin's header, followed by \p EncodedImages.

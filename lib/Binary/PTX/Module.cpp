@@ -5,6 +5,7 @@
 #include "Binary/PTX/Module.h"
 
 #include "Binary/PTX/Parser.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 
@@ -14,8 +15,13 @@ static PTXItem::KindT kindOf(const PTXStatement &S) {
   if (S.Kind == PTXStatement::Function)
     return S.Opcode == ".entry" ? PTXItem::Entry : PTXItem::Function;
   if (S.Kind == PTXStatement::Variables)
-    return S.Opcode == ".shared" ? PTXItem::SharedVariable : PTXItem::Variable;
-  return PTXItem::Other;
+    return StringSwitch<PTXItem::KindT>(S.Opcode)
+        .Case(".shared", PTXItem::SharedVariable)
+        .Case(".global", PTXItem::GlobalVariable)
+        .Case(".const", PTXItem::ConstantVariable)
+        .Default(PTXItem::OtherVariable);
+  return S.Opcode == ".file" || S.Opcode == ".section" ? PTXItem::DebugInfo
+                                                       : PTXItem::Other;
 }
 
 static void addItem(PTXModule &M, const PTXStatement &S, PTXParser &Parser) {
@@ -64,6 +70,13 @@ Expected<PTXModule> PTXModule::read(StringRef Text) {
       M.HasDebugInfo |= is_contained(S->Operands, "debug");
     } else if (S->Opcode == ".file") {
       M.HasDebugInfo = true;
+      if (S->Pieces.size() > 2)
+        M.Files[S->Pieces[1].Text] = span(
+            S->Pieces[2].Text,
+            S->Pieces[S->Pieces.size() > 3 && S->Pieces[3].Text[0] == '"' ? 3
+                                                                          : 2]
+                .Text);
+      addItem(M, *S, Parser);
     } else if (S->Opcode != ".version" && S->Opcode != ".address_size") {
       addItem(M, *S, Parser);
     }

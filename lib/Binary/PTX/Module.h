@@ -13,7 +13,18 @@
 namespace nvptx_passes {
 
 struct PTXItem {
-  enum KindT { Entry, Function, SharedVariable, Variable, Other } Kind = Other;
+  enum KindT {
+    Entry,
+    Function,
+    SharedVariable,
+    GlobalVariable,
+    ConstantVariable,
+    /// In another state space, such as `.tex`.
+    OtherVariable,
+    /// A `.file` or a `.section`.
+    DebugInfo,
+    Other
+  } Kind = Other;
   /// The first, if it declares several.
   llvm::StringRef Name;
   /// From its first token to its last.
@@ -25,6 +36,12 @@ struct PTXItem {
 
 inline bool isSizedShared(const PTXItem *Item) {
   return Item->Kind == PTXItem::SharedVariable && !Item->IsExtern;
+}
+
+/// Whether it is one that outlasts a launch.
+inline bool isVariable(const PTXItem *Item) {
+  return Item->Kind == PTXItem::GlobalVariable ||
+         Item->Kind == PTXItem::ConstantVariable;
 }
 
 struct PTXModule {
@@ -43,6 +60,8 @@ struct PTXModule {
   llvm::StringRef Text;
   llvm::StringRef Target;    ///< "sm_90a".
   bool HasDebugInfo = false; ///< Line info included.
+  /// The quoted path for the number of each `.file`.
+  llvm::DenseMap<llvm::StringRef, llvm::StringRef> Files;
   std::vector<PTXItem> Items;
   llvm::DenseMap<llvm::StringRef, size_t> ByName;
 };

@@ -17,6 +17,7 @@ struct Module {
   enum { Open = 1, Ended, Gone } State;
   int Number;
 };
+constexpr int MaxModules = 4096;
 } // namespace
 
 static int advance(void *Handle, int From, int By) {
@@ -30,7 +31,7 @@ static int advance(void *Handle, int From, int By) {
 // NOLINTBEGIN(readability-identifier-naming,bugprone-reserved-identifier,misc-use-internal-linkage)
 extern "C" {
 void *__cudaRegisterFatBinary(const Wrapper *W) {
-  static Module All[256];
+  static Module All[MaxModules];
   static int Count;
   uint64_t Size;
   memcpy(&Size, W->Fatbin + 8, sizeof(Size));
@@ -38,7 +39,7 @@ void *__cudaRegisterFatBinary(const Wrapper *W) {
   snprintf(Name, sizeof(Name), "%d.fatbin", Count);
   FILE *File = fopen(Name, "wb");
   if (W->Magic != 0x466243b1 || uintptr_t(W->Fatbin) % 8 || !File ||
-      Count == 256)
+      Count == MaxModules)
     abort();
   fwrite(W->Fatbin, 1, 16 + Size, File);
   fclose(File);

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// What the functions of a PTX file do with the addresses of its variables.
+
+#ifndef NVPTX_PASSES_BINARY_FOLDING_ADDRESSUSES_H
+#define NVPTX_PASSES_BINARY_FOLDING_ADDRESSUSES_H
+
+#include "Binary/Folding/PTXTwins.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace nvptx_passes {
+
+/// Each includes those before it.
+enum class AddressUse {
+  /// Only loaded from. No kernel could tell a copy of the variable from it.
+  Read,
+  /// Goes where it is not followed, but need not outlast the thread: into local
+  /// memory, or to a function.
+  Passed,
+  /// May be left where another kernel finds it.
+  Escapes,
+  Written,
+};
+
+/// For each variable that one of \p Entries uses.
+llvm::StringMap<AddressUse> addressUsesIn(const PTXModule &M,
+                                          llvm::ArrayRef<PTXEntry> Entries);
+
+} // namespace nvptx_passes
+
+#endif

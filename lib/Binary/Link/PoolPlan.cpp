@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Equal copies form a group, and the groups with the same users a pool. A copy
+// that must then stay after all changes the users of its group, so the plan is
+// made again until it holds.
+
+#include "Binary/Link/PoolPlan.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace nvptx_passes {
+
+namespace {
+/// The code of a kernel for each key of an image.
+using CodeByKey = std::map<StringRef, Digest>;
+
+struct GrowingGroup {
+  CodeByKey Code;
+  CopyGroup Copies;
+};
+} // namespace
+
+void keepCopies(ArrayRef<KernelCopy *> Copies, StringRef Why) {
+  for (KernelCopy *Copy : Copies)
+    Copy->WhyKept = Why;
+}
+
+static bool agree(const CodeByKey &Some, const CodeByKey &Others) {
+  return all_of(Some, [&](const auto &Own) {
+    auto Other = Others.find(Own.first);
+    return Other == Others.end() || Other->second == Own.second;
+  });
+}
+
+// First those with the very same images. Then each such group joins the first
+// that has other architectures, and equal code for those in common.
+static std::vector<CopyGroup>
+groupCopies(MutableArrayRef<FatbinSurvey> Inputs) {
+  MapVector<CodeByKey, CopyGroup, std::map<CodeByKey, unsigned>> Equal;
+  for (FatbinSurvey &Input : Inputs)
+    for (KernelCopy &Copy : Input.Kernels) {
+      CodeByKey Code;
+      for (auto [Key, Own] : zip_equal(Input.Keys, Copy.Code))
+        if (!Key.empty())
+          Code[Key] = Own;
+      if (Copy.WhyKept.empty())
+        Equal[Code].push_back(&Copy);
+    }
+
+  std::vector<GrowingGroup> Groups;
+  std::map<std::pair<StringRef, Digest>, std::vector<size_t>> GroupsWith;
+  // A kernel that is a stub on one GPU equals thousands there.
+  constexpr size_t MaxCandidates = 64;
+  for (auto &[Code, Copies] : Equal) {
+    // The tables of a pool must all come from one file.
+    bool MayJoin =
+        all_of(Copies, [](KernelCopy *Copy) { return Copy->Tables.empty(); });
+    size_t Chosen = Groups.size();
+    for (const auto &Own : Code)
+      for (size_t Index : ArrayRef(GroupsWith[Own]).take_front(MaxCandidates))
+        if (MayJoin && Index < Chosen && agree(Code, Groups[Index].Code))
+          Chosen = Index;
+    if (Chosen == Groups.size())
+      Groups.emplace_back();
+    for (const auto &Own : Code)
+      if (Groups[Chosen].Code.insert(Own).second && MayJoin)
+        GroupsWith[Own].push_back(Chosen);
+    append_range(Groups[Chosen].Copies, Copies);
+  }
+
+  std::vector<CopyGroup> Result;
+  for (GrowingGroup &Group : Groups)
+    stable_sort(
+        Result.emplace_back(std::move(Group.Copies)),
+        [](KernelCopy *A, KernelCopy *B) { return A->Input < B->Input; });
+  return Result;
+}
+
+static PoolPlan draftPlan(MutableArrayRef<FatbinSurvey> Inputs) {
+  PoolPlan Plan;
+  std::map<std::vector<unsigned>, StringSet<>> Names;
+  for (CopyGroup &Group : groupCopies(Inputs)) {
+    std::vector<unsigned> Users;
+    for (const KernelCopy *Copy : Group)
+      if (Users.empty() || Users.back() != Copy->Input)
+        Users.push_back(Copy->Input);
+    if (Users.size() == 1) {
+      keepCopies(Group, "no other copy is both the same in every image, and "
+                        "free to move");
+      continue;
+    }
+    StringSet<> &Taken = Names[Users];
+    if (any_of(Group,
+               [&](KernelCopy *Copy) { return Taken.contains(Copy->Name); })) {
+      keepCopies(Group,
+                 "another kernel of the same files has one of its names");
+      continue;
+    }
+    for (const KernelCopy *Copy : Group)
+      Taken.insert(Copy->Name);
+    Plan[Users].push_back(std::move(Group));
+  }
+  return Plan;
+}
+
+// The pool has the tables of its first user. Each table of each other user must
+// stand for just one of those, and all its kernels must be in the pool.
+static bool keepWhereTablesWouldSplit(
+    ArrayRef<CopyGroup> Groups,
+    const DenseMap<std::pair<unsigned, unsigned>, size_t> &AllUses) {
+  DenseMap<std::pair<unsigned, unsigned>, size_t> Uses;
+  DenseMap<std::pair<unsigned, unsigned>, unsigned> InPool, InFile;
+  for (const CopyGroup &Group : Groups)
+    for (const KernelCopy *Copy : Group)
+      for (unsigned Table : Copy->Tables)
+        ++Uses[{Copy->Input, Table}];
+  bool Changed = false;
+  for (const CopyGroup &Group : Groups)
+    for (KernelCopy *Copy : Group) {
+      bool Fits = Copy->Tables.size() == Group[0]->Tables.size();
+      for (auto [Own, Model] : zip(Copy->Tables, Group[0]->Tables)) {
+        std::pair Key(Copy->Input, Own);
+        Fits &=
+            Uses[Key] == AllUses.lookup(Key) &&
+            InPool.try_emplace(Key, Model).first->second == Model &&
+            InFile.try_emplace({Copy->Input, Model}, Own).first->second == Own;
+      }
+      if (!Fits)
+        keepCopies(Copy, SharedTable);
+      Changed |= !Fits;
+    }
+  return Changed;
+}
+
+PoolPlan planPools(MutableArrayRef<FatbinSurvey> Inputs) {
+  DenseMap<std::pair<unsigned, unsigned>, size_t> AllUses;
+  for (const FatbinSurvey &Input : Inputs)
+    for (const KernelCopy &Copy : Input.Kernels)
+      for (unsigned Table : Copy.Tables)
+        ++AllUses[{Copy.Input, Table}];
+  while (true) {
+    PoolPlan Plan = draftPlan(Inputs);
+    bool Changed = false;
+    for (ArrayRef<CopyGroup> Groups : make_second_range(Plan))
+      Changed |= keepWhereTablesWouldSplit(Groups, AllUses);
+    if (!Changed)
+      return Plan;
+  }
+}
+
+} // namespace nvptx_passes

@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A kernel takes a copy of each of its variables with it, and the old ones stay
+// where they were. The program cannot tell if the host cannot reach the
+// variable, and one of these holds:
+//
+//   - It is a literal, for which C++ promises no single address, and no PTX of
+//     the file leaves its address in memory.
+//   - The PTX of every image shows that it is only read, and that its address
+//     stays within each kernel.
+//   - All of its users move to one pool. Each file gets that pool as a module of
+//     its own, so there is still one variable that they all use. The survey
+//     lists such tables, and the plan sees to it.
+
+#include "Binary/Link/Survey.h"
+
+#include "Binary/Folding/Imports.h"
+#include "Binary/Link/Tables.h"
+#include "llvm/ADT/SetVector.h"
+#include <map>
+#include <set>
+
+using namespace llvm;
+
+namespace nvptx_passes {
+
+namespace {
+/// The PTX that an image is, or came from.
+using PTXSource = std::pair<unsigned, StringRef>;
+
+/// What all images say of one variable.
+struct SurveyedVariable {
+  unsigned Number;
+  uint64_t Size = 0;
+  bool HasValue = true;
+  /// The worst that PTX does with it, and whether machine code has its address
+  /// among the data.
+  AddressUse Use = AddressUse::Read;
+  /// Those of the cubins that have it.
+  SmallVector<PTXSource, 4> Sources = {};
+
+  bool MustKeepUsersTogether = false;
+  StringRef Tie = "";
+};
+
+struct Surveyor {
+  Error addImage(size_t Position);
+  void addKernels(const OpenImage &Image, size_t Position);
+  void judge(StringRef Name, SurveyedVariable &Variable);
+  void finish();
+
+  const PoolingInput &Input;
+  unsigned Index;
+  FatbinSurvey Out = {};
+  StringMap<size_t> KernelNumbers = {};
+  /// For each kernel: in how many images it is, and its variables in all.
+  std::vector<std::pair<size_t, SetVector<SurveyedVariable *>>> Found = {};
+  StringMap<SurveyedVariable> Variables = {};
+  std::set<PTXSource> Sources = {};
+  bool MayUseAnyVariable = false;
+  StringRef WhyAllKept = Input.WhyFixed;
+};
+} // namespace
+
+void Surveyor::addKernels(const OpenImage &Image, size_t Position) {
+  const FatbinImage &Packed = Input.Code->Images[Position];
+  std::set<Digest> Seen;
+  uint64_t Hidden = 0;
+  std::vector<std::tuple<size_t, uint64_t, uint64_t>> Sizes;
+  for (const auto &[Name, Info] : Image.Kernels) {
+    auto [Number, IsNew] = KernelNumbers.try_emplace(Name, Found.size());
+    if (IsNew) {
+      Out.Kernels.push_back({Index, Name.str()});
+      Out.Kernels.back().Code.resize(Input.Code->Images.size());
+      Found.emplace_back();
+    }
+    KernelCopy &Copy = Out.Kernels[Number->second];
+    auto &[Images, Used] = Found[Number->second];
+    ++Images;
+    for (StringRef Variable : Info.Variables)
+      Used.insert(&Variables.find(Variable)->second);
+    MayUseAnyVariable |= Info.MayUseAnyVariable;
+    if (Copy.WhyKept.empty())
+      Copy.WhyKept = Info.Tie;
+    if (!Image.WhyFixed.empty()) {
+      Copy.FixedBytes +=
+          Info.Bytes * Packed.Payload.size() / Image.Contents.size();
+      continue;
+    }
+    Copy.Code[Position] = Image.digestOf(Name);
+    bool IsTwin = !Seen.insert(Copy.Code[Position]).second;
+    if (IsTwin && Packed.hidesRepeats()) {
+      Hidden += Info.Bytes;
+      continue;
+    }
+    Sizes.emplace_back(Number->second, Info.Bytes, IsTwin ? Info.CodeBytes : 0);
+  }
+  double Shrinkage = std::min(
+      1.0, double(Packed.Payload.size()) /
+               std::max(1.0, double(Image.Contents.size()) - double(Hidden)));
+  for (auto [Number, Bytes, Foldable] : Sizes) {
+    Out.Kernels[Number].StoredBytes += uint64_t(double(Bytes) * Shrinkage);
+    Out.Kernels[Number].FoldableBytes += uint64_t(double(Foldable) * Shrinkage);
+  }
+}
+
+Error Surveyor::addImage(size_t Position) {
+  const FatbinImage &Packed = Input.Code->Images[Position];
+  Out.Keys.emplace_back();
+  if (!Packed.isCubin() && !Packed.isPTX()) {
+    WhyAllKept = "its fatbin has an image for LTO, or of an unknown kind";
+    return Error::success();
+  }
+  std::unique_ptr<OpenImage> Image;
+  if (Error E = OpenImage::open(Packed).moveInto(Image))
+    return E;
+  if (Image->WhyFixed.empty()) {
+    if (is_contained(Out.Keys, Packed.description()))
+      WhyAllKept = "its fatbin has two images for one GPU";
+    Out.Keys.back() = Packed.description();
+  } else {
+    Out.FixedBytes = SaturatingAdd<uint64_t>(
+        Out.FixedBytes, Packed.stored().size(), Image->VariableBytes);
+    if (Out.WhyImageFixed.empty())
+      Out.WhyImageFixed = Image->WhyFixed;
+  }
+
+  PTXSource Source(Image->VirtualSM, Packed.smSuffix());
+  if (Packed.isPTX() && Source.first)
+    Sources.insert(Source);
+  for (const auto &Own : Image->variables()) {
+    SurveyedVariable &All =
+        Variables.try_emplace(Own.first(), SurveyedVariable{Variables.size()})
+            .first->second;
+    All.Size = std::max(All.Size, Own.second.Size);
+    All.HasValue &= Own.second.HasValue;
+    if (Packed.isCubin())
+      All.Sources.push_back(Source);
+    if (Packed.isPTX() || Own.second.Use > AddressUse::Passed)
+      All.Use = std::max(All.Use, Own.second.Use);
+  }
+  addKernels(*Image, Position);
+  return Error::success();
+}
+
+void Surveyor::judge(StringRef Name, SurveyedVariable &Variable) {
+  HostAccess Access =
+      Input.Host ? Input.Host->accessTo(Name, Variable.Size) : HostAccess::None;
+  bool IsLiteral = Access == HostAccess::None && isLiteralName(Name);
+  if (IsLiteral)
+    Out.Literals.insert(Name);
+  bool IsOnlyRead = Variable.Use == AddressUse::Read &&
+                    all_of(Variable.Sources, [&](const PTXSource &Source) {
+                      return Sources.count(Source);
+                    });
+  Variable.MustKeepUsersTogether =
+      IsLiteral ? Variable.Use > AddressUse::Passed : !IsOnlyRead;
+  if (Access == HostAccess::Possible)
+    Variable.Tie = "it may use a variable that the host can reach";
+  else if (Variable.Use == AddressUse::Written ||
+           !(Variable.HasValue || IsLiteral))
+    Variable.Tie = "it may use a variable that is not a constant table";
+  else if (Variable.MustKeepUsersTogether && MayUseAnyVariable)
+    Variable.Tie = SharedTable;
+}
+
+void Surveyor::finish() {
+  DenseSet<const SurveyedVariable *> Used;
+  for (const auto &Own : make_second_range(Found))
+    Used.insert(Own.begin(), Own.end());
+  for (auto &Variable : Variables)
+    if (Used.contains(&Variable.second))
+      judge(Variable.first(), Variable.second);
+
+  // New images are padded to 8 bytes, and what follows keeps its alignment.
+  if (any_of(Input.Code->Images,
+             [](const FatbinImage &One) { return One.stored().size() % 8; }) ||
+      Input.Code->Bytes.size() % 8 != 0)
+    WhyAllKept = "its fatbin is not padded as usual";
+  if (WhyAllKept.empty() && all_of(Out.Keys, std::mem_fn(&std::string::empty)))
+    WhyAllKept = Out.WhyImageFixed;
+  std::map<uint64_t, unsigned> NamesWithHash;
+  for (const KernelCopy &Copy : Out.Kernels)
+    ++NamesWithHash[hashOfName(Copy.Name.c_str())];
+  for (auto [Copy, Own] : zip_equal(Out.Kernels, Found)) {
+    for (const SurveyedVariable *Variable : Own.second) {
+      if (Variable->MustKeepUsersTogether)
+        Copy.Tables.push_back(Variable->Number);
+      if (Copy.WhyKept.empty())
+        Copy.WhyKept = Variable->Tie;
+    }
+    if (!WhyAllKept.empty())
+      Copy.WhyKept = WhyAllKept;
+    else if (Own.first != Out.Keys.size())
+      Copy.WhyKept = "it is not compiled for every architecture of its file";
+    else if (NamesWithHash[hashOfName(Copy.Name.c_str())] > 1)
+      Copy.WhyKept = "its name has the hash of another";
+  }
+}
+
+Expected<FatbinSurvey> FatbinSurvey::of(const PoolingInput &Input,
+                                        unsigned Index) {
+  Surveyor Work{Input, Index};
+  for (size_t Position = 0; Position != Input.Code->Images.size(); ++Position)
+    if (Error E = Work.addImage(Position))
+      return E;
+  Work.finish();
+  return std::move(Work.Out);
+}
+
+} // namespace nvptx_passes

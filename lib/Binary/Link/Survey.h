@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// What must be known of a fatbin to decide which of its kernels move. The
+// driver may pick any of its images, so a kernel moves in all of them at once.
+
+#ifndef NVPTX_PASSES_BINARY_LINK_SURVEY_H
+#define NVPTX_PASSES_BINARY_LINK_SURVEY_H
+
+#include "Binary/Link/OpenImage.h"
+#include "Binary/Link/Pooling.h"
+
+namespace nvptx_passes {
+
+constexpr llvm::StringLiteral SharedTable =
+    "it has a table in common with a kernel that does not move with it, and no "
+    "PTX shows that every architecture only reads that table";
+
+struct KernelCopy {
+  unsigned Input;
+  std::string Name;
+  /// One for each image of its fatbin; all zeros for an image that is fixed.
+  llvm::SmallVector<Digest, 0> Code = {};
+  /// About what it adds, after compression, to the images that are fixed and to
+  /// the others.
+  uint64_t FixedBytes = 0, StoredBytes = 0;
+  /// How much of the last it could share with earlier twins in the same cubins.
+  uint64_t FoldableBytes = 0;
+  /// The variables of which all users must stay in one module, in the order of
+  /// their use, numbered within its fatbin.
+  llvm::SmallVector<unsigned, 0> Tables = {};
+  /// Why it stays in its fatbin; empty while it may move.
+  std::string WhyKept = "";
+};
+
+struct FatbinSurvey {
+  static llvm::Expected<FatbinSurvey> of(const PoolingInput &Input,
+                                         unsigned Index);
+
+  /// For each image, what tells it from those for other GPUs; empty if the
+  /// image is fixed, and so has to stay as it is.
+  std::vector<std::string> Keys;
+  /// Why the first of those has to.
+  std::string WhyImageFixed;
+  /// The memory that another module with all fixed images would take.
+  uint64_t FixedBytes = 0;
+  std::vector<KernelCopy> Kernels;
+  /// The variables that go once no kernel is left to use them.
+  llvm::StringSet<> Literals;
+};
+
+} // namespace nvptx_passes
+
+#endif
