@@ -28,6 +28,12 @@ if(NOT "NVPTX" IN_LIST LLVM_TARGETS_TO_BUILD)
 endif()
 message(STATUS "nvptx-passes: LLVM ${LLVM_PACKAGE_VERSION} in ${LLVM_DIR}")
 
+# The one that LLVM has found for itself.
+set(NVPTX_PASSES_ZSTD "")
+if(LLVM_ENABLE_ZSTD)
+  set(NVPTX_PASSES_ZSTD $<IF:$<TARGET_EXISTS:zstd::libzstd_shared>,zstd::libzstd_shared,zstd::libzstd_static>)
+endif()
+
 llvm_map_components_to_libnames(NVPTX_PASSES_LLVM_ARCHIVES
   bitwriter irreader linker object passes nvptxcodegen nvptxdesc nvptxinfo)
 if(LLVM_LINK_LLVM_DYLIB AND TARGET LLVM)

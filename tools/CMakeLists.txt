@@ -11,7 +11,7 @@ endfunction()
 find_package(ZLIB REQUIRED)
 add_tool(kernel-dups kernel-dups/InputFiles.cpp kernel-dups/IRInputs.cpp kernel-dups/Main.cpp
   kernel-dups/Remedies.cpp kernel-dups/Report.cpp kernel-dups/Zip.cpp)
-target_link_libraries(kernel-dups PRIVATE NVPTXPassesStatic NVPTXPassesCompilerAnalysisHeaders ZLIB::ZLIB)
+target_link_libraries(kernel-dups PRIVATE NVPTXPassesStatic NVPTXPassesCompilerAnalysisHeaders ZLIB::ZLIB ${NVPTX_PASSES_ZSTD})
 
 # The runtime is linked into other people's programs, by any compiler. So it is machine
 # code that needs only the C library, and has no path of this build.
@@ -28,7 +28,7 @@ add_custom_command(OUTPUT "${runtime}"
 add_tool(link-once link-once/Main.cpp "${runtime}")
 set_source_files_properties(link-once/Main.cpp PROPERTIES OBJECT_DEPENDS "${runtime}")
 target_compile_definitions(link-once PRIVATE "RUNTIME_OBJECT=\"${runtime}\"")
-target_link_libraries(link-once PRIVATE NVPTXPassesWithoutIR ${NVPTX_PASSES_LLVM_LIBRARIES})
+target_link_libraries(link-once PRIVATE NVPTXPassesWithoutIR ${NVPTX_PASSES_LLVM_LIBRARIES} ${NVPTX_PASSES_ZSTD})
 
 # These run where there is no LLVM, and loading all of it would take longer than
 # ptxas needs for a small file.

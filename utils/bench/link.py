@@ -7,6 +7,7 @@ import argparse
 import json
 import shutil
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 from bench import SOURCES
@@ -27,7 +28,7 @@ def repeated(tools: Toolchain, library: Path) -> str:
 
 def link_both_ways(tools: Toolchain, objects: list[Path], stem: Path) -> tuple[Command, Command]:
     link: Command = [tools.llvm("clang++"), "-shared", *objects, *tools.link(), "-o"]
-    return [*link, f"{stem}-plain.so"], [tools.tool("link-once"), *link, f"{stem}-once.so"]
+    return [*link, f"{stem}-plain.so"], [tools.tool("link-once"), "--quiet", *link, f"{stem}-once.so"]
 
 
 def library(tools: Toolchain, out: Path, name: str, compiler: list[str]) -> None:
@@ -64,24 +65,35 @@ def scale(tools: Toolchain, out: Path) -> None:
 
 def main() -> None:
     tools = Toolchain.load()
-    nvcc = [*tools.nvcc("sm_90"), "-gencode=arch=compute_90,code=compute_90", "-Xcompiler=-fPIC"]
-    clang = [*tools.cuda("sm_90"), "-std=c++17", "-O3", "-fPIC", "--cuda-include-ptx=all"]
-    builds = {
-        "nvcc": [*nvcc, "--no-compress"],
-        "nvcc-zstd": [*nvcc, "-Xfatbin=--compress-all", "--compress-mode=size"],
-        "clang": [*clang, "-Xcuda-fatbinary", "--compress=false"],
-        "clang-zstd": [*clang, "-Xcuda-fatbinary", "--compress-all", "-Xcuda-fatbinary", "--compress-mode=size"],
-    }
     parser = argparse.ArgumentParser(prog="./dev bench link", description=__doc__)
-    parser.add_argument("--only", choices=[*builds, "scale"], action="append")
-    chosen = parser.parse_args().only or [*builds, "scale"]
+    parser.add_argument("--nvcc", type=Path, help="the nvcc of another CUDA toolkit")
+    parser.add_argument("--only", action="append", help="one build, by the name that is printed for it, or scale")
+    args = parser.parse_args()
+    nvcc = [word for word in tools.nvcc("sm_90") if "gencode" not in word]
+    # Its objects need its runtime.
+    nvcc_tools = replace(tools, cuda_libraries=str(args.nvcc.parent / "../lib64")) if args.nvcc else tools
+    if args.nvcc:
+        nvcc = [str(args.nvcc), *(word for word in nvcc[1:] if not word.startswith("-I"))]
+    targets = [f"-gencode=arch=compute_{sm},code=sm_{sm}" for sm in (80, 90, 100, 120)]
+    shipped = [*nvcc, *targets, "-gencode=arch=compute_120,code=compute_120", "-compress-mode=size", "-Xcompiler=-fPIC"]
+    clang = [*tools.cuda("sm_90"), "-std=c++17", "-O3", "-DNDEBUG", "-fPIC", "--cuda-include-ptx=all"]
+    builds = {
+        "nvcc": [*shipped, "-DNDEBUG"],
+        "nvcc-lineinfo": [*shipped, "-DNDEBUG", "-lineinfo"],
+        "nvcc-asserts": [*shipped, "-DCCCL_ENABLE_ASSERTIONS"],
+        "nvcc-uncompressed": [*nvcc, "-arch=sm_90", "-DNDEBUG", "--no-compress", "-Xcompiler=-fPIC"],
+        "clang": [*clang, "-Xcuda-fatbinary", "--compress-all", "-Xcuda-fatbinary", "--compress-mode=size"],
+    }
+    chosen = args.only or [*builds, "scale"]
+    if unknown := set(chosen) - {*builds, "scale"}:
+        parser.error(f"there is no build {unknown.pop()!r}")
     out = tools.build / "bench-link"
     (out / "objects").mkdir(parents=True, exist_ok=True)
     for name in chosen:
         if name == "scale":
             scale(tools, out)
         else:
-            library(tools, out, name, builds[name])
+            library(tools if name == "clang" else nvcc_tools, out, name, builds[name])
     harness = SOURCES.parent / "harness"
     run(tools.llvm("clang++"), "-O2", harness / "UseLibrary.cpp", "-ldl", "-o", out / "use-library")
     shutil.copy(harness / "time_libraries.py", out)

@@ -176,7 +176,7 @@ class Cubin:
         if section.kind in (SYMTAB, MERCURY_SYMTAB):
             symbols = self.symbols_in(section)
             assert all(symbol.info >> 4 != 1 for symbol in symbols[: section.info]) or section.info == len(symbols)
-            return sorted(self.identity(one) for one in symbols if one.name and "reservedsmem" not in one.name.lower())
+            return sorted(self.identity(one) for one in symbols if one.name and not re.search(r"reservedSMEM|\.nv\..*reserved", one.name))
         if name in (".nv.constant4", ".nv.constant.pic"):
             assert not any(section.data) and all(row.offset + 8 <= section.size for row in rows)
             assert {row.offset: row.symbol for row in rows} == self.slots

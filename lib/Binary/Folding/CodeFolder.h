@@ -21,9 +21,6 @@ public:
   /// Bytes.
   llvm::Expected<std::string> fold(llvm::StringRef Bytes,
                                    llvm::StringRef Path = "");
-  /// Sets \p Out only if something is folded, as do all below.
-  llvm::Error foldFatbin(const Fatbin &Code, NewBytes &Out);
-  llvm::Error foldImage(const FatbinImage &Image, NewBytes &Out);
 
   /// Why cubins that have twins were left as they were.
   std::set<std::string> Declined;
@@ -31,7 +28,10 @@ public:
   std::function<void(const char *)> OnProgress;
 
 private:
+  /// Each sets \p Out only if something is folded.
   llvm::Error foldCubin(llvm::StringRef Bytes, NewBytes &Out);
+  llvm::Error foldImage(const FatbinImage &Image, NewBytes &Out);
+  llvm::Error foldFatbin(const Fatbin &Code, NewBytes &Out);
   llvm::Error foldFatbins(llvm::StringRef Bytes, NewBytes &Out);
   llvm::Error foldObject(llvm::StringRef Bytes, NewBytes &Out);
   llvm::Error foldFile(llvm::MemoryBufferRef File, unsigned Depth,

@@ -6,7 +6,7 @@
 
 #include "Binary/Link/PoolPlan.h"
 
-#include "llvm/ADT/StringExtras.h"
+#include <map>
 
 using namespace llvm;
 
@@ -78,9 +78,38 @@ groupCopies(MutableArrayRef<FatbinSurvey> Inputs) {
   return Result;
 }
 
+static uint64_t storedBytesOf(const PlannedPool &Pool) {
+  uint64_t Bytes = 0;
+  for (const CopyGroup &Group : Pool.Groups)
+    Bytes += Group[0]->StoredBytes;
+  return Bytes;
+}
+
+// Each pool has its own headers, and is compressed alone, which can cost more
+// than a small one saves. Small ones that are cut from one file are joined, so
+// their users load a little code that they did not have.
+static bool tryToJoin(PlannedPool &Pool, PlannedPool &Other,
+                      ArrayRef<FatbinSurvey> Inputs) {
+  constexpr uint64_t MaxJoinedBytes = 128 << 10;
+  ArrayRef<std::string> Keys = Inputs[Pool.Users[0]].Keys;
+  std::vector<unsigned> Users;
+  std::set_union(Pool.Users.begin(), Pool.Users.end(), Other.Users.begin(),
+                 Other.Users.end(), std::back_inserter(Users));
+  if (Pool.Users[0] != Other.Users[0] || is_contained(Keys, "") ||
+      storedBytesOf(Pool) + storedBytesOf(Other) > MaxJoinedBytes ||
+      any_of(Users, [&](unsigned User) { return Keys != ArrayRef(Inputs[User].Keys); }) ||
+      any_of(Other.Names.keys(),
+             [&](StringRef Name) { return Pool.Names.contains(Name); }))
+    return false;
+  Pool.Users = std::move(Users);
+  append_range(Pool.Groups, Other.Groups);
+  for (StringRef Name : Other.Names.keys())
+    Pool.Names.insert(Name);
+  return true;
+}
+
 static PoolPlan draftPlan(MutableArrayRef<FatbinSurvey> Inputs) {
-  PoolPlan Plan;
-  std::map<std::vector<unsigned>, StringSet<>> Names;
+  std::map<std::vector<unsigned>, PlannedPool> ByUsers;
   for (CopyGroup &Group : groupCopies(Inputs)) {
     std::vector<unsigned> Users;
     for (const KernelCopy *Copy : Group)
@@ -91,16 +120,30 @@ static PoolPlan draftPlan(MutableArrayRef<FatbinSurvey> Inputs) {
                         "free to move");
       continue;
     }
-    StringSet<> &Taken = Names[Users];
-    if (any_of(Group,
-               [&](KernelCopy *Copy) { return Taken.contains(Copy->Name); })) {
+    PlannedPool &Pool = ByUsers[Users];
+    if (any_of(Group, [&](KernelCopy *Copy) {
+          return Pool.Names.contains(Copy->Name);
+        })) {
       keepCopies(Group,
                  "another kernel of the same files has one of its names");
       continue;
     }
     for (const KernelCopy *Copy : Group)
-      Taken.insert(Copy->Name);
-    Plan[Users].push_back(std::move(Group));
+      Pool.Names.insert(Copy->Name);
+    Pool.Users = Users;
+    Pool.Groups.push_back(std::move(Group));
+  }
+
+  PoolPlan Plan;
+  // The one that the next may join.
+  size_t Open = 0;
+  for (PlannedPool &Pool : make_second_range(ByUsers)) {
+    if (!Plan.empty() && tryToJoin(Plan[Open], Pool, Inputs))
+      continue;
+    if (Plan.empty() || Plan[Open].Users[0] != Pool.Users[0] ||
+        storedBytesOf(Pool) < storedBytesOf(Plan[Open]))
+      Open = Plan.size();
+    Plan.push_back(std::move(Pool));
   }
   return Plan;
 }
@@ -143,8 +186,8 @@ PoolPlan planPools(MutableArrayRef<FatbinSurvey> Inputs) {
   while (true) {
     PoolPlan Plan = draftPlan(Inputs);
     bool Changed = false;
-    for (ArrayRef<CopyGroup> Groups : make_second_range(Plan))
-      Changed |= keepWhereTablesWouldSplit(Groups, AllUses);
+    for (const PlannedPool &Pool : Plan)
+      Changed |= keepWhereTablesWouldSplit(Pool.Groups, AllUses);
     if (!Changed)
       return Plan;
   }

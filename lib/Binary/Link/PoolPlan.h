@@ -6,7 +6,6 @@
 #define NVPTX_PASSES_BINARY_LINK_POOLPLAN_H
 
 #include "Binary/Link/Survey.h"
-#include <map>
 
 namespace nvptx_passes {
 
@@ -14,9 +13,15 @@ namespace nvptx_passes {
 /// each image that two of them have.
 using CopyGroup = std::vector<KernelCopy *>;
 
-/// The kernels of each pool, by the inputs that all have each of them. No name
-/// is in two groups of a pool.
-using PoolPlan = std::map<std::vector<unsigned>, std::vector<CopyGroup>>;
+struct PlannedPool {
+  /// In their order. The first has every group, and so has each of the others
+  /// unless all have the same images.
+  std::vector<unsigned> Users;
+  /// No name is in two of them.
+  std::vector<CopyGroup> Groups;
+  llvm::StringSet<> Names;
+};
+using PoolPlan = std::vector<PlannedPool>;
 
 /// Gives each kernel that is in no pool its reason to be kept.
 PoolPlan planPools(llvm::MutableArrayRef<FatbinSurvey> Inputs);

@@ -8,8 +8,9 @@
 
 #include "Binary/Link/Pooling.h"
 
-#include "Binary/Folding/CodeFolder.h"
+#include "Binary/Folding/CubinTwins.h"
 #include "Binary/Link/PoolPlan.h"
+#include "Binary/Link/Recompress.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Parallel.h"
 #include <set>
@@ -88,7 +89,7 @@ Error Pooler::survey() {
 
 void Pooler::draft() {
   Plan = planPools(Surveys);
-  for (const auto &[Users, Groups] : Plan) {
+  for (const auto &[Users, Groups, Names] : Plan) {
     DraftPool &Pool = Drafts.emplace_back(DraftPool{Users, Groups});
     std::map<std::vector<std::string>, size_t> Votes;
     size_t Most = 0;
@@ -220,26 +221,36 @@ void Pooler::addPool(DraftPool &Pool) {
   Result.Pools.push_back(std::move(Code));
 }
 
+// Stored stays as it is unless it gets smaller.
+static Error foldTwinsOf(const FatbinImage &Packed, std::string &Stored) {
+  // What follows a new image must keep its alignment.
+  if (!Packed.isCubin() || Stored.size() % 8 != 0)
+    return Error::success();
+  SmallVector<uint8_t, 0> Buffer;
+  Expected<StringRef> Old = Packed.contents(Buffer);
+  Expected<FoldedCubin> New =
+      Old ? foldTwins(*Old, LayoutPolicy::VerifiedOnly) : Old.takeError();
+  if (!New || !New->Bytes)
+    return New.takeError();
+  Expected<std::string> Encoded = encodeEdited(Packed, *Old, *New->Bytes);
+  if (Encoded && Encoded->size() < Stored.size())
+    Stored = std::move(*Encoded);
+  return Encoded.takeError();
+}
+
 Error Pooler::cutImage(unsigned Input, size_t Position,
                        std::string &Out) const {
   const FatbinImage &Packed = Inputs[Input].Code->Images[Position];
   Out = Packed.stored().str();
   if (Leaving[Input].empty() || Surveys[Input].Keys[Position].empty()) {
-    // Compressing it anew would take long, and gain next to nothing.
-    if (!Packed.isCubin() || Packed.hidesRepeats())
-      return Error::success();
-    NewBytes Folded;
-    Error E = CodeFolder(LayoutPolicy::VerifiedOnly).foldImage(Packed, Folded);
-    if (Folded)
-      Out = std::move(*Folded);
-    return withinImage(Packed, std::move(E));
+    return withinImage(Packed, foldTwinsOf(Packed, Out));
   }
   auto Open = OpenImage::open(Packed);
   if (!Open)
     return Open.takeError();
   Expected<std::string> Rest =
       (*Open)->without(Leaving[Input], Surveys[Input].Literals);
-  return withinImage(Packed, Rest ? Packed.encode(*Rest).moveInto(Out)
+  return withinImage(Packed, Rest ? encodeEdited(Packed, (*Open)->Contents, *Rest).moveInto(Out)
                                   : Rest.takeError());
 }
 

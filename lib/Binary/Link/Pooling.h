@@ -2,7 +2,7 @@
 //
 // Moves each kernel that several fatbins have into a pool: a new fatbin with
 // only the strings and tables that its kernels use. A pool has the kernels that
-// just the same fatbins had, so a file still loads no code but its own.
+// just the same fatbins had, so a file loads little code but its own.
 //
 //   a: k1 k2 k3    b: k1 k2    c: k2    ->    a: k3    ab: k1    abc: k2
 

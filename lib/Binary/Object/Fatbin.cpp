@@ -178,17 +178,22 @@ FatbinImage::contents(SmallVectorImpl<uint8_t> &Buffer) const {
 }
 
 Expected<std::string> FatbinImage::encode(StringRef Contents) const {
-  ImageHeader Fields = fieldsOf(*this);
-  Expected<std::string> Stored = compress(codecOf(Fields), Contents);
+  Expected<std::string> Stored = compress(codecOf(fieldsOf(*this)), Contents);
   if (!Stored)
-    return Stored.takeError();
+    return Stored;
+  return withPayload(*Stored, Contents.size());
+}
+
+std::string FatbinImage::withPayload(StringRef Stored,
+                                     uint64_t ExpandedSize) const {
+  ImageHeader Fields = fieldsOf(*this);
   if (codecOf(Fields) != Codec::None) {
-    Fields.CompressedSize = Stored->size();
-    Fields.UncompressedSize = Contents.size();
+    Fields.CompressedSize = Stored.size();
+    Fields.UncompressedSize = ExpandedSize;
   }
-  Fields.PaddedSize = alignTo(Stored->size(), 8);
-  Stored->resize(Fields.PaddedSize);
-  std::string Result = Header.str() + *Stored;
+  Fields.PaddedSize = alignTo(Stored.size(), 8);
+  std::string Result = (Header + Stored).str();
+  Result.resize(Header.size() + Fields.PaddedSize);
   writeAt(Result, 0, Fields);
   return Result;
 }

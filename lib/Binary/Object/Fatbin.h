@@ -36,6 +36,8 @@ struct FatbinImage {
   contents(llvm::SmallVectorImpl<uint8_t> &Buffer) const;
   /// Header and payload for other \p Contents, compressed as this image is.
   llvm::Expected<std::string> encode(llvm::StringRef Contents) const;
+  /// The same for contents that are so compressed already.
+  std::string withPayload(llvm::StringRef Stored, uint64_t ExpandedSize) const;
 };
 
 struct Fatbin {

@@ -69,12 +69,14 @@ for kernel in range(4):
     body += "".join(f"P[{index}] += P[{index + 9}] * {index};" for index in range(10, 40))
     common += f"template <int Tag> __global__ void shared{kernel}(float *P, int N) {{\n{body}\n}}\n"
 Path("common.h").write_text(common)
+# What these need is noted for the whole file, and files that differ in it have nothing in common.
+everywhere = "".join(line.format(1) for line in statements if re.search("Dynamic|Factors|asm", line))
 sources = []
 for part in range(3):
     # These come between the others, so that each file has other slots, and other numbers for its source files.
     own = [
         f"__device__ int Counter{part} = {part}, *Pointer{part} = &Counter{part};",
-        f'__global__ void tied{part}(float *P, int N) {{ printf("{part}"); *P = ++*Pointer{part} + Factors[N]; }}',
+        f'__global__ void tied{part}(float *P, int N) {{ printf("{part}"); *P = ++*Pointer{part}; {everywhere} }}',
         f"__global__ void own{part}(float *P, int N) {{ {choose.choice(STATEMENTS).format(9 + part)} }}",
     ]
     uses = [

@@ -3,6 +3,7 @@
 // One file of a library, by -DPART=0 to 11. It uses Thrust and CUB on two of
 // six types, so each type is in four files, and on an operator of its own.
 
+#include <cassert>
 #include <cub/device/device_reduce.cuh>
 #include <thrust/device_vector.h>
 #include <thrust/reduce.h>
@@ -17,6 +18,7 @@
 
 template <int Part> struct Scramble {
   __host__ __device__ unsigned operator()(unsigned Index) const {
+    assert(Index < 1U << 31);
     return (Index * 2654435761U >> (Part + 3)) % (7 + Part);
   }
 };
