@@ -16,6 +16,8 @@ dependencies:
   - ccache
   - zlib
   - zstd
+  - zstd-static
+  - pip
   - lz4-c
   - cuda-version=12.9
   - cuda-nvcc-impl

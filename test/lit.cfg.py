@@ -62,6 +62,7 @@ features = {
     "git": (shutil.which("git", path=path), "git"),
     "ccache": (shutil.which("ccache", path=path), "ccache"),
     "shared-library": ((tools.build / "lib/libnvptx-passes.so").exists(), "LLVM's static libraries"),
+    "wheel": (any(tools.build.glob("wheel/*.whl")), "static libraries of LLVM, zlib and zstd"),
     "pkg-config": (shutil.which("pkg-config", path=path), "pkg-config"),
     "lld": (shutil.which("ld.lld", path=path), "lld"),
     "mold": (shutil.which("mold", path=path), "mold"),

@@ -5,16 +5,21 @@
 // and a restored kernel must equal its twin.
 
 #include "Binary/Folding/CodeFolder.h"
-#include "Binary/Folding/CubinRestore.h"
+#include "Binary/Folding/CubinCut.h"
 #include "Binary/Folding/CubinTwins.h"
 #include "Binary/Folding/Scan.h"
 #include "Binary/Link/DeviceLinks.h"
 #include "Binary/Link/LinkerCommand.h"
+#include "Binary/Link/Recompress.h"
 #include "Binary/Link/RuntimeObject.h"
+#include "Binary/Link/ZstdMatches.h"
 #include "Binary/Object/ArchiveEdit.h"
 #include "Binary/Object/Fatbin.h"
 #include "Binary/PTX/Parser.h"
 #include "Binary/PTX/Rename.h"
+#include "kernel-dups/Zip.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Compression.h"
 #include "llvm/Support/Parallel.h"
 
 using namespace llvm;
@@ -103,9 +108,10 @@ static void checkRestoredTwin(StringRef Bytes, const Cubin &C) {
 }
 
 // Two of one fatbin have every kernel in common, so each is cut and pooled.
-static NewBytes pooledWithItself(const Fatbin &Code) {
-  std::optional<Pooling> Moves =
-      expectedToOptional(poolKernels({{&Code, "", ""}, {&Code, "", ""}}));
+static NewBytes pooledWithItself(const Fatbin &Code,
+                                 const HostVariables &Host = {}) {
+  std::optional<Pooling> Moves = expectedToOptional(
+      poolKernels({{&Code, "", "", &Host}, {&Code, "", "", &Host}}));
   return Moves ? Moves->Remainders[0].Code : std::nullopt;
 }
 
@@ -116,7 +122,7 @@ static void fuzzObject(StringRef Bytes) {
     return;
   consumeError(trimDeviceLinkInputs(&*Object));
   for (EmbeddedFatbin &One : Object->Fatbins) {
-    One.Replacement = pooledWithItself(One.Code);
+    One.Replacement = pooledWithItself(One.Code, HostVariables(*Object));
     makeBorrower(*Object, One, 0);
   }
   consumeError(Object->write().takeError());
@@ -145,6 +151,35 @@ static void fuzzObject(StringRef Bytes) {
             std::vector<std::string>(Words.begin(), Words.end()))))
       Command->argumentsWith(Command->Output);
   }
+}
+
+// The input serves as a frame, and then as contents from which a part is cut.
+[[maybe_unused]] static void fuzzZstd(StringRef Bytes) {
+  std::string Rest =
+      (Bytes.take_front(Bytes.size() / 3) + Bytes.substr(Bytes.size() / 2))
+          .str();
+  SmallVector<uint8_t, 0> Frame, Expanded;
+  compression::zstd::compress(arrayRefFromStringRef(Bytes), Frame,
+                              1 + Bytes.size() % 19);
+  std::optional<ZstdMatches> Own = ZstdMatches::of(toStringRef(Frame));
+  if (!Own || Own->BlockEnds.back() != Bytes.size())
+    abort();
+  for (auto [Start, Length, Distance] : Own->Matches)
+    if (Bytes.substr(Start, Length) != Bytes.substr(Start - Distance, Length))
+      abort();
+  for (StringRef Old : {Bytes, toStringRef(Frame)})
+    if (std::optional<std::string> New = recompress(Old, Bytes, Rest))
+      if (errorToBool(compression::zstd::decompress(arrayRefFromStringRef(*New),
+                                                    Expanded, Rest.size())) ||
+          toStringRef(Expanded) != Rest)
+        abort();
+}
+
+[[maybe_unused]] static void fuzzZip(StringRef Bytes) {
+  if (auto Members = expectedToOptional(readZip(Bytes)))
+    for (const ZipMember &Member : *Members)
+      for (uint64_t Limit : {uint64_t(7), Member.Size})
+        consumeError(Member.expand(Limit).takeError());
 }
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer sets the name.

@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-"""Fuzz the readers of PTX, cubins, fatbins and a link's inputs. Needs the sanitizer build."""
+"""Fuzz the readers of PTX, cubins, fatbins, a link's inputs, zstd frames and wheels. Needs the sanitizer build."""
 
 import argparse
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 from devkit.toolchain import Toolchain, run
@@ -20,6 +21,8 @@ def make_seeds(tools, folder):
         device = [*tools.cuda(arch), "-O2", "--cuda-device-only", SEED]
         run(*device, "-S", "-o", ptx / arch)
         run(*device, "-c", "-o", cubin / arch)
+        run(*device, "-gline-tables-only", "-S", "-o", ptx / f"{arch}-lines")
+        run(*device, "-gline-tables-only", "-c", "-o", cubin / f"{arch}-lines")
     compile_whole = [*tools.cuda("sm_90"), "-O2", "-c", SEED]
     run(*compile_whole, "-o", fatbin / "object.o")
     run(*compile_whole, "-fgpu-rdc", "-o", fatbin / "rdc.o")
@@ -33,13 +36,26 @@ def make_seeds(tools, folder):
     part = [*tools.cuda("sm_90"), "-O2", "-nocudainc", "-DPART=1", "-DTIES", SEED.parent / "../Link/Inputs/part.cu"]
     run(*part, "--cuda-include-ptx=all", "-Xcuda-fatbinary", "--compress=false", "-c", "-o", link / "part.o")
     run(tools.llvm("llvm-objcopy"), f"--dump-section=.nv_fatbin={link / 'part'}", link / "part.o")
+    data = [*tools.cuda("sm_100"), "-O2", "-DPART=1", "-gline-tables-only", SEED.parent / "../Link/Inputs/data.cu"]
+    run(*data, "--cuda-include-ptx=all", "-Xcuda-fatbinary", "--compress=false", "-c", "-o", link / "data.o")
+    run(tools.llvm("llvm-objcopy"), f"--dump-section=.nv_fatbin={link / 'data'}", link / "data.o")
+    for name in ("Zstd", "Zip"):
+        (folder / name).mkdir(exist_ok=True)
+    shutil.copy(cubin / "sm_90", folder / "Zstd")
+    for level in (1, 19):
+        run("zstd", "-f", f"-{level}", cubin / "sm_100-lines", "-o", folder / "Zstd" / str(level))
+    with zipfile.ZipFile(folder / "Zip" / "wheel", "w", zipfile.ZIP_DEFLATED) as wheel:
+        wheel.write(ptx / "sm_90", "a/b.ptx")
+        wheel.writestr("stored", "text", zipfile.ZIP_STORED)
+        with wheel.open("wide", "w", force_zip64=True) as member:
+            member.write(b"text")
     (link / "command").write_text("ld -o out a.o -L. -lm --push-state -Bstatic -l:x.a --pop-state -Map=m -R x")
 
 
 def main():
     parser = argparse.ArgumentParser(prog="./dev fuzz", description=__doc__)
     parser.add_argument("--seconds", type=int, default=600, help="for each reader (default 600)")
-    parser.add_argument("readers", nargs="*", default=["PTX", "Cubin", "Fatbin", "Link"])
+    parser.add_argument("readers", nargs="*", default=["PTX", "Cubin", "Fatbin", "Link", "Zstd", "Zip"])
     args = parser.parse_args()
     tools = Toolchain.load()
     folder = tools.build / "corpus"

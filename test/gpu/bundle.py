@@ -230,7 +230,7 @@ class Bundle:
         """Otherwise the test would pass without having tested anything."""
         build()
         report = json.loads(run(self.tools.tool("kernel-dups"), "--json", self.out / name))
-        if not any(kernel["shared"] for group in report["groups"] for kernel in group["kernels"]):
+        if not report["shared_kernels"]:
             sys.exit(f"error: no kernel of {name} shares its code")
 
 

@@ -24,6 +24,7 @@ void Report::add(StringRef File, const ScannedImage &Image) {
     G.Kind = Kind;
     G.Target = Target;
     ++KernelCount;
+    SharedCount += Found.IsShared;
     if (!Found.IsShared)
       StoredBytes += Found.Bytes;
     if (!Found.IsShared && !G.Kernels.empty()) {
@@ -97,6 +98,9 @@ std::string Report::text(unsigned Top) const {
      << formatv("  {0:N} within one image, {1:N} between the images of one "
                 "file, {2:N} across files\n",
                 Wasted.WithinImage, Wasted.WithinFile, Wasted.AcrossFiles);
+  if (SharedCount)
+    OS << formatv("kernels that share the code of a twin already: {0:N}\n",
+                  SharedCount);
   for (auto [Kind, Count] : Skipped)
     OS << "skipped " << describe(Kind) << ": " << Count << '\n';
   return Savings ? Text + Savings->text() : Text;
@@ -113,6 +117,7 @@ std::string Report::json() const {
     J.attribute("version", FormatVersion);
     J.attribute("kernels", KernelCount);
     J.attribute("distinct_kernels", Groups.size());
+    J.attribute("shared_kernels", SharedCount);
     J.attribute("code_bytes", StoredBytes);
     AddWaste(Wasted);
     unsigned SkippedImages = 0;

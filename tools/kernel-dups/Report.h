@@ -53,7 +53,7 @@ private:
       Groups;
   std::map<SkippedImage, unsigned> Skipped;
   unsigned Images = 0;
-  uint64_t KernelCount = 0, StoredBytes = 0;
+  uint64_t KernelCount = 0, SharedCount = 0, StoredBytes = 0;
   Waste Wasted;
 };
 

@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 import argparse
-import json
 import struct
 import sys
 import tempfile
@@ -13,9 +12,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bench import SOURCES, write_all_kernels
-from devkit.cubin import differences
+from devkit.cubin import Cubin, differences
 from devkit.measure import Command, best_of
-from devkit.sass import read_kernels
 from devkit.toolchain import Toolchain, run
 
 
@@ -74,15 +72,15 @@ class Bench:
         return f"{plain.stat().st_size} bytes plain, {packed.stat().st_size} compressed"
 
     def repeated_bytes(self, host_object: Path) -> int:
-        """The code that is stored more than once, by a comparison of the disassembly."""
-        report = json.loads(run(self.tools.tool("kernel-dups"), "--json", host_object))
-        shared = {kernel["name"] for group in report["groups"] for kernel in group["kernels"] if kernel["shared"]}
-        bodies = Counter(
-            tuple(kernel.encoding)
-            for name, kernel in read_kernels(self.tools, host_object).items()
-            if name not in shared
+        """The code that is stored more than once, by a comparison of its bytes."""
+        section = self.folder / "section"
+        run(
+            self.tools.llvm("llvm-objcopy"), f"--dump-section=.nv_fatbin={section}", host_object, self.folder / "copy.o"
         )
-        return sum(8 * len(body) * (count - 1) for body, count in bodies.items())
+        fatbin = section.read_bytes()
+        sections = Cubin(fatbin[fatbin.index(b"\x7fELF") :]).sections
+        stored = {one.offset: one.data for one in sections if one.name.startswith(".text.")}
+        return sum(len(code) * (count - 1) for code, count in Counter(stored.values()).items())
 
     def types(self) -> None:
         plugin = self.tools.with_plugin()

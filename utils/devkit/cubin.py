@@ -36,6 +36,7 @@ class Section(NamedTuple):
     link: int
     info: int
     alignment: int
+    offset: int
     data: bytes
 
 
@@ -82,7 +83,7 @@ class Cubin:
         for name, kind, flags, _, at, size, link, info, alignment, _ in headers:
             data = b"" if kind in (NOBITS, RESERVED_SHARED) else file[at : at + size]
             assert at % max(alignment, 1) == 0 or not data
-            self.sections.append(Section(_string(strings, name), kind, flags, size, link, info, alignment, data))
+            self.sections.append(Section(_string(strings, name), kind, flags, size, link, info, alignment, at, data))
         self.by_name = {section.name: section for section in self.sections}
         self.segments = [struct.unpack_from("<II", file, segments + 56 * index) for index in range(segment_count)]
         self.symbols = self.symbols_in(self.by_name[".symtab"])
@@ -176,7 +177,11 @@ class Cubin:
         if section.kind in (SYMTAB, MERCURY_SYMTAB):
             symbols = self.symbols_in(section)
             assert all(symbol.info >> 4 != 1 for symbol in symbols[: section.info]) or section.info == len(symbols)
-            return sorted(self.identity(one) for one in symbols if one.name and not re.search(r"reservedSMEM|\.nv\..*reserved", one.name))
+            return sorted(
+                self.identity(one)
+                for one in symbols
+                if one.name and not re.search(r"reservedSMEM|\.nv\..*reserved", one.name)
+            )
         if name in (".nv.constant4", ".nv.constant.pic"):
             assert not any(section.data) and all(row.offset + 8 <= section.size for row in rows)
             assert {row.offset: row.symbol for row in rows} == self.slots
@@ -238,7 +243,9 @@ class Cubin:
                 found.append((kind, _attributes(section.data, lambda _: "", per_function=False)))
             if "debug" not in section.name and not section.name.endswith((".nv.constant4", ".pic")):
                 for row in self.tables.get(section.name, []):
-                    if self.sections[self.symbols[row.symbol].home] not in chosen or self.is_variable(self.symbols[row.symbol]):
+                    if self.sections[self.symbols[row.symbol].home] not in chosen or self.is_variable(
+                        self.symbols[row.symbol]
+                    ):
                         found.append((row.offset, name(row.symbol)))
         return sorted(found, key=repr)
 

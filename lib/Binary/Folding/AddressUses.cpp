@@ -113,8 +113,7 @@ StringMap<AddressUse> addressUsesIn(const PTXModule &M,
     }
   }
   for (const PTXItem &Item : M.Items)
-    if (!Uses.empty() &&
-        (Users.contains(&Item) || isVariable(&Item)))
+    if (!Uses.empty() && (Users.contains(&Item) || isVariable(&Item)))
       addUsesIn(Item, Uses);
   return Uses;
 }

@@ -60,12 +60,14 @@ void Cutter::countCopies() {
     bool IsEmptied =
         (holdsVariables(Holder) || holdsSlots(Holder)) &&
         (Holder.HasBytes ? Holder.Data.empty() : !Holder.Header.sh_size);
-    SectionCounts.push_back(C.OwnerOf[Index] ? Copies[*C.OwnerOf[Index]].size() : !IsEmptied);
+    SectionCounts.push_back(C.OwnerOf[Index] ? Copies[*C.OwnerOf[Index]].size()
+                                             : !IsEmptied);
   }
   std::vector<unsigned> Counts;
   for (auto [Index, Symbol] : enumerate(C.Symbols)) {
-    bool Goes = Wanted.Dropped[Index] ||
-                (Wanted.Kernels.empty() && C.kindOf(Symbol.st_shndx) == ".debug_frame");
+    bool Goes =
+        Wanted.Dropped[Index] ||
+        (Wanted.Kernels.empty() && C.kindOf(Symbol.st_shndx) == ".debug_frame");
     Counts.push_back(Goes ? 0 : SectionCounts[Symbol.st_shndx]);
   }
   Symbols = Renumbering(Counts);

@@ -53,8 +53,7 @@ bool CubinImports::isVariable(unsigned Symbol) const {
 
 StringRef CubinImports::valueOf(unsigned Variable) const {
   const Elf64_Sym &Symbol = C.Symbols[Variable];
-  return homeOf(C, Variable).Data.substr(
-      Symbol.st_value, Symbol.st_size);
+  return homeOf(C, Variable).Data.substr(Symbol.st_value, Symbol.st_size);
 }
 
 void CubinImports::readData() {
@@ -63,7 +62,7 @@ void CubinImports::readData() {
     if (isVariable(Index) && Symbol.st_size)
       VariableAt[{Symbol.st_shndx, Symbol.st_value}] = Index;
   copy_if(make_second_range(VariableAt), std::back_inserter(Constants),
- [&](unsigned Symbol) { return isConstant(Symbol); });
+          [&](unsigned Symbol) { return isConstant(Symbol); });
   for (const ElfSection &Table : C.Elf.Sections) {
     unsigned Index = Table.Header.sh_info;
     if (!Table.isRelocations() || Index >= C.Elf.Sections.size())
@@ -207,7 +206,8 @@ std::string CubinImports::describe(unsigned Index) const {
                                     : "=" + C.symbolName(Symbol).str();
   };
   // It could have data without a symbol too.
-  appendField(Out, Own.Reads.MayReadVariables ? C.Elf.dataOf(".nv.constant3") : "");
+  appendField(Out,
+              Own.Reads.MayReadVariables ? C.Elf.dataOf(".nv.constant3") : "");
   appendBytes(Out, C.Symbols[Kernel.Symbol].st_other);
   appendField(Out, describeKernel(C, Kernel, NameOf));
 

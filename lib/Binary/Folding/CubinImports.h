@@ -16,7 +16,8 @@ namespace nvptx_passes {
 
 struct KernelImports {
   /// Its variables and functions of the driver, in the order of their use. Code
-  /// does not show which __constant__ variables it reads, so it has all or none.
+  /// does not show which __constant__ variables it reads, so it has all or
+  /// none.
   llvm::SmallSetVector<unsigned, 4> Symbols;
   /// Its MayReadAnySlot says that Symbols is not the whole list.
   ConstantReads Reads;

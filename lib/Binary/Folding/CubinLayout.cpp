@@ -63,13 +63,16 @@ static bool hasSoundTables(const Cubin &C) {
   };
   return !C.Symbols.empty() && C.Symbols[0].st_shndx == SHN_UNDEF &&
          IsTable(0, SHT_NULL, "") && C.noteInFlags() < Sections.size() &&
-         (!C.noteInFlags() || Sections[C.noteInFlags()].Header.sh_type == SHT_NOTE) &&
+         (!C.noteInFlags() ||
+          Sections[C.noteInFlags()].Header.sh_type == SHT_NOTE) &&
          IsTable(C.SymbolTable, SHT_SYMTAB, ".symtab") &&
          IsTable(C.SymbolNames, SHT_STRTAB, ".strtab") &&
          IsTable(C.Elf.SectionNames, SHT_STRTAB, ".shstrtab") &&
-         all_of(C.Symbols, [&](const Elf64_Sym &Symbol) {
-           return Symbol.st_shndx < Sections.size();
-         });
+         all_of(
+             C.Symbols,
+             [&](const Elf64_Sym &Symbol) {
+               return Symbol.st_shndx < Sections.size();
+             });
 }
 
 // One numbering serves both tables of symbols if Mercury's is the start of the
@@ -93,7 +96,8 @@ static bool isMercuryInStep(const Cubin &C) {
       if (!C.OwnerOf[Index] || readAt<uint32_t>(Section.Data, 0) !=
                                    C.Kernels[*C.OwnerOf[Index]].Sections[0])
         return false;
-    } else if (Kind != C.kindOf(Index) && !Section.SharesWith && !C.OwnerOf[Index] &&
+    } else if (Kind != C.kindOf(Index) && !Section.SharesWith &&
+               !C.OwnerOf[Index] &&
                (Kind.starts_with(".nv.constant") ||
                 Kind.starts_with(".nv.global"))) {
       return false;

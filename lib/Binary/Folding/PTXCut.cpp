@@ -174,7 +174,7 @@ std::string withoutEntries(const PTXModule &M,
     // In relocatable code, other files may use what has linkage.
     if (!Going.contains(definitionOf(M, Item)) ||
         Item.Kind == PTXItem::ConstantVariable ||
-(Item.Kind == PTXItem::GlobalVariable && !MayGo(Item.Name)) ||
+        (Item.Kind == PTXItem::GlobalVariable && !MayGo(Item.Name)) ||
         (Item.Kind != PTXItem::Entry &&
          (Item.Text.starts_with(".visible") || Item.Text.starts_with(".weak"))))
       Roots.push_back(definitionOf(M, Item));

@@ -73,11 +73,13 @@ bool ClosureWalk::isOwnShared(const PTXItem *Item) const {
          });
 }
 
-// ptxas places callees, and shared and constant variables, in the order of the file.
+// ptxas places callees, and shared and constant variables, in the order of the
+// file.
 void ClosureWalk::addFileOrder(std::string &Form) const {
   SmallVector<std::tuple<PTXItem::KindT, const PTXItem *, uint32_t>> Placed;
   for (auto [Item, Number] : drop_begin(Numbers))
-    if (isSizedShared(Item) || isInterchangeableFunction(Item) || Item->Kind == PTXItem::ConstantVariable)
+    if (isSizedShared(Item) || isInterchangeableFunction(Item) ||
+        Item->Kind == PTXItem::ConstantVariable)
       Placed.emplace_back(Item->Kind, Item, Number);
   sort(Placed);
   for (auto [Kind, Item, Number] : Placed)
@@ -110,9 +112,7 @@ PTXClosure ClosureWalk::describe() const {
   for (const PTXItem *Item : make_first_range(Numbers)) {
     bool IsInterchangeable = isFollowed(Item) || isOwnShared(Item);
     appendField(Out.Form,
-                IsInterchangeable || isVariable(Item)
-                    ? ""
-                    : Item->Name);
+                IsInterchangeable || isVariable(Item) ? "" : Item->Name);
     appendField(Out.Form, Forms[Item].Text);
     if (isFollowed(Item))
       for (const PTXItem *Used : Forms[Item].Uses)

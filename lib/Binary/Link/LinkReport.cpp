@@ -61,8 +61,9 @@ std::vector<std::string> LinkReport::details() const {
   if (!WhyUnchanged.empty() || !BytesBefore)
     return Lines;
   for (const auto &[Why, Bytes, Copies] : groupByReason(Kept)) {
-    Lines.push_back(formatv("{0:N} bytes stay in {1:N} {2}: {3}", Bytes, Copies.size(), Copies.size() == 1 ? "copy" : "copies",
-                            printable(Why.str())));
+    Lines.push_back(
+        formatv("{0:N} bytes stay in {1:N} {2}: {3}", Bytes, Copies.size(),
+                Copies.size() == 1 ? "copy" : "copies", printable(Why.str())));
     for (const KeptRepeat *Copy : ArrayRef(Copies).take_front(CopiesShown))
       Lines.push_back(formatv("{0,12:N}  {1}: {2}", Copy->Bytes, Copy->Place,
                               printable(readableName(Copy->Name))));

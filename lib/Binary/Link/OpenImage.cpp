@@ -85,8 +85,10 @@ class OpenCubin : public OpenImage {
   BitVector unusedBy(ArrayRef<CutEntry> Wanted) const {
     BitVector Unused(C.Symbols.size());
     for (auto [Index, Symbol] : enumerate(C.Symbols))
-      Unused[Index] = (Imports->isVariable(Index) && !Imports->isConstant(Index)) || (Symbol.st_shndx == ELF::SHN_UNDEF &&
-                                         Symbol.getType() == ELF::STT_FUNC);
+      Unused[Index] =
+          (Imports->isVariable(Index) && !Imports->isConstant(Index)) ||
+          (Symbol.st_shndx == ELF::SHN_UNDEF &&
+           Symbol.getType() == ELF::STT_FUNC);
     for (const CutEntry &Entry : Wanted) {
       const KernelImports &Own = importsOf(Entry.Kept);
       if (Own.Reads.MayReadAnySlot)
@@ -138,7 +140,8 @@ class OpenPTX : public OpenImage {
     bool CallsIndirectly = M.Text.contains(".callprototype");
     for (const PTXEntry &Entry : Entries) {
       KernelInfo Info{Kernels.size(),
-                      CallsIndirectly ? StringRef(ties::IndirectCalls) : tieOf(Entry),
+                      CallsIndirectly ? StringRef(ties::IndirectCalls)
+                                      : tieOf(Entry),
                       Entry.Item->Text.size(),
                       0,
                       {},

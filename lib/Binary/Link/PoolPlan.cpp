@@ -97,7 +97,9 @@ static bool tryToJoin(PlannedPool &Pool, PlannedPool &Other,
                  Other.Users.end(), std::back_inserter(Users));
   if (Pool.Users[0] != Other.Users[0] || is_contained(Keys, "") ||
       storedBytesOf(Pool) + storedBytesOf(Other) > MaxJoinedBytes ||
-      any_of(Users, [&](unsigned User) { return Keys != ArrayRef(Inputs[User].Keys); }) ||
+      any_of(
+          Users,
+          [&](unsigned User) { return Keys != ArrayRef(Inputs[User].Keys); }) ||
       any_of(Other.Names.keys(),
              [&](StringRef Name) { return Pool.Names.contains(Name); }))
     return false;

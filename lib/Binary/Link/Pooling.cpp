@@ -250,8 +250,10 @@ Error Pooler::cutImage(unsigned Input, size_t Position,
     return Open.takeError();
   Expected<std::string> Rest =
       (*Open)->without(Leaving[Input], Surveys[Input].Literals);
-  return withinImage(Packed, Rest ? encodeEdited(Packed, (*Open)->Contents, *Rest).moveInto(Out)
-                                  : Rest.takeError());
+  return withinImage(
+      Packed, Rest
+                  ? encodeEdited(Packed, (*Open)->Contents, *Rest).moveInto(Out)
+                  : Rest.takeError());
 }
 
 // The driver must choose among the same images as it did in the input.

@@ -57,8 +57,10 @@ static std::vector<CommonRun> commonRuns(StringRef Old, StringRef New) {
     uint32_t Hash = HashAt(New, At);
     CommonRun Best = {};
     auto Try = [&](uint32_t From) {
-      size_t First = lower_bound(Anchors, std::pair(Hash, From)) - Anchors.begin();
-      for (auto [Same, Start] : ArrayRef(Anchors).slice(First).take_front(Candidates)) {
+      size_t First =
+          lower_bound(Anchors, std::pair(Hash, From)) - Anchors.begin();
+      for (auto [Same, Start] :
+           ArrayRef(Anchors).slice(First).take_front(Candidates)) {
         if (Same != Hash)
           return;
         if (uint32_t Length = commonPrefix(Old.substr(Start), New.substr(At));
@@ -72,7 +74,8 @@ static std::vector<CommonRun> commonRuns(StringRef Old, StringRef New) {
       At += 1 + Best.Length / Stride * Stride / 2;
       continue;
     }
-    while (Best.New > NewEnd && Best.Old && Old[Best.Old - 1] == New[Best.New - 1])
+    while (Best.New > NewEnd && Best.Old &&
+           Old[Best.Old - 1] == New[Best.New - 1])
       Best = {Best.Old - 1, Best.New - 1, Best.Length + 1};
     Runs.push_back(Best);
     OldEnd = Best.Old + Best.Length;
@@ -131,7 +134,9 @@ uint32_t MatchMerger::newDistanceOf(const ZstdMatch &Match,
   uint32_t Distance = After == Sources.begin()
                           ? 0
                           : Start - (From - After[-1].Old + After[-1].New);
-  return Holds(Distance) ? Distance : Holds(Match.Distance) ? Match.Distance : 0;
+  return Holds(Distance)         ? Distance
+         : Holds(Match.Distance) ? Match.Distance
+                                 : 0;
 }
 
 void MatchMerger::addRun(const CommonRun &Run) {
@@ -141,9 +146,10 @@ void MatchMerger::addRun(const CommonRun &Run) {
     Out.BlockEnds.push_back(*End + Shift);
   // Each match comes with the literals before it.
   uint32_t Literals = Run.Old;
-  for (auto Next = partition_point(
-           Strong.Matches,
-           [&](const ZstdMatch &One) { return One.Start + One.Length <= Run.Old; });
+  for (auto Next = partition_point(Strong.Matches,
+                                   [&](const ZstdMatch &One) {
+                                     return One.Start + One.Length <= Run.Old;
+                                   });
        Next != Strong.Matches.end() && Next->Start < OldEnd; ++Next) {
     uint32_t Start = std::max(Next->Start, Run.Old),
              End = std::min(Next->Start + Next->Length, OldEnd);
@@ -166,8 +172,9 @@ static std::vector<ZSTD_Sequence> asSequences(const ZstdMatches &All,
   auto Next = All.Matches.begin();
   for (uint32_t At = 0; At != Size;) {
     auto Wanted = upper_bound(All.BlockEnds, At);
-    uint32_t End = std::min<uint32_t>(
-        At + ZSTD_BLOCKSIZE_MAX, Wanted == All.BlockEnds.end() ? Size : *Wanted);
+    uint32_t End =
+        std::min<uint32_t>(At + ZSTD_BLOCKSIZE_MAX,
+                           Wanted == All.BlockEnds.end() ? Size : *Wanted);
     for (; Next != All.Matches.end() && Next->Start < End; ++Next) {
       uint32_t Start = std::max(Next->Start, At),
                Stop = std::min(Next->Start + Next->Length, End);
@@ -200,9 +207,9 @@ static std::string writeFrame(const ZstdMatches &All, StringRef Contents) {
       return "";
   std::vector<ZSTD_Sequence> Sequences = asSequences(All, Contents.size());
   std::string Frame(ZSTD_compressBound(Contents.size()), '\0');
-  size_t Size = ZSTD_compressSequences(Context.get(), Frame.data(), Frame.size(),
-                                       Sequences.data(), Sequences.size(),
-                                       Contents.data(), Contents.size());
+  size_t Size = ZSTD_compressSequences(
+      Context.get(), Frame.data(), Frame.size(), Sequences.data(),
+      Sequences.size(), Contents.data(), Contents.size());
   Frame.resize(ZSTD_isError(Size) ? 0 : Size);
   return Frame;
 }

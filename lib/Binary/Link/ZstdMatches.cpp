@@ -6,8 +6,8 @@
 #include "Binary/Link/ZstdMatches.h"
 
 #include "Binary/Object/Bytes.h"
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 #include <array>
 
@@ -164,10 +164,10 @@ static uint32_t skipLiterals(StringRef &Block) {
   bool IsCoded = bitsAt(Block, 1, 1), IsOneByte = bitsAt(Block, 0, 2) == 1;
   unsigned Format = bitsAt(Block, 2, 2);
   bool IsShort = !IsCoded && Format % 2 == 0;
-  unsigned First = IsShort ? 3 : 4,
-           Bits = IsShort    ? 5
-                  : !IsCoded ? 8 + 4 * Format
-                             : std::max(10U, 6 + 4 * Format);
+  unsigned First = IsShort ? 3 : 4, Bits = IsShort ? 5
+                                           : !IsCoded
+                                               ? 8 + 4 * Format
+                                               : std::max(10U, 6 + 4 * Format);
   uint32_t Count = bitsAt(Block, First, Bits),
            Stored = IsCoded     ? bitsAt(Block, First + Bits, Bits)
                     : IsOneByte ? 1
@@ -186,7 +186,8 @@ bool FrameReader::readBlock(StringRef Block) {
     return false;
 
   // These bits are read from the end, where a 1 marks their start.
-  int64_t At = Count ? 8 * (Block.size() - 1) + Log2_32(uint8_t(Block.back())) : 0;
+  int64_t At =
+      Count ? 8 * (Block.size() - 1) + Log2_32(uint8_t(Block.back())) : 0;
   auto Take = [&](unsigned Bits) { return bitsAt(Block, At -= Bits, Bits); };
   auto TakeLength = [&](unsigned Code, unsigned Plain, ArrayRef<uint8_t> Bits) {
     if (Code < Plain)
@@ -219,7 +220,8 @@ bool FrameReader::readBlock(StringRef Block) {
 
 std::optional<ZstdMatches> ZstdMatches::of(StringRef Frame) {
   constexpr uint32_t Magic = 0xfd2fb528;
-  bool IsOneSegment = bitsAt(Frame, 37, 1), HasDictionary = bitsAt(Frame, 32, 2);
+  bool IsOneSegment = bitsAt(Frame, 37, 1),
+       HasDictionary = bitsAt(Frame, 32, 2);
   unsigned SizeField = bitsAt(Frame, 38, 2);
   if (bitsAt(Frame, 0, 32) != Magic || HasDictionary)
     return std::nullopt;
@@ -233,7 +235,8 @@ std::optional<ZstdMatches> ZstdMatches::of(StringRef Frame) {
     if (!holdsRange(Frame, 3, Stored) || Kind > Compressed)
       return std::nullopt;
     if (Kind == OneByte && Size > 3)
-      Reader.Out.Matches.push_back({uint32_t(Reader.Position + 1), Size - 1, 1});
+      Reader.Out.Matches.push_back(
+          {uint32_t(Reader.Position + 1), Size - 1, 1});
     if (Kind != Compressed)
       Reader.Position += Size;
     if ((Kind == Compressed && !Reader.readBlock(Frame.substr(3, Size))) ||

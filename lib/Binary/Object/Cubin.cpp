@@ -75,7 +75,10 @@ unsigned Cubin::virtualSM() const {
     return (Elf.Header.e_flags >> 16) & EF_CUDA_SM;
   // After the header of the note, its owner's name and its version.
   constexpr size_t Field = 26;
-  return readAt<uint16_t>(noteInFlags() < Elf.Sections.size() ? Elf.Sections[noteInFlags()].Data : "", Field);
+  return readAt<uint16_t>(noteInFlags() < Elf.Sections.size()
+                              ? Elf.Sections[noteInFlags()].Data
+                              : "",
+                          Field);
 }
 
 StringRef Cubin::smSuffix() const {

@@ -66,5 +66,6 @@ void __cudaInitModule() {}
 void __cudaGetKernel() {}
 void __cudaLaunchKernel() {}
 void cudaLaunchKernel() {}
+void cudaMemcpyToSymbol() {}
 }
 // NOLINTEND(readability-identifier-naming,bugprone-reserved-identifier,misc-use-internal-linkage)

@@ -80,7 +80,9 @@ for part in range(3):
         f"__global__ void own{part}(float *P, int N) {{ {choose.choice(STATEMENTS).format(9 + part)} }}",
     ]
     uses = [
-        f"auto *Use{part}_{kernel} = shared{kernel}<{choose.randrange(2)}>;" for kernel in range(4) if kernel != part or kernel == 2
+        f"auto *Use{part}_{kernel} = shared{kernel}<{choose.randrange(2)}>;"
+        for kernel in range(4)
+        if kernel != part or kernel == 2
     ]
     lines = [*own[1:], *uses]
     choose.shuffle(lines)
@@ -96,7 +98,17 @@ def build(part):
         run(ptxas, f"-arch={target}", *["-lineinfo"] * args.lines, f"{part}.ptx", "-o", f"{part}.{target}")
         images.append(f"--image3=kind=elf,sm={target[3:]},file={part}.{target}")
     run(ptxas.with_name("fatbinary"), "-64", f"--create={part}.fatbin", "--compress=false", *images)
-    run(*clang, "--cuda-host-only", "-c", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", f"{part}.fatbin", "-o", f"{part}.o")
+    run(
+        *clang,
+        "--cuda-host-only",
+        "-c",
+        "-Xclang",
+        "-fcuda-include-gpubinary",
+        "-Xclang",
+        f"{part}.fatbin",
+        "-o",
+        f"{part}.o",
+    )
 
 
 in_parallel(build, range(3))

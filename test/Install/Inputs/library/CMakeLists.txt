@@ -16,3 +16,12 @@ foreach(target whole untouched)
 endforeach()
 nvptx_passes_enable(whole PASSES ptx-default)
 nvptx_passes_enable(untouched NO_NVCC_ONCE NO_LINK_ONCE)
+
+add_library(archive STATIC ${part})
+target_compile_definitions(archive PRIVATE PART=2)
+nvptx_passes_enable(archive)
+add_library(Library::archive ALIAS archive)
+add_subdirectory(user)
+
+add_library(unused STATIC EXCLUDE_FROM_ALL ${part})
+nvptx_passes_enable(unused)
