@@ -14,7 +14,7 @@ add_tool(kernel-dups kernel-dups/InputFiles.cpp kernel-dups/IRInputs.cpp kernel-
 target_link_libraries(kernel-dups PRIVATE NVPTXPassesStatic NVPTXPassesCompilerAnalysisHeaders ZLIB::ZLIB ${NVPTX_PASSES_ZSTD})
 
 # The runtime is linked into other people's programs, by any compiler. So it is machine
-# code that needs only the C library, and has no path of this build.
+# code that needs no library, and has no path of this build.
 add_library(link-once-runtime OBJECT link-once/Runtime.cpp)
 nvptx_passes_build_settings(link-once-runtime)
 target_link_libraries(link-once-runtime PRIVATE NVPTXPassesBinaryLinkHeaders)

@@ -5,8 +5,6 @@
 // constructors, which the loader runs one at a time.
 
 #include "Binary/Link/Tables.h"
-#include <cstdlib>
-#include <cstring>
 
 using namespace nvptx_passes;
 
@@ -42,24 +40,24 @@ static Borrower *borrowerWith(void **Handle) {
 }
 
 // For a file that has other architectures than most users of the pool, or an
-// image that could not be cut.
-static void *assembleFatbin(const Loan &Pool, const Borrower &File) {
-  const ImagePart *Parts = __link_once_tables.Parts;
-  // The magic number and the version, and then the size of the images.
-  uint64_t Header[] = {0x00100001ba55ed50, 0};
-  for (uint32_t Index = Pool.FirstPart; Index != Pool.EndPart; ++Index)
-    Header[1] += Parts[Index].Size;
-  char *Fatbin = static_cast<char *>(malloc(sizeof(Header) + Header[1]));
-  if (!Fatbin)
-    abort();
-  memcpy(Fatbin, Header, sizeof(Header));
-  char *End = Fatbin + sizeof(Header);
+// image that could not be cut. Files that need the same one have one buffer.
+static const void *assembleFatbin(const Loan &Pool, const Borrower &File) {
+  const LinkTables &T = __link_once_tables;
+  uint64_t *Fatbin = T.Buffers + Pool.Buffer;
+  if (Fatbin[0])
+    return Fatbin;
+  // Volatile, so that it does not become a call of memcpy.
+  volatile uint64_t *End = Fatbin + 2;
   for (uint32_t Index = Pool.FirstPart; Index != Pool.EndPart; ++Index) {
-    auto [Offset, Size, IsBorrowers] = Parts[Index];
-    const void *From = IsBorrowers ? File.Fatbin : Pool.Wrapper.Fatbin;
-    memcpy(End, static_cast<const char *>(From) + Offset, Size);
-    End += Size;
+    auto [Offset, Size, IsBorrowers] = T.Parts[Index];
+    const auto *From = static_cast<const uint64_t *>(
+        IsBorrowers ? File.Fatbin : Pool.Wrapper.Fatbin);
+    for (uint64_t At = Offset; At != Offset + Size; At += sizeof(uint64_t))
+      *End++ = From[At / sizeof(uint64_t)];
+    Fatbin[1] += Size;
   }
+  // The magic number, the version, and the size of this header.
+  Fatbin[0] = 0x00100001ba55ed50;
   return Fatbin;
 }
 
@@ -122,8 +120,6 @@ extern "C" void __link_once_UnregisterFatBinary(void **Handle) {
       if (Loan &Pool = __link_once_tables.Loans[Index]; Pool.Handle) {
         __cudaUnregisterFatBinary(Pool.Handle);
         Pool.Handle = nullptr;
-        if (Pool.FirstPart != Pool.EndPart)
-          free(const_cast<void *>(Pool.Wrapper.Fatbin));
       }
   }
   __cudaUnregisterFatBinary(Handle);

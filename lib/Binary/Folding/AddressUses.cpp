@@ -71,10 +71,14 @@ static void addUsesIn(const PTXItem &Function, StringMap<AddressUse> &Uses) {
     if (S->Kind == PTXStatement::Instruction)
       addFlows(*S, Graph);
     else if (S->Kind != PTXStatement::Directive)
-      // An initial value, or the register in which the function returns one.
-      for (const PTXPiece &Piece : S->Pieces)
-        if (Piece.Role == PTXPiece::Use || Piece.Role == PTXPiece::Parameter)
-          Graph[Piece.Text].Use = AddressUse::Passed;
+      for (const PTXPiece &Piece : S->Pieces) {
+        AddressUse &Use = Graph[Piece.Text].Use;
+        if (Piece.Role == PTXPiece::Use)
+          Use = std::max(Use, AddressUse::InData);
+        // It may be the register in which the function returns an address.
+        else if (Piece.Role == PTXPiece::Parameter)
+          Use = std::max(Use, AddressUse::Passed);
+      }
   if (Parser.failed())
     for (auto &Known : Uses)
       Known.second = std::max(Known.second, AddressUse::Passed);

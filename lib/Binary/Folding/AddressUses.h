@@ -19,6 +19,8 @@ enum class AddressUse {
   Passed,
   /// May be left where another kernel finds it.
   Escapes,
+  /// Is the value of a variable, through which any kernel can reach it.
+  InData,
   Written,
 };
 

@@ -59,7 +59,9 @@ static bool hasSoundTables(const Cubin &C) {
   const auto &Sections = C.Elf.Sections;
   auto IsTable = [&](unsigned Index, unsigned Type, StringRef Name) {
     return Sections[Index].Header.sh_type == Type &&
-           Sections[Index].Name == Name && !C.OwnerOf[Index];
+           Sections[Index].Name == Name && !C.OwnerOf[Index] &&
+           (Type != SHT_STRTAB ||
+            Sections[Index].Data.ends_with(StringRef("", 1)));
   };
   return !C.Symbols.empty() && C.Symbols[0].st_shndx == SHN_UNDEF &&
          IsTable(0, SHT_NULL, "") && C.noteInFlags() < Sections.size() &&

@@ -59,9 +59,11 @@ static void describeSection(const Cubin &C, const CubinKernel &Kernel,
                          ? Rest.size() / 4
                          : Attribute.Kind == CubinAttribute::ParamBank;
     appendField(Out, Attribute.Bytes.take_front(CubinAttribute::PayloadOffset));
-    for (size_t I = 0; I != Symbols; ++I)
-      appendField(Out,
-                  roleOf(C, Kernel, readAt<uint32_t>(Rest, 4 * I), NameOf));
+    // Their order is that of the symbol table.
+    std::vector<std::string> Roles;
+    for (uint32_t Symbol : readArray<uint32_t>(Rest.take_front(4 * Symbols)))
+      Roles.push_back(roleOf(C, Kernel, Symbol, NameOf));
+    appendSorted(Out, std::move(Roles));
     appendField(Out, Rest.substr(4 * Symbols));
   }
 }

@@ -72,7 +72,7 @@ class OpenCubin : public OpenImage {
       if (Imports->isVariable(Index))
         All[C.symbolName(Index)] = {
             Symbol.st_size, !Imports->valueOf(Index).empty(),
-            Imports->PointedAt[Index] ? AddressUse::Escapes
+            Imports->PointedAt[Index] ? AddressUse::InData
                                       : AddressUse::Passed};
     return All;
   }

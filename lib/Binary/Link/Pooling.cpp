@@ -129,6 +129,8 @@ Error Pooler::writeImage(const DraftPool &Pool, PoolImage &Out,
   const FatbinImage &Model = Inputs[Input].Code->Images[Position];
   if (Error E = Model.encode(*Contents).moveInto(Out.Stored))
     return E;
+  // cuobjdump would extract it over what is left of that file.
+  FatbinImage::removeName(Out.Stored);
 
   StringRef Stored = Out.Stored;
   auto Written = OpenImage::open({Stored.take_front(Model.Header.size()),

@@ -8,6 +8,7 @@
 #include "Binary/Link/Tables.h"
 #include "Binary/Object/Symbols.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 using namespace llvm::ELF;
@@ -38,6 +39,7 @@ void makeBorrower(HostObject &Object, EmbeddedFatbin &Code, unsigned Input) {
 namespace {
 struct Tables {
   explicit Tables(const Pooling &Moves);
+  void addLoan(const Pooling::Borrowing &One, unsigned Input);
 
   std::vector<Borrower> Borrowers;
   /// Which input each borrower is.
@@ -45,6 +47,9 @@ struct Tables {
   std::vector<BorrowedKernel> Kernels;
   std::vector<Loan> Loans;
   std::vector<ImagePart> Parts;
+  uint64_t BufferWords = 0;
+  /// By what each is made of.
+  StringMap<uint64_t> Buffers;
 };
 
 /// The bytes of a section, and the addresses among them.
@@ -60,6 +65,28 @@ struct SectionDraft {
 };
 } // namespace
 
+void Tables::addLoan(const Pooling::Borrowing &One, unsigned Input) {
+  std::string Key = bytesOf(One.Parts);
+  appendBytes(Key, One.Pool);
+  if (any_of(One.Parts, std::mem_fn(&ImagePart::IsBorrowers)))
+    appendBytes(Key, Input);
+  auto [Buffer, IsNew] = Buffers.try_emplace(Key, BufferWords);
+  if (IsNew && !One.Parts.empty()) {
+    constexpr uint64_t HeaderWords = 2;
+    BufferWords += HeaderWords;
+    for (const ImagePart &Part : One.Parts)
+      BufferWords += Part.Size / sizeof(uint64_t);
+  }
+  auto FirstPart = uint32_t(Parts.size());
+  append_range(Parts, One.Parts);
+  Loans.push_back({One.Pool,
+                   FirstPart,
+                   uint32_t(Parts.size()),
+                   Buffer->second,
+                   {},
+                   nullptr});
+}
+
 Tables::Tables(const Pooling &Moves) {
   for (auto [Input, Rest] : enumerate(Moves.Remainders)) {
     if (Rest.Loans.empty())
@@ -69,10 +96,7 @@ Tables::Tables(const Pooling &Moves) {
     for (const Pooling::Borrowing &One : Rest.Loans) {
       for (uint64_t NameHash : One.NameHashes)
         Kernels.push_back({NameHash, Loans.size()});
-      auto FirstPart = uint32_t(Parts.size());
-      append_range(Parts, One.Parts);
-      Loans.push_back(
-          {One.Pool, FirstPart, uint32_t(Parts.size()), {}, nullptr});
+      addLoan(One, Input);
     }
     sort(drop_begin(Kernels, FirstKernel),
          [](BorrowedKernel A, BorrowedKernel B) {
@@ -110,7 +134,7 @@ Expected<std::string> runtimeObject(StringRef Runtime, const Pooling &Moves) {
   if (!Root || !is_contained<unsigned>({EM_X86_64, EM_AARCH64},
                                        Object->Header.e_machine))
     return createStringError("kernels can be moved on x86-64 and AArch64 only");
-  // Each but the first is followed by its relocations.
+  // The second and third of the new sections are followed by their relocations.
   unsigned First = Object->Sections.size(),
            PoolStart = Symbols.addHidden("__link_once_pools", First, 0),
            WrapperStart =
@@ -128,8 +152,11 @@ Expected<std::string> runtimeObject(StringRef Runtime, const Pooling &Moves) {
   }
 
   Tables T(Moves);
-  appendBytes(Data.Bytes, LinkTables{T.Borrowers.size(), {}, {}, {}, {}, {}});
+  appendBytes(Data.Bytes,
+              LinkTables{T.Borrowers.size(), {}, {}, {}, {}, {}, {}});
   Data.pointAt(offsetof(LinkTables, Pools), WrapperStart, 0);
+  Data.pointAt(offsetof(LinkTables, Buffers),
+               Symbols.addHidden("__link_once_buffers", First + 5, 0), 0);
   for (auto [Index, Input] : enumerate(T.Inputs))
     Data.pointAt(sizeof(LinkTables) + Index * sizeof(Borrower) +
                      offsetof(Borrower, Fatbin),
@@ -147,6 +174,12 @@ Expected<std::string> runtimeObject(StringRef Runtime, const Pooling &Moves) {
   Pools.addTo(*Object, ".nv_fatbin", SHF_ALLOC);
   Wrappers.addTo(*Object, ".nvFatBinSegment", SHF_ALLOC | SHF_WRITE);
   Data.addTo(*Object, ".data.link_once", SHF_ALLOC | SHF_WRITE);
+  ElfSection &Buffers = Object->Sections[Object->addSection(
+      ".bss.link_once",
+      {0, SHT_NOBITS, SHF_ALLOC | SHF_WRITE, 0, 0,
+       T.BufferWords * sizeof(uint64_t), 0, 0, sizeof(uint64_t), 0},
+      "")];
+  Buffers.HasBytes = false;
   return Object->write();
 }
 

@@ -2,7 +2,7 @@
 //
 // A kernel takes a copy of each of its variables with it, and the old ones stay
 // where they were. The program cannot tell if the host cannot reach the
-// variable, and one of these holds:
+// variable, no other variable points at it, and one of these holds:
 //
 //   - It is a literal, for which C++ promises no single address, and no PTX of
 //     the file leaves its address in memory.
@@ -125,7 +125,10 @@ Error Surveyor::addImage(size_t Position) {
       Out.WhyImageFixed = Image->WhyFixed;
   }
 
-  PTXSource Source(Image->VirtualSM, Packed.smSuffix());
+  // PTX with a suffix is assembled for its own generation alone.
+  PTXSource Source(Image->VirtualSM, Image->VirtualSM / 10 == Packed.sm() / 10
+                                         ? Packed.smSuffix()
+                                         : "");
   if (Packed.isPTX() && Source.first)
     Sources.insert(Source);
   for (const auto &Own : Image->variables()) {
@@ -157,6 +160,9 @@ void Surveyor::judge(StringRef Name, SurveyedVariable &Variable) {
       IsLiteral ? Variable.Use > AddressUse::Passed : !IsOnlyRead;
   if (Access == HostAccess::Possible)
     Variable.Tie = "it may use a variable that the host can reach";
+  else if (Variable.Use == AddressUse::InData)
+    Variable.Tie =
+        "it may use a variable whose address is the value of another";
   else if (Variable.Use == AddressUse::Written ||
            !(Variable.HasValue || IsLiteral))
     Variable.Tie = "it may use a variable that is not a constant table";
@@ -175,7 +181,7 @@ void Surveyor::finish() {
   // New images are padded to 8 bytes, and what follows keeps its alignment.
   if (any_of(Input.Code->Images,
              [](const FatbinImage &One) { return One.stored().size() % 8; }) ||
-      Input.Code->Bytes.size() % 8 != 0)
+      Input.Code->headerBytes() != 16)
     WhyAllKept = "its fatbin is not padded as usual";
   if (WhyAllKept.empty() && all_of(Out.Keys, std::mem_fn(&std::string::empty)))
     WhyAllKept = Out.WhyImageFixed;

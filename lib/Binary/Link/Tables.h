@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // What link-once tells the code that it adds to a program. That code includes
-// this header, and uses no library but C's.
+// this header, and uses no library.
 
 #ifndef NVPTX_PASSES_BINARY_LINK_TABLES_H
 #define NVPTX_PASSES_BINARY_LINK_TABLES_H
@@ -29,7 +29,8 @@ struct BorrowedKernel {
   uint64_t Loan;
 };
 
-/// An image, in the bytes of a pool or in the borrower's own fatbin.
+/// An image, in the bytes of a pool or in the borrower's own fatbin. Its offset
+/// and size are multiples of 8.
 struct ImagePart {
   uint64_t Offset, Size;
   uint64_t IsBorrowers;
@@ -39,8 +40,9 @@ struct ImagePart {
 /// of one file still does not reach another's.
 struct Loan {
   uint64_t Pool;
-  /// If there are any, a fatbin is made of these in memory.
+  /// If there are any, a fatbin is made of these, at that word of the Buffers.
   uint32_t FirstPart, EndPart;
+  uint64_t Buffer;
   FatbinWrapper Wrapper;
   void **Handle;
 };
@@ -51,6 +53,7 @@ struct LinkTables {
   const BorrowedKernel *Kernels;
   Loan *Loans;
   const ImagePart *Parts;
+  uint64_t *Buffers;
   const FatbinWrapper *Pools;
 };
 

@@ -160,6 +160,12 @@ std::string FatbinImage::description() const {
   return Result + Rest.str();
 }
 
+void FatbinImage::removeName(std::string &Stored) {
+  auto Fields = readAt<ImageHeader>(Stored, 0);
+  Fields.NameOffset = Fields.NameSize = 0;
+  writeAt(Stored, 0, Fields);
+}
+
 Expected<StringRef>
 FatbinImage::contents(SmallVectorImpl<uint8_t> &Buffer) const {
   ImageHeader Fields = fieldsOf(*this);

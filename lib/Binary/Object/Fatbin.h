@@ -31,6 +31,8 @@ struct FatbinImage {
   /// The header, less the name of its source file, and what depends on the
   /// contents or their compression.
   std::string description() const;
+  /// Takes the name of its source file from the \p Stored image.
+  static void removeName(std::string &Stored);
   /// Uses \p Buffer if the image is compressed.
   llvm::Expected<llvm::StringRef>
   contents(llvm::SmallVectorImpl<uint8_t> &Buffer) const;

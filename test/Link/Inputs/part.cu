@@ -55,6 +55,14 @@ bounded(float *Data) {
 float *JOIN(factors, PART)() { return Factors; }
 #endif
 
+#ifdef INDIRECT
+static __device__ __attribute__((noinline)) float half(float X) {
+  return X / 2;
+}
+static __device__ float (*volatile Step)(float) = half;
+__global__ void JOIN(steps, PART)(float *Data) { *Data = Step(*Data); }
+#endif
+
 void (*JOIN(Kernels, PART)[])(float *) = {
     common<1>,     common<2 + PART / 2>,
     renamed<PART>,

@@ -88,8 +88,12 @@ def check_with_ptxas(job):
     flags = ["-m64", *args.flag, *["-lineinfo"] * (".file" in ptx)]
     Path(second, f"{number}.ptx").write_text(ptx)
     run(args.ptxas, f"-arch={target}", *flags, f"{second}/{number}.ptx", "-o", f"{second}/{number}.cubin")
-    # The note has the command line.
-    problems = set(differences(Path(second, f"{number}.cubin").read_bytes(), cubin)) - {".note.nv.tkinfo"}
+    expected = Path(second, f"{number}.cubin").read_bytes()
+    # The note has the command line. A cubin may keep the values of constants that its PTX does not read.
+    allowed = {".note.nv.tkinfo"}
+    if (constants := Cubin(expected).by_name.get(".nv.constant3")) and not any(constants.data):
+        allowed |= {".nv.constant3", ".nv.merc.nv.constant.user"}
+    problems = set(differences(expected, cubin)) - allowed
     if problems and args.keep:
         args.keep.mkdir(exist_ok=True)
         shutil.copy(f"{second}/{number}.cubin", args.keep / f"{target}-ptxas")
@@ -104,8 +108,8 @@ with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as se
     homes = {}
     for (kind, name, _, old), (*_, new) in zip(before, after):
         assert meaning(kind, name, old_modules[old]) == meaning(kind, name, new_modules[new]), f"{name} has changed"
-        # The tests give this name to kernels that must be beside the variables of their file, and each other.
-        if kind == "variable" or "tied" in name:
+        # The tests give these names to kernels that must be beside the variables of their file, and each other.
+        if kind == "variable" or re.search("tied|counts|scales|points", name):
             assert homes.setdefault(old, new) == new, f"{name} has left its file"
     if args.oracle:
         known = {image for module in old_modules.values() for _, image in module}
