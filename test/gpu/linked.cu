@@ -4,8 +4,10 @@
 // they print must be the same after link-once as after a plain link.
 
 #include "Check.h"
+#include <cassert>
 #include <cooperative_groups.h>
 #include <cstring>
+#include <unistd.h>
 
 #define JOIN_WORDS(A, B) A##B
 #define JOIN(A, B) JOIN_WORDS(A, B)
@@ -83,6 +85,22 @@ template <int Rounds> __global__ void together(float *Data) {
   }
 }
 
+// These bring strings and tables with them. Each file has its own stubs, so
+// that a launch shows what became of its copy.
+static __device__ int Primes[8] = {2, 3, 5, 7, 11, 13, 17, 19};
+static __global__ void reports(float *Data) {
+  double Value = sin(Data[threadIdx.x] * 1e9) * Primes[threadIdx.x % 8];
+  if (threadIdx.x == 3)
+    printf("%s %.12g\n", Value < 0 ? "below" : "above", Value);
+  Data[threadIdx.x] = float(Value);
+}
+static __global__ void checks(float *Data) {
+  assert(threadIdx.x != 5 || Data[0] > 0);
+#pragma unroll
+  for (int I = 1; I != 12; ++I)
+    Data[threadIdx.x] /= Data[64 + I];
+}
+
 // Equal code, but each file means its own variable. The last two files have
 // none, so nothing is left in one of them.
 #if PART < 2
@@ -118,6 +136,8 @@ static const Kernel Kernels[] = {
     renamed<PART>,
     renamed<10 + PART>,
     tagged<PART>,
+    reports,
+    checks,
 #if PART % 2
     scan<128>,
 #endif
@@ -196,7 +216,17 @@ void OWN(launchAll)() {
   printDigest("together", Data.read());
 }
 
+// With "assert" the assertion fails, and with "address" a load does.
+void OWN(fail)(const char *How) {
+  DeviceArray<float> Data(std::strcmp(How, "assert") ? std::vector<float>{1} : std::vector<float>(128));
+  std::fflush(stdout);
+  dup2(STDOUT_FILENO, STDERR_FILENO);
+  checks<<<1, 64>>>(Data.Data);
+  std::puts(cudaGetErrorName(cudaDeviceSynchronize()));
+}
+
 #if PART == 0
+void fail3(const char *How);
 void setAttributes1(), setAttributes2(), setAttributes3();
 void launchAll1(), launchAll2(), launchAll3();
 
@@ -214,5 +244,5 @@ extern "C" void run() {
   }
 }
 
-int main() { run(); }
+int main(int Argc, char **Argv) { Argc > 1 ? fail3(Argv[1]) : run(); }
 #endif
