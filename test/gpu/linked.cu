@@ -218,7 +218,8 @@ void OWN(launchAll)() {
 
 // With "assert" the assertion fails, and with "address" a load does.
 void OWN(fail)(const char *How) {
-  DeviceArray<float> Data(std::strcmp(How, "assert") ? std::vector<float>{1} : std::vector<float>(128));
+  DeviceArray<float> Data(std::strcmp(How, "assert") ? std::vector<float>{1}
+                                                     : std::vector<float>(128));
   std::fflush(stdout);
   dup2(STDOUT_FILENO, STDERR_FILENO);
   checks<<<1, 64>>>(Data.Data);

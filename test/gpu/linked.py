@@ -80,7 +80,9 @@ def add_linked(bundle):
     # The assertion must fire with the same message, and the sanitizer must name the same line.
     for kind in {"clang", "nvcc", "shipped", "varied"} & builds.keys():
         plain, once = (f"./linked-{kind}-{link}" for link in ("plain", "once"))
-        bundle.tests[f"linked-{kind}-assert"] = f"diff <({plain} assert) <({once} assert) && {once} assert | grep 'Assertion .*failed'"
+        bundle.tests[f"linked-{kind}-assert"] = (
+            f"diff <({plain} assert) <({once} assert) && {once} assert | grep 'Assertion .*failed'"
+        )
     if "shipped" in builds:
         line = "<(compute-sanitizer ./linked-shipped-{} address | grep -m1 -o 'in .*linked.cu:[0-9]*' || echo {})"
         bundle.tests["linked-shipped-line"] = f"diff {line.format('plain', 'none')} {line.format('once', 'nothing')}"

@@ -3,7 +3,8 @@
 
 These are all the differences that are allowed:
 
-- the order and the offsets of sections, symbols, variables and records, and so every index; twins may share an offset;
+- the order and the offsets of sections, symbols, variables and records, and so every index, and a variable's alignment,
+  which may grow; twins may share an offset;
 - which slot of constant bank 4 holds an address, and so the size of that bank and the offsets into it in the code;
 - the numbers in the names of ptxas's own helpers;
 - symbols without a name, and those for reserved shared memory that no kernel needs any more;
@@ -85,7 +86,15 @@ class Cubin:
             assert at % max(alignment, 1) == 0 or not data
             self.sections.append(Section(_string(strings, name), kind, flags, size, link, info, alignment, at, data))
         self.by_name = {section.name: section for section in self.sections}
-        self.segments = [struct.unpack_from("<II", file, segments + 56 * index) for index in range(segment_count)]
+        self.segments = []
+        for index in range(segment_count):
+            kind, access, start, _, _, stored, _ = struct.unpack_from("<IIQQQQQ", file, segments + 56 * index)
+            inside = [
+                one.name
+                for one in self.sections
+                if one.flags & 2 and one.data and start <= one.offset <= start + stored - one.size
+            ]
+            self.segments.append((kind, access, sorted(inside)))
         self.symbols = self.symbols_in(self.by_name[".symtab"])
         self.tables: dict[str, list[Relocation]] = {}
         for section in self.sections:
@@ -114,10 +123,10 @@ class Cubin:
     def name_of(self, index: int) -> str:
         return self.identity(self.symbols[index])
 
-    def code(self, section: Section, name: Callable[[int], object]) -> object:
+    def code(self, section: Section, name: Callable[[int], object]) -> tuple[bytes, dict[int, object]]:
         """With what each slot holds in place of its offset."""
         if not self.slots or self.sm < 70:
-            return section.data
+            return section.data, {}
         words, uses, moves = list(struct.unpack(f"<{section.size // 8}Q", section.data)), {}, {}
         for index in range(0, len(words), 2):
             word, opcode = words[index], words[index] & 0xFFF
@@ -131,13 +140,16 @@ class Cubin:
                     slot = (words[at] & (1 << end) - 1) >> shift & ~7
                     words[at] -= slot << shift
                     uses[at] = name(self.slots[slot])
-        return words, uses
+        return struct.pack(f"<{len(words)}Q", *words), uses
+
+    def reads_slots(self, capsule: Section) -> bool:
+        return bool(self.code(self.by_name[capsule.name.removeprefix(".nv.capmerc")], self.name_of)[1])
 
     def capsule(self, section: Section) -> bytes:
         """Without the index of its machine code, and the offsets of the constants that it loads."""
         data = bytearray(section.data)
         assert self.sections[struct.unpack_from("<I", data)[0]].name == section.name.removeprefix(".nv.capmerc")
-        for load in re.finditer(b"(?=\x02\x22.{30})", section.data, re.S):
+        for load in re.finditer(b"(?=\x02\x22.{30})", section.data * self.reads_slots(section), re.S):
             data[load.start() + 28 : load.start() + 32] = bytes(4)
         return bytes(data[4:])
 
@@ -251,7 +263,7 @@ class Cubin:
 
     def kernel(self, name: str) -> list[object]:
         """Its code, memory and attributes, with the values of its variables in place of their names."""
-        sections = [section for section in self.sections if section.name.endswith(f".{name}")]
+        sections = [section for section in self.sections if section.name.endswith(f".{name}") and section.info]
         if not sections:
             raise KeyError(name)
 

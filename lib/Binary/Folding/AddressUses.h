@@ -12,11 +12,10 @@ namespace nvptx_passes {
 
 /// Each includes those before it.
 enum class AddressUse {
-  /// Only loaded from. No kernel could tell a copy of the variable from it.
+  /// Only loaded from, or given to the driver. No kernel could tell a copy of
+  /// the
+  /// variable from it.
   Read,
-  /// Goes where it is not followed, but need not outlast the thread: into local
-  /// memory, or to a function.
-  Passed,
   /// May be left where another kernel finds it.
   Escapes,
   /// Is the value of a variable, through which any kernel can reach it.

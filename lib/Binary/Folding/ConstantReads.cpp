@@ -10,6 +10,7 @@
 #include "Binary/Folding/ConstantReads.h"
 
 #include "Binary/Object/Bytes.h"
+#include "llvm/ADT/STLExtras.h"
 #include <array>
 
 using namespace llvm;
@@ -87,6 +88,25 @@ ConstantReads ConstantReads::of(StringRef Code, PTXTarget Target) {
       Reads.MayReadAnySlot = true;
   }
   return Reads;
+}
+
+bool leadsToDriverCall(StringRef Code, size_t At, PTXTarget Target) {
+  if (!Target.hasWideInstructions() || !Target.hasVerifiedCubins())
+    return false;
+  // These opcodes are without the bits that give the form of the operands.
+  constexpr unsigned AbsoluteCall = 0x143;
+  static constexpr unsigned Obstacles[] = {
+      0x144, 0x147, 0x149, 0x14d, 0x150,        // CALL.REL BRA BRX EXIT RET
+      0x00c, 0x08c,                             // ISETP UISETP
+      0x185, 0x186, 0x188,                      // ST STG STS
+      0x18a, 0x18b, 0x18c, 0x18d, 0x18e, 0x1a6, // atomics and reductions
+      0x1a8, 0x1a9};
+  constexpr size_t Reach = 4096;
+  for (size_t Next = At; Next < std::min(Code.size(), At + Reach); Next += 16)
+    if (unsigned Opcode = readAt<uint16_t>(Code, Next) & 0x1ff;
+        Opcode == AbsoluteCall || is_contained(Obstacles, Opcode))
+      return Opcode == AbsoluteCall;
+  return false;
 }
 
 } // namespace nvptx_passes

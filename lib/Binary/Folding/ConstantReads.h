@@ -36,6 +36,11 @@ struct ConstantReads {
   std::vector<SlotRead> Slots = {};
 };
 
+/// Whether a call of the driver follows the instruction \p At, with no branch,
+/// comparison or store to memory of other threads before it. An address that is
+/// read there is taken for an argument of that call.
+bool leadsToDriverCall(llvm::StringRef Code, size_t At, PTXTarget Target);
+
 } // namespace nvptx_passes
 
 #endif

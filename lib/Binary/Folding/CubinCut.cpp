@@ -224,14 +224,20 @@ Expected<std::string> Cutter::cut() {
   DenseMap<StringRef, unsigned> ByName;
   for (auto [Index, Kernel] : enumerate(C.Kernels))
     ByName[Kernel.Name] = Index;
+  StringSet<> Taken;
+  for (unsigned Symbol = 0; Symbol != C.Symbols.size(); ++Symbol)
+    if (!C.ownerOfSymbol(Symbol) && !Wanted.Dropped[Symbol])
+      Taken.insert(C.symbolName(Symbol));
   Copies.resize(C.Kernels.size());
   for (const CutEntry &Entry : Wanted.Kernels) {
+    if (Entry.Name != Entry.Kept && Taken.contains(Entry.Name))
+      return createStringError("a twin has the name of a variable");
     if (!ByName.contains(Entry.Kept))
       return createStringError("the cubin lacks kernel '" + Entry.Kept + "'");
     Copies[ByName[Entry.Kept]].push_back(&Entry);
   }
 
-  if (Error E = dropVariables(C, Wanted.Dropped, Wanted.ClearsConstants, Out))
+  if (Error E = dropVariables(C, Wanted, Out))
     return E;
   countCopies();
   if (Error E = writeModuleRecords())

@@ -19,6 +19,8 @@ struct CubinSelection {
   llvm::BitVector Dropped;
   /// Of the __constant__ variables, only their size is to be left.
   bool ClearsConstants = false;
+  /// The variables that are to have the full TableAlignment; may be empty.
+  llvm::BitVector Aligned = {};
 };
 
 /// For a cubin that whyNotCuttable accepts. Fails if what stays refers to what

@@ -56,6 +56,14 @@ StringRef CubinImports::valueOf(unsigned Variable) const {
   return homeOf(C, Variable).Data.substr(Symbol.st_value, Symbol.st_size);
 }
 
+bool CubinImports::isString(unsigned Variable) const {
+  StringRef Name = C.symbolName(Variable), Value = valueOf(Variable);
+  return mayNameString(Name) &&
+         (!Name.starts_with("__unnamed_") ||
+          (Value.size() > 1 && Value.back() == 0 &&
+           all_of(Value.drop_back(), [](uint8_t One) { return One >= ' '; })));
+}
+
 void CubinImports::readData() {
   std::map<std::pair<unsigned, uint64_t>, unsigned> VariableAt;
   for (auto [Index, Symbol] : enumerate(C.Symbols))
@@ -89,8 +97,7 @@ void CubinImports::readData() {
   }
 }
 
-void CubinImports::readCode(const CubinKernel &Kernel,
-                            KernelImports &Out) const {
+void CubinImports::readCode(const CubinKernel &Kernel, KernelImports &Out) {
   if (HasConstants || HasSlots)
     Out.Reads = ConstantReads::of(C.code(Kernel).Data, C.target());
   Out.Reads.MayReadVariables &= HasConstants;
@@ -106,6 +113,8 @@ void CubinImports::readCode(const CubinKernel &Kernel,
     unsigned Symbol = Slots.lookup(alignDown(Read.Offset, SlotBytes));
     InDoubt |= !Symbol || (Read.IsIndexed && !is_contained(Callees, Symbol));
     Out.Symbols.insert(Symbol);
+    if (Symbol && !leadsToDriverCall(C.code(Kernel).Data, Read.At, C.target()))
+      UsedByCode.set(Symbol);
   }
   // A callee with a slot that no read leads to shows that one was misread.
   for (unsigned Callee : Callees)
@@ -113,8 +122,13 @@ void CubinImports::readCode(const CubinKernel &Kernel,
                (Out.Symbols.insert(Callee) &&
                 is_contained(make_second_range(Slots), Callee));
   InDoubt &= HasSlots;
+  if (InDoubt)
+    UsedByCode.set();
   if (Out.Reads.MayReadVariables)
-    Out.Symbols.insert(Constants.begin(), Constants.end());
+    for (unsigned Symbol : Constants) {
+      Out.Symbols.insert(Symbol);
+      UsedByCode.set(Symbol);
+    }
   Out.Symbols.remove_if(
       [&](unsigned Symbol) { return !Symbol || Symbol >= C.Symbols.size(); });
 }
@@ -131,15 +145,21 @@ void CubinImports::readRelocations() {
       std::optional<unsigned> To = C.ownerOfSymbol(Symbol);
       if (From != To && To)
         Kernels[*To].Tie = ties::AddressTaken;
-      if (From != To && From && !isReservedShared(C.symbolName(Symbol)))
-        Kernels[*From].Symbols.insert(Symbol < C.Symbols.size() ? Symbol : 0);
+      if (From == To || !From || isReservedShared(C.symbolName(Symbol)))
+        continue;
+      Symbol = Symbol < C.Symbols.size() ? Symbol : 0;
+      Kernels[*From].Symbols.insert(Symbol);
+      const CubinKernel &Kernel = C.Kernels[*From];
+      if (Target != Kernel.Sections[0] ||
+          !leadsToDriverCall(C.code(Kernel).Data, Entry.r_offset, C.target()))
+        UsedByCode.set(Symbol);
     }
   }
 }
 
 CubinImports::CubinImports(const Cubin &C)
-    : Kernels(C.Kernels.size()), PointedAt(C.Symbols.size()), C(C),
-      HoldsAddress(C.Symbols.size()),
+    : Kernels(C.Kernels.size()), PointedAt(C.Symbols.size()),
+      UsedByCode(C.Symbols.size()), C(C), HoldsAddress(C.Symbols.size()),
       HasConstants(any_of(C.Elf.Sections, holdsConstants)),
       HasSlots(any_of(C.Elf.Sections, holdsSlots)) {
   readData();
@@ -173,6 +193,11 @@ const std::string &CubinImports::digestOf(unsigned Variable) const {
     appendBytes(Digest, C.Symbols[Variable].st_size);
     if (isConstant(Variable))
       appendBytes(Digest, C.Symbols[Variable].st_value);
+    uint64_t Alignment = homeOf(C, Variable).Header.sh_addralign;
+    if (!isString(Variable))
+      appendBytes(Digest, isConstant(Variable)
+                              ? Alignment
+                              : std::max(Alignment, TableAlignment));
     appendBytes(Digest, BLAKE3::hash(arrayRefFromStringRef(valueOf(Variable))));
   }
   return Digest;
@@ -238,9 +263,9 @@ std::string describeSurroundings(const Cubin &C) {
   const Elf64_Ehdr &Header = C.Elf.Header;
   std::string Out = toStringRef(ArrayRef(Header.e_ident)).str();
   appendBytes(Out, std::array{Header.e_version, C.flags()});
+  appendField(Out, CubinNeeds::read(C.Elf.dataOf(".nv.compat")).Others);
   for (const ElfSection &Section : C.Elf.Sections)
-    if (Section.Name.starts_with(".note.") || Section.Name == ".nv.compat" ||
-        holdsConstants(Section) ||
+    if (Section.Name.starts_with(".note.") || holdsConstants(Section) ||
         (Section.Name.ends_with(".nv.shared.reserved.0") &&
          Section.Header.sh_size)) {
       appendString(Out, Section.Name);

@@ -33,6 +33,7 @@ public:
   /// Whether \p Symbol is a variable in global or constant memory.
   bool isVariable(unsigned Symbol) const;
   bool isConstant(unsigned Symbol) const;
+  bool isString(unsigned Variable) const;
   /// Empty if it starts as zeros.
   llvm::StringRef valueOf(unsigned Variable) const;
   /// All of \p Kernel, with the contents of each import in place of its name
@@ -43,10 +44,12 @@ public:
   std::vector<KernelImports> Kernels;
   /// The symbols whose address is the value of a variable.
   llvm::BitVector PointedAt;
+  /// Those that some code uses otherwise than as an argument for the driver.
+  llvm::BitVector UsedByCode;
 
 private:
   void readData();
-  void readCode(const CubinKernel &Kernel, KernelImports &Out) const;
+  void readCode(const CubinKernel &Kernel, KernelImports &Out);
   void readRelocations();
   const std::string &digestOf(unsigned Variable) const;
 
@@ -59,6 +62,10 @@ private:
   bool HasConstants, HasSlots;
   mutable llvm::DenseMap<unsigned, std::string> Digests;
 };
+
+/// In a pool, each table has the alignment of its section, and at least this.
+/// The cubin does not say how much of the one that it had was asked for.
+constexpr uint64_t TableAlignment = 16;
 
 /// What the driver reads in \p C for all of its kernels, but for the variables.
 std::string describeSurroundings(const Cubin &C);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Code finds a variable only by its symbol, so the variable can move. It keeps
-// the alignment that its old offset had.
+// at least the alignment that its old offset had.
 
 #include "Binary/Folding/CubinVariables.h"
 
@@ -30,21 +30,26 @@ static void filterRelocations(const Cubin &C, unsigned Target, ElfImage &Out,
   }
 }
 
-static Error closeUp(const Cubin &C, unsigned Index, const BitVector &Dropped,
-                     ElfImage &Out) {
+static Error closeUp(const Cubin &C, unsigned Index,
+                     const CubinSelection &Wanted, ElfImage &Out) {
   const ElfSection &Old = C.Elf.Sections[Index];
   std::vector<unsigned> Variables;
   for (auto [Number, Symbol] : enumerate(C.Symbols))
     if (Symbol.st_shndx == Index && Symbol.getType() != STT_SECTION)
       Variables.push_back(Number);
-  auto Goes = [&](unsigned Number) { return Dropped[Number]; };
-  if (none_of(Variables, Goes))
+  auto Goes = [&](unsigned Number) { return Wanted.Dropped[Number]; };
+  if (none_of(Variables, Goes) && Wanted.Aligned.none())
     return Error::success();
   erase_if(Variables, Goes);
   stable_sort(Variables, [&](unsigned A, unsigned B) {
     return C.Symbols[A].st_value < C.Symbols[B].st_value;
   });
 
+  uint64_t OldAlignment = std::max<uint64_t>(Old.Header.sh_addralign, 1),
+           Alignment = OldAlignment;
+  if (Variables.size() * Alignment > MaxImageBytes || Alignment > MaxImageBytes)
+    return createStringError(
+        "the variables of the cubin are aligned beyond reason");
   std::string Data;
   uint64_t OldEnd = 0, End = 0;
   DenseMap<unsigned, uint64_t> NewOffset;
@@ -54,15 +59,20 @@ static Error closeUp(const Cubin &C, unsigned Index, const BitVector &Dropped,
         Symbol.st_size > Old.Header.sh_size - Symbol.st_value)
       return createStringError("the variables of the cubin overlap");
     OldEnd = Symbol.st_value + Symbol.st_size;
-    End =
-        alignTo(End, MinAlign(Symbol.st_value,
-                              std::max<uint64_t>(Old.Header.sh_addralign, 1)));
+    bool IsAligned = !Wanted.Aligned.empty() && Wanted.Aligned[Number];
+    if (IsAligned)
+      Alignment = std::max<uint64_t>(Alignment, TableAlignment);
+    End = alignTo(End, IsAligned ? Alignment
+                                 : MinAlign(Symbol.st_value, OldAlignment));
     NewOffset[Number] = End;
     if (Old.HasBytes)
       Data.append(End - Data.size(), '\0')
           .append(Old.Data.substr(Symbol.st_value, Symbol.st_size));
     End += Symbol.st_size;
   }
+  for (auto [Other, Section] : enumerate(Out.Sections))
+    if (C.Elf.holderOf(Other) == Index)
+      Section.Header.sh_addralign = Alignment;
   if (Old.HasBytes)
     Out.setData(Index, std::move(Data));
   else
@@ -89,11 +99,12 @@ static Error closeUp(const Cubin &C, unsigned Index, const BitVector &Dropped,
   return Error::success();
 }
 
-Error dropVariables(const Cubin &C, const BitVector &Dropped,
-                    bool ClearsConstants, ElfImage &Out) {
+Error dropVariables(const Cubin &C, const CubinSelection &Wanted,
+                    ElfImage &Out) {
+  const BitVector &Dropped = Wanted.Dropped;
   for (auto [Index, Section] : enumerate(C.Elf.Sections)) {
     if (holdsVariables(Section)) {
-      if (Error E = closeUp(C, Index, Dropped, Out))
+      if (Error E = closeUp(C, Index, Wanted, Out))
         return E;
     } else if (holdsSlots(Section) && Dropped.any()) {
       uint64_t End = 0;
@@ -104,7 +115,7 @@ Error dropVariables(const Cubin &C, const BitVector &Dropped,
         return true;
       });
       Out.setData(Index, Section.Data.take_front(End).str());
-    } else if (holdsConstants(Section) && ClearsConstants) {
+    } else if (holdsConstants(Section) && Wanted.ClearsConstants) {
       Out.setData(Index, std::string(Section.Data.size(), '\0'));
       filterRelocations(C, Index, Out, [](Elf64_Rela &) { return false; });
     }

@@ -5,15 +5,14 @@
 #ifndef NVPTX_PASSES_BINARY_FOLDING_CUBINVARIABLES_H
 #define NVPTX_PASSES_BINARY_FOLDING_CUBINVARIABLES_H
 
-#include "Binary/Object/Cubin.h"
-#include "llvm/ADT/BitVector.h"
+#include "Binary/Folding/CubinCut.h"
 
 namespace nvptx_passes {
 
-/// In \p Out, a copy of \p C, empties the slots of the \p Dropped symbols, and
+/// In \p Out, a copy of \p C, empties the slots of the symbols that go, and
 /// closes up the variables that are left. Symbols keep their numbers.
-llvm::Error dropVariables(const Cubin &C, const llvm::BitVector &Dropped,
-                          bool ClearsConstants, ElfImage &Out);
+llvm::Error dropVariables(const Cubin &C, const CubinSelection &Wanted,
+                          ElfImage &Out);
 
 } // namespace nvptx_passes
 

@@ -17,19 +17,20 @@ inline bool isDriverFunction(llvm::StringRef Name) {
                             Name);
 }
 
-/// Whether \p Name is one that nvcc or clang gives to a constant of its own: a
-/// string, the first value of a local array, or a table of the math library.
-/// C++ lets no program write these, and promises them no single address.
-inline bool isLiteralName(llvm::StringRef Name) {
-  static constexpr llvm::StringLiteral Prefixes[] = {"$str$",
-                                                     "_$_str_$_",
-                                                     "__unnamed_",
-                                                     "__cudart_",
-                                                     "__const_$_",
-                                                     "__func___$_",
-                                                     "__FUNCTION___$_",
-                                                     "__PRETTY_FUNCTION___$_",
-                                                     "switch_$_table_$_"};
+/// Whether nvcc or clang gives \p Name to a table whose address the program
+/// never sees: of the math library, of a switch, or the first value of a local
+/// array.
+inline bool isCompilersTable(llvm::StringRef Name) {
+  return Name.starts_with("__cudart_") || Name.starts_with("__const_$_") ||
+         Name.starts_with("switch_$_table_$_");
+}
+
+/// Whether they give it to a string. nvcc's "__unnamed_1" may also be a
+/// temporary, so the value must be looked at too.
+inline bool mayNameString(llvm::StringRef Name) {
+  static constexpr llvm::StringLiteral Prefixes[] = {
+      "$str$",       "_$_str_$_",       "__unnamed_",
+      "__func___$_", "__FUNCTION___$_", "__PRETTY_FUNCTION___$_"};
   llvm::StringRef Stem = Name.rtrim("0123456789");
   return Stem == "$str" || Stem == "_$_str" ||
          llvm::any_of(Prefixes, [&](llvm::StringRef Prefix) {

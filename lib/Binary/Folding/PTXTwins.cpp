@@ -97,7 +97,8 @@ void ClosureWalk::addImport(const PTXItem *Item, PTXClosure &Out) const {
     Out.Variables.push_back(Item);
     if (!Form.Uses.empty() || Item->Text.split('=').first.contains(".managed"))
       Out.Tie = ties::Pointers;
-    if (Item->IsExtern || Form.DeclaredNames != 1)
+    if (Item->IsExtern || Form.DeclaredNames != 1 ||
+        Item->Text.split('=').first.contains('<'))
       Out.Tie = "it uses a variable that has no declaration of its own";
   } else if (Item->IsExtern && isDriverFunction(Item->Name)) {
     Out.DriverFunctions.push_back(Item);

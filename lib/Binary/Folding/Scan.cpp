@@ -33,7 +33,7 @@ static std::string describeSlots(const Cubin &C) {
 
 // Two variables with one value are still two; but not two strings.
 static void addIdentity(std::string &Description, StringRef Variable) {
-  appendField(Description, isLiteralName(Variable) ? "" : Variable);
+  appendField(Description, mayNameString(Variable) ? "" : Variable);
 }
 
 static Expected<ScannedImage> scanCubin(const DeviceImage &Found) {

@@ -6,7 +6,7 @@
 // code takes its address, the host cannot reach the variable.
 //
 // Which shadow goes with which variable is not known. A variable counts as
-// reachable if any shadow of its size is, or if it has none.
+// reachable if any shadow of its size or with its name is, or if it has none.
 
 #include "Binary/Link/HostVariables.h"
 
@@ -113,9 +113,9 @@ HostVariables::HostVariables(const HostObject &Object) {
                     Name == "__cuda_gpubin_handle";
     if (Symbol.getType() == STT_OBJECT && !IsHandle &&
         Registered.mayLeadTo(Section, Symbol))
-      Shadows.push_back(
-          {Symbol.st_size, Symbol.getBinding() != STB_LOCAL ||
-                               Others.mayLeadTo(Section, Symbol)});
+      Shadows.push_back({Name, Symbol.st_size,
+                         Symbol.getBinding() != STB_LOCAL ||
+                             Others.mayLeadTo(Section, Symbol)});
   }
 }
 
@@ -123,8 +123,10 @@ HostAccess HostVariables::accessTo(StringRef Name, uint64_t Size) const {
   std::string Whole = Name.str() + '\0';
   if (none_of(Strings, [&](StringRef Data) { return Data.contains(Whole); }))
     return HostAccess::None;
-  auto Fitting = make_filter_range(
-      Shadows, [&](const Shadow &One) { return !Size || One.Size == Size; });
+  auto Fitting = make_filter_range(Shadows, [&](const Shadow &One) {
+    return !Size || One.Size == Size ||
+           (One.IsReachable && One.Name.contains(Name));
+  });
   return Fitting.empty() || any_of(Fitting, std::mem_fn(&Shadow::IsReachable))
              ? HostAccess::Possible
              : HostAccess::OnlyRegistered;

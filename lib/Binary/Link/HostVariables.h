@@ -28,6 +28,7 @@ public:
 
 private:
   struct Shadow {
+    llvm::StringRef Name;
     uint64_t Size;
     bool IsReachable;
   };

@@ -27,6 +27,8 @@ class OpenCubin : public OpenImage {
     WhyFixed = whyNotCuttable(C);
     Surroundings = describeSurroundings(C);
     VirtualSM = C.virtualSM();
+    InstructionClass =
+        CubinNeeds::read(C.Elf.dataOf(".nv.compat")).InstructionClass;
     Lines = expectedToOptional(LineInfo::read(C));
     Imports.emplace(C);
     // Each kernel bears its share of the records and the line info.
@@ -72,8 +74,10 @@ class OpenCubin : public OpenImage {
       if (Imports->isVariable(Index))
         All[C.symbolName(Index)] = {
             Symbol.st_size, !Imports->valueOf(Index).empty(),
-            Imports->PointedAt[Index] ? AddressUse::InData
-                                      : AddressUse::Passed};
+            Imports->isString(Index),
+            Imports->PointedAt[Index]    ? AddressUse::InData
+            : Imports->UsedByCode[Index] ? AddressUse::Escapes
+                                         : AddressUse::Read};
     return All;
   }
 
@@ -119,6 +123,9 @@ class OpenCubin : public OpenImage {
       for (StringRef Name : Names)
         Pool.Kernels.push_back({Name, Names[0], nullptr, nullptr});
     Pool.Dropped = unusedBy(Pool.Kernels);
+    for (unsigned Symbol = 0; Symbol != C.Symbols.size(); ++Symbol)
+      Pool.Aligned.push_back(Imports->isVariable(Symbol) &&
+                             !Imports->isString(Symbol));
     Pool.ClearsConstants = none_of(Wanted, [&](const KernelNames &Names) {
       return importsOf(Names[0]).Reads.MayReadVariables;
     });
@@ -163,9 +170,14 @@ class OpenPTX : public OpenImage {
 
   StringMap<VariableInfo> variables() const override {
     StringMap<VariableInfo> All;
-    for (const auto &Use : addressUsesIn(M, Entries))
-      All[Use.first()] = {0, M.find(Use.first())->Text.contains('='),
-                          Use.second};
+    for (const auto &Use : addressUsesIn(M, Entries)) {
+      const PTXItem *Item = M.find(Use.first());
+      auto [Declaration, Value] = (Item ? Item->Text : "").split('=');
+      bool IsText =
+          Declaration.contains(".align 1 .b8") && !Value.contains(" 0,");
+      All[Use.first()] = {0, !Value.empty(),
+                          mayNameString(Use.first()) && IsText, Use.second};
+    }
     return All;
   }
 

@@ -35,8 +35,8 @@ public:
   struct VariableInfo {
     /// 0 if it is not known.
     uint64_t Size;
-    bool HasValue;
-    /// Machine code never shows that an address is only read.
+    bool HasValue, IsString;
+    /// Of machine code, Read is likely and not certain.
     AddressUse Use;
   };
 
@@ -65,6 +65,8 @@ public:
   std::string WhyFixed;
   /// The SM that its PTX is or was written for; 0 if that is not known.
   unsigned VirtualSM = 0;
+  /// See CubinNeeds. Digests do not depend on it.
+  unsigned InstructionClass = 0;
   /// The memory that loading it reserves for variables.
   uint64_t VariableBytes = 0;
 

@@ -91,15 +91,18 @@ static uint64_t storedBytesOf(const PlannedPool &Pool) {
 static bool tryToJoin(PlannedPool &Pool, PlannedPool &Other,
                       ArrayRef<FatbinSurvey> Inputs) {
   constexpr uint64_t MaxJoinedBytes = 128 << 10;
-  ArrayRef<std::string> Keys = Inputs[Pool.Users[0]].Keys;
+  const FatbinSurvey &Source = Inputs[Pool.Users[0]];
+  auto CanUseSource = [&](unsigned User) {
+    return Inputs[User].Keys == Source.Keys &&
+           all_of_zip(Source.InstructionClasses,
+                      Inputs[User].InstructionClasses, std::less_equal<>());
+  };
   std::vector<unsigned> Users;
   std::set_union(Pool.Users.begin(), Pool.Users.end(), Other.Users.begin(),
                  Other.Users.end(), std::back_inserter(Users));
-  if (Pool.Users[0] != Other.Users[0] || is_contained(Keys, "") ||
+  if (Pool.Users[0] != Other.Users[0] || is_contained(Source.Keys, "") ||
       storedBytesOf(Pool) + storedBytesOf(Other) > MaxJoinedBytes ||
-      any_of(
-          Users,
-          [&](unsigned User) { return Keys != ArrayRef(Inputs[User].Keys); }) ||
+      !all_of(Users, CanUseSource) ||
       any_of(Other.Names.keys(),
              [&](StringRef Name) { return Pool.Names.contains(Name); }))
     return false;
@@ -150,8 +153,9 @@ static PoolPlan draftPlan(MutableArrayRef<FatbinSurvey> Inputs) {
   return Plan;
 }
 
-// The pool has the tables of its first user. Each table of each other user must
-// stand for just one of those, and all its kernels must be in the pool.
+// The pool has the tables of one of its users. Each table of each user must
+// stand for just one of the first user's, and all its kernels must be in the
+// pool.
 static bool keepWhereTablesWouldSplit(
     ArrayRef<CopyGroup> Groups,
     const DenseMap<std::pair<unsigned, unsigned>, size_t> &AllUses) {
@@ -159,18 +163,19 @@ static bool keepWhereTablesWouldSplit(
   DenseMap<std::pair<unsigned, unsigned>, unsigned> InPool, InFile;
   for (const CopyGroup &Group : Groups)
     for (const KernelCopy *Copy : Group)
-      for (unsigned Table : Copy->Tables)
-        ++Uses[{Copy->Input, Table}];
+      for (const TableUse &Use : Copy->Tables)
+        ++Uses[{Copy->Input, Use.Table}];
   bool Changed = false;
   for (const CopyGroup &Group : Groups)
     for (KernelCopy *Copy : Group) {
       bool Fits = Copy->Tables.size() == Group[0]->Tables.size();
       for (auto [Own, Model] : zip(Copy->Tables, Group[0]->Tables)) {
-        std::pair Key(Copy->Input, Own);
+        std::pair Key(Copy->Input, Own.Table),
+            ModelKey(Copy->Input, Model.Table);
         Fits &=
-            Uses[Key] == AllUses.lookup(Key) &&
-            InPool.try_emplace(Key, Model).first->second == Model &&
-            InFile.try_emplace({Copy->Input, Model}, Own).first->second == Own;
+            Own.Place == Model.Place && Uses[Key] == AllUses.lookup(Key) &&
+            InPool.try_emplace(Key, Model.Table).first->second == Model.Table &&
+            InFile.try_emplace(ModelKey, Own.Table).first->second == Own.Table;
       }
       if (!Fits)
         keepCopies(Copy, SharedTable);
@@ -183,8 +188,8 @@ PoolPlan planPools(MutableArrayRef<FatbinSurvey> Inputs) {
   DenseMap<std::pair<unsigned, unsigned>, size_t> AllUses;
   for (const FatbinSurvey &Input : Inputs)
     for (const KernelCopy &Copy : Input.Kernels)
-      for (unsigned Table : Copy.Tables)
-        ++AllUses[{Copy.Input, Table}];
+      for (const TableUse &Use : Copy.Tables)
+        ++AllUses[{Copy.Input, Use.Table}];
   while (true) {
     PoolPlan Plan = draftPlan(Inputs);
     bool Changed = false;

@@ -15,7 +15,7 @@ using CopyGroup = std::vector<KernelCopy *>;
 
 struct PlannedPool {
   /// In their order. The first has every group, and so has each of the others
-  /// unless all have the same images.
+  /// unless the first's images suit them all.
   std::vector<unsigned> Users;
   /// No name is in two of them.
   std::vector<CopyGroup> Groups;

@@ -99,9 +99,15 @@ void Pooler::draft() {
         Pool.UsualKeys = Surveys[User].Keys;
       }
     for (unsigned User : Users)
-      for (auto [Position, Key] : enumerate(Surveys[User].Keys))
-        if (!Key.empty())
-          Pool.Images.insert({Key, {{User, Position}}});
+      for (auto [Position, Key, Class] :
+           enumerate(Surveys[User].Keys, Surveys[User].InstructionClasses)) {
+        if (Key.empty())
+          continue;
+        auto &Source =
+            Pool.Images.insert({Key, {{User, Position}}}).first->second.Source;
+        if (Class < Surveys[Source.first].InstructionClasses[Source.second])
+          Source = {User, Position};
+      }
   }
 }
 
@@ -114,13 +120,14 @@ Error Pooler::writeImage(const DraftPool &Pool, PoolImage &Out,
   std::vector<Digest> Digests;
   for (const CopyGroup &Group : Pool.Groups) {
     SetVector<StringRef, KernelNames> Names;
-    // The source is the first user that has such an image.
+    const KernelCopy *Model = *find_if(Group, [&](const KernelCopy *Copy) {
+      return Copy->Input == Out.Source.first;
+    });
+    Digests.push_back(Model->Code[Position]);
+    Names.insert(Model->Name);
     for (const KernelCopy *Copy : Group)
-      if (is_contained(Surveys[Copy->Input].Keys, Key)) {
-        if (Names.empty())
-          Digests.push_back(Copy->Code[Position]);
+      if (is_contained(Surveys[Copy->Input].Keys, Key))
         Names.insert(Copy->Name);
-      }
     Kernels.push_back(Names.takeVector());
   }
   Expected<std::string> Contents = Source.withOnly(Kernels);
@@ -183,7 +190,7 @@ static uint64_t bytesFreedBy(const DraftPool &Pool) {
 void Pooler::addPool(DraftPool &Pool) {
   const Fatbin &Model = *Inputs[Pool.Users[0]].Code;
   std::string Code;
-  StringRef WhyUnused;
+  std::string WhyUnused;
   auto AddFatbin = [&](ArrayRef<StringRef> Keys) {
     std::string Images;
     for (StringRef Key : Keys) {
@@ -203,8 +210,15 @@ void Pooler::addPool(DraftPool &Pool) {
           [&](StringRef Key) { return !is_contained(Usual, Key); });
   AddFatbin(Usual);
   AddFatbin(Others);
-  if (WhyUnused.empty() && Code.size() + overheadOf(Pool) >= bytesFreedBy(Pool))
+  if (WhyUnused.empty() &&
+      Code.size() + overheadOf(Pool) >= bytesFreedBy(Pool)) {
     WhyUnused = "a copy for all of its files would save no space";
+    for (unsigned User : Pool.Users)
+      if (Surveys[User].FixedBytes)
+        WhyUnused =
+            "too little is saved beside an image that stays as it is: " +
+            Surveys[User].WhyImageFixed;
+  }
   if (!WhyUnused.empty()) {
     for (const CopyGroup &Group : Pool.Groups)
       keepCopies(Group, WhyUnused);

@@ -4,10 +4,10 @@
 // where they were. The program cannot tell if the host cannot reach the
 // variable, no other variable points at it, and one of these holds:
 //
-//   - It is a literal, for which C++ promises no single address, and no PTX of
-//     the file leaves its address in memory.
+//   - It is the compiler's own table, whose address the program never sees.
 //   - The PTX of every image shows that it is only read, and that its address
-//     stays within each kernel.
+//     stays within each kernel. For a string, machine code without its PTX may
+//     instead show it as an argument of printf or assert.
 //   - All of its users move to one pool. Each file gets that pool as a module of
 //     its own, so there is still one variable that they all use. The survey
 //     lists such tables, and the plan sees to it.
@@ -16,7 +16,8 @@
 
 #include "Binary/Folding/Imports.h"
 #include "Binary/Link/Tables.h"
-#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/xxhash.h"
 #include <map>
 #include <set>
 
@@ -32,16 +33,18 @@ using PTXSource = std::pair<unsigned, StringRef>;
 struct SurveyedVariable {
   unsigned Number;
   uint64_t Size = 0;
-  bool HasValue = true;
+  bool HasValue = true, IsString = true;
   /// The worst that PTX does with it, and whether machine code has its address
   /// among the data.
   AddressUse Use = AddressUse::Read;
-  /// Those of the cubins that have it.
-  SmallVector<PTXSource, 4> Sources = {};
+  /// For each cubin that has it, its PTX and what its code seems to do.
+  SmallVector<std::pair<PTXSource, AddressUse>, 4> Cubins = {};
 
   bool MustKeepUsersTogether = false;
   StringRef Tie = "";
 };
+
+using VariableUse = std::pair<decltype(TableUse::Place), SurveyedVariable *>;
 
 struct Surveyor {
   Error addImage(size_t Position);
@@ -54,7 +57,7 @@ struct Surveyor {
   FatbinSurvey Out = {};
   StringMap<size_t> KernelNumbers = {};
   /// For each kernel: in how many images it is, and its variables in all.
-  std::vector<std::pair<size_t, SetVector<SurveyedVariable *>>> Found = {};
+  std::vector<std::pair<size_t, std::vector<VariableUse>>> Found = {};
   StringMap<SurveyedVariable> Variables = {};
   std::set<PTXSource> Sources = {};
   bool MayUseAnyVariable = false;
@@ -64,6 +67,8 @@ struct Surveyor {
 
 void Surveyor::addKernels(const OpenImage &Image, size_t Position) {
   const FatbinImage &Packed = Input.Code->Images[Position];
+  StringRef Key = Out.Keys[Position];
+  uint64_t KeyHash = Key.empty() ? 0 : xxh3_64bits(Key);
   std::set<Digest> Seen;
   uint64_t Hidden = 0;
   std::vector<std::tuple<size_t, uint64_t, uint64_t>> Sizes;
@@ -77,8 +82,8 @@ void Surveyor::addKernels(const OpenImage &Image, size_t Position) {
     KernelCopy &Copy = Out.Kernels[Number->second];
     auto &[Images, Used] = Found[Number->second];
     ++Images;
-    for (StringRef Variable : Info.Variables)
-      Used.insert(&Variables.find(Variable)->second);
+    for (auto [Place, Variable] : enumerate(Info.Variables))
+      Used.push_back({{KeyHash, Place}, &Variables.find(Variable)->second});
     MayUseAnyVariable |= Info.MayUseAnyVariable;
     if (Copy.WhyKept.empty())
       Copy.WhyKept = Info.Tie;
@@ -107,6 +112,7 @@ void Surveyor::addKernels(const OpenImage &Image, size_t Position) {
 Error Surveyor::addImage(size_t Position) {
   const FatbinImage &Packed = Input.Code->Images[Position];
   Out.Keys.emplace_back();
+  Out.InstructionClasses.emplace_back();
   if (!Packed.isCubin() && !Packed.isPTX()) {
     WhyAllKept = "its fatbin has an image for LTO, or of an unknown kind";
     return Error::success();
@@ -114,6 +120,7 @@ Error Surveyor::addImage(size_t Position) {
   std::unique_ptr<OpenImage> Image;
   if (Error E = OpenImage::open(Packed).moveInto(Image))
     return E;
+  Out.InstructionClasses.back() = Image->InstructionClass;
   if (Image->WhyFixed.empty()) {
     if (is_contained(Out.Keys, Packed.description()))
       WhyAllKept = "its fatbin has two images for one GPU";
@@ -137,9 +144,10 @@ Error Surveyor::addImage(size_t Position) {
             .first->second;
     All.Size = std::max(All.Size, Own.second.Size);
     All.HasValue &= Own.second.HasValue;
+    All.IsString &= Own.second.IsString;
     if (Packed.isCubin())
-      All.Sources.push_back(Source);
-    if (Packed.isPTX() || Own.second.Use > AddressUse::Passed)
+      All.Cubins.emplace_back(Source, Own.second.Use);
+    if (Packed.isPTX() || Own.second.Use == AddressUse::InData)
       All.Use = std::max(All.Use, Own.second.Use);
   }
   addKernels(*Image, Position);
@@ -149,15 +157,17 @@ Error Surveyor::addImage(size_t Position) {
 void Surveyor::judge(StringRef Name, SurveyedVariable &Variable) {
   HostAccess Access =
       Input.Host ? Input.Host->accessTo(Name, Variable.Size) : HostAccess::None;
-  bool IsLiteral = Access == HostAccess::None && isLiteralName(Name);
+  bool IsLiteral = Access == HostAccess::None &&
+                   (Variable.IsString || isCompilersTable(Name));
   if (IsLiteral)
     Out.Literals.insert(Name);
   bool IsOnlyRead = Variable.Use == AddressUse::Read &&
-                    all_of(Variable.Sources, [&](const PTXSource &Source) {
-                      return Sources.count(Source);
+                    all_of(Variable.Cubins, [&](const auto &Cubin) {
+                      return Sources.count(Cubin.first) ||
+                             (IsLiteral && Cubin.second == AddressUse::Read);
                     });
   Variable.MustKeepUsersTogether =
-      IsLiteral ? Variable.Use > AddressUse::Passed : !IsOnlyRead;
+      !IsOnlyRead && !(IsLiteral && isCompilersTable(Name));
   if (Access == HostAccess::Possible)
     Variable.Tie = "it may use a variable that the host can reach";
   else if (Variable.Use == AddressUse::InData)
@@ -172,8 +182,11 @@ void Surveyor::judge(StringRef Name, SurveyedVariable &Variable) {
 
 void Surveyor::finish() {
   DenseSet<const SurveyedVariable *> Used;
-  for (const auto &Own : make_second_range(Found))
-    Used.insert(Own.begin(), Own.end());
+  for (auto &Own : make_second_range(Found)) {
+    stable_sort(Own, less_first());
+    for (const SurveyedVariable *Variable : make_second_range(Own))
+      Used.insert(Variable);
+  }
   for (auto &Variable : Variables)
     if (Used.contains(&Variable.second))
       judge(Variable.first(), Variable.second);
@@ -189,9 +202,9 @@ void Surveyor::finish() {
   for (const KernelCopy &Copy : Out.Kernels)
     ++NamesWithHash[hashOfName(Copy.Name.c_str())];
   for (auto [Copy, Own] : zip_equal(Out.Kernels, Found)) {
-    for (const SurveyedVariable *Variable : Own.second) {
+    for (auto [Place, Variable] : Own.second) {
       if (Variable->MustKeepUsersTogether)
-        Copy.Tables.push_back(Variable->Number);
+        Copy.Tables.push_back({Place, Variable->Number});
       if (Copy.WhyKept.empty())
         Copy.WhyKept = Variable->Tie;
     }

@@ -12,8 +12,18 @@
 namespace nvptx_passes {
 
 constexpr llvm::StringLiteral SharedTable =
-    "it has a table in common with a kernel that does not move with it, and no "
-    "PTX shows that every architecture only reads that table";
+    "it has a table or a string in common with a kernel that does not move "
+    "with it, and one of them may keep its address";
+
+/// A kernel's use, in one image, of a variable whose users must all stay in one
+/// module.
+struct TableUse {
+  /// The hash of the image's key, and the place among the kernel's variables
+  /// there. The hash is 0 for an image that is fixed.
+  std::pair<uint64_t, size_t> Place;
+  /// Numbered within its fatbin.
+  unsigned Table;
+};
 
 struct KernelCopy {
   unsigned Input;
@@ -25,9 +35,8 @@ struct KernelCopy {
   uint64_t FixedBytes = 0, StoredBytes = 0;
   /// How much of the last it could share with earlier twins in the same cubins.
   uint64_t FoldableBytes = 0;
-  /// The variables of which all users must stay in one module, in the order of
-  /// their use, numbered within its fatbin.
-  llvm::SmallVector<unsigned, 0> Tables = {};
+  /// In the order of their places.
+  llvm::SmallVector<TableUse, 0> Tables = {};
   /// Why it stays in its fatbin; empty while it may move.
   std::string WhyKept = "";
 };
@@ -39,7 +48,10 @@ struct FatbinSurvey {
   /// For each image, what tells it from those for other GPUs; empty if the
   /// image is fixed, and so has to stay as it is.
   std::vector<std::string> Keys;
-  /// Why the first of those has to.
+  /// For each image. A pool is cut from one with the lowest, so that it loads
+  /// wherever any of its users did.
+  std::vector<unsigned> InstructionClasses;
+  /// Why the first fixed image is so.
   std::string WhyImageFixed;
   /// The memory that another module with all fixed images would take.
   uint64_t FixedBytes = 0;

@@ -21,9 +21,9 @@ bool CubinAttribute::describesFunction() const {
 std::optional<size_t> CubinAttribute::symbolCount() const {
   // Sizes, limits, versions, parameters and offsets of instructions.
   static constexpr uint8_t WithoutSymbols[] = {
-      0x05, 0x10, 0x17, 0x1c, 0x1d, 0x1e, 0x25, 0x27, 0x28, 0x29,
-      0x2d, 0x2e, 0x31, 0x34, 0x36, 0x37, 0x39, 0x3d, 0x3f, 0x40,
-      0x42, 0x44, 0x45, 0x46, 0x47, 0x4f, 0x55, 0x57, 0x59, 0x5a};
+      0x05, 0x10, 0x17, 0x1c, 0x1d, 0x1e, 0x25, 0x27, 0x28, 0x29, 0x2d,
+      0x2e, 0x31, 0x32, 0x34, 0x36, 0x37, 0x39, 0x3d, 0x3f, 0x40, 0x42,
+      0x44, 0x45, 0x46, 0x47, 0x4f, 0x55, 0x57, 0x59, 0x5a};
   if (Bytes.size() == PayloadOffset || is_contained(WithoutSymbols, Kind))
     return 0;
   if (Kind == Externs)
@@ -47,6 +47,20 @@ static bool readAttributes(StringRef Bytes,
     Bytes = Bytes.drop_front(Size);
   }
   return true;
+}
+
+CubinNeeds CubinNeeds::read(StringRef Records) {
+  constexpr uint8_t InstructionClass = 0x02, CanFastPathFinalize = 0x0b;
+  std::vector<CubinAttribute> Attributes;
+  if (!readAttributes(Records, Attributes))
+    return {0, Records.str()};
+  CubinNeeds Needs;
+  for (const CubinAttribute &One : Attributes)
+    if (One.Kind == InstructionClass)
+      Needs.InstructionClass = readAt<uint16_t>(One.Bytes, 2);
+    else if (One.Kind != CanFastPathFinalize)
+      Needs.Others += One.Bytes;
+  return Needs;
 }
 
 bool Cubin::looksLike(StringRef Bytes) {

@@ -36,6 +36,19 @@ struct CubinAttribute {
   bool describesFunction() const;
 };
 
+/// The records of .nv.compat, which say what all kernels of a cubin together
+/// ask of a GPU. Two of them vary with ordinary instructions, and so between
+/// files.
+struct CubinNeeds {
+  static CubinNeeds read(llvm::StringRef Records);
+
+  /// The highest of any kernel. Fewer GPUs may run a higher one.
+  unsigned InstructionClass = 0;
+  /// Without that, and without the hint that the code needs no new pass of the
+  /// assembler for another GPU of its family.
+  std::string Others;
+};
+
 struct CubinKernel {
   llvm::StringRef Name;
   unsigned Symbol = 0;

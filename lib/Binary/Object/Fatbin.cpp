@@ -5,6 +5,7 @@
 
 #include "Binary/Object/Fatbin.h"
 
+#include "Binary/Object/Cubin.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Compression.h"
 #include "llvm/Support/MathExtras.h"
@@ -145,19 +146,27 @@ bool FatbinImage::hidesRepeats() const {
 
 std::string FatbinImage::description() const {
   ImageHeader Fields = fieldsOf(*this);
-  // With line info, the name comes first, and moves all that follows.
-  StringRef Rest = Header.drop_front(sizeof(Fields));
-  if (Fields.NameSize && Fields.NameOffset == sizeof(Fields)) {
-    Rest = Fields.OptionsField
-               ? Header.substr(Fields.OptionsField).substr(sizeof(uint32_t))
-               : Rest.substr(Fields.NameSize).ltrim('\0');
-    Fields.HeaderSize = Fields.OptionsField = Fields.NameSize = 0;
-  }
+  std::string Rest = Header.drop_front(sizeof(Fields)).str();
+  auto Take = [&](uint64_t Offset, uint64_t Size) {
+    StringRef Part = Offset < sizeof(Fields) ? "" : Header.substr(Offset, Size);
+    if (!Part.empty())
+      Rest.replace(Offset - sizeof(Fields), Part.size(), Part.size(), '\0');
+    return Part;
+  };
+  Take(Fields.NameOffset, Fields.NameSize);
+  // The options of a cubin are a zero, and then a copy of its .nv.compat.
+  StringRef Place = Take(Fields.OptionsField, 2 * sizeof(uint32_t)),
+            Options = Take(uint64_t(readAt<uint32_t>(Place, 0)) + isCubin(),
+                           readAt<uint32_t>(Place, 4));
+  Fields.HeaderSize = Fields.OptionsField = Fields.NameOffset =
+      Fields.NameSize = 0;
   Fields.PaddedSize = Fields.CompressedSize = Fields.UncompressedSize = 0;
   Fields.Flags &= ~(FlagLZ4 | FlagZstd);
   std::string Result;
   appendBytes(Result, Fields);
-  return Result + Rest.str();
+  appendField(Result,
+              isCubin() ? CubinNeeds::read(Options).Others : Options.str());
+  return Result.append(StringRef(Rest).trim('\0'));
 }
 
 void FatbinImage::removeName(std::string &Stored) {

@@ -25,7 +25,7 @@ static __device__ inline float neighbour(float X) { return __shfl_sync(~0, X * 3
 # Each reaches another part of a cubin.
 STATEMENTS = [
     "assert(N > {0});",
-    'printf("%d %s {0}\\n", N, N ? "some" : "");',
+    'printf("%d %s {0}\\n", N, N ? "some{0}" : "none{0}");',
     "P[1] = Squares[N] + Letters[N + {0}];",
     "P[2] = Halves[N] * 1.{0}234567;",
     "P[9] = Factors[N] + {0};",
@@ -39,6 +39,10 @@ STATEMENTS = [
     "switch (N) {{ case 0: P[1]++; break; case 1: __threadfence(); break; case 2: P[3] /= {0}; break; "
     "case 3: atomicAdd(P, 2); break; case 4: P[5] = clock(); break; case 5: P[8]--; break; case 6: P[9] = 3; }}",
 ]
+# It raises the class of instructions that its whole file asks for.
+RARE_INSTRUCTION = """__global__ void rare(int *P) {
+  asm("mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%0,%1}, {%2}, {%2}, {%0,%1};" : "+r"(P[0]), "+r"(P[1]) : "r"(P[2]));
+}"""
 SPECIFIC = {
     "sm_90a": ['asm volatile("wgmma.fence.sync.aligned; barrier.cluster.arrive; barrier.cluster.wait;");'],
     "sm_100a": [
@@ -84,7 +88,7 @@ for part in range(3):
         for kernel in range(4)
         if kernel != part or kernel == 2
     ]
-    lines = [*own[1:], *uses]
+    lines = [*own[1:], *uses, *[RARE_INSTRUCTION] * (part == 0)]
     choose.shuffle(lines)
     sources.append("\n".join(['#include "common.h"', own[0], *lines, "int main() {}" * (part == 0)]))
 

@@ -53,7 +53,7 @@ def opened(image):
         return lambda name: (cubin.kernel(name), [row[:4] for row in lines.get(name, [])], constants), cubin.variables()
     values = dict(re.findall(r"^(?:\.\w+ )?\.(?:global|const) .*?([\w$]+)((?:\[\d+\])?(?: = .*)?;)$", image, re.M))
     files = dict(re.findall(r'^\s*\.file\s+(\d+) (".*")', image, re.M))
-    entries = dict(re.findall(r"\.entry (\w+)\((.*?)\n}\n", image, re.S))
+    entries = dict(re.findall(r"\.entry ([\w$]+)\((.*?)\n}\n", image, re.S))
 
     def entry(name):
         text = re.sub(r"(\.loc\s+|inlined_at )(\d+)", lambda found: files[found[2]], entries[name])
@@ -79,6 +79,12 @@ def meaning(kind, name, module):
     return [
         (target, opened(image)[0](name) if kind == "kernel" else opened(image)[1].get(name)) for target, image in module
     ]
+
+
+@functools.cache
+def instruction_class(image):
+    records = isinstance(image, bytes) and Cubin(image).by_name.get(".nv.compat")
+    return records.data[records.data.index(b"\2\2") + 2] if records else 0
 
 
 def check_with_ptxas(job):
@@ -108,6 +114,8 @@ with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as se
     homes = {}
     for (kind, name, _, old), (*_, new) in zip(before, after):
         assert meaning(kind, name, old_modules[old]) == meaning(kind, name, new_modules[new]), f"{name} has changed"
+        for (_, was), (_, now) in zip(old_modules[old], new_modules[new]):
+            assert instruction_class(now) <= instruction_class(was), f"{name} asks more of the GPU"
         # The tests give these names to kernels that must be beside the variables of their file, and each other.
         if kind == "variable" or re.search("tied|counts|scales|points", name):
             assert homes.setdefault(old, new) == new, f"{name} has left its file"
