@@ -98,7 +98,12 @@ void Pooler::draft() {
         Most = Count;
         Pool.UsualKeys = Surveys[User].Keys;
       }
-    for (unsigned User : Users)
+    // If it can be, all images come from one file.
+    std::vector<unsigned> Sources = Users;
+    stable_sort(Sources, [&](unsigned A, unsigned B) {
+      return Surveys[A].InstructionClasses < Surveys[B].InstructionClasses;
+    });
+    for (unsigned User : Sources)
       for (auto [Position, Key, Class] :
            enumerate(Surveys[User].Keys, Surveys[User].InstructionClasses)) {
         if (Key.empty())
