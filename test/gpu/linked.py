@@ -30,7 +30,9 @@ def build(bundle, name, compilers, link, launcher=()):
             run(tools.llvm("llvm-ar"), "rc", f"{folder}/{kind}.a", objects[3])
             inputs = [*objects[:3], f"{folder}/{kind}.a"]
             said = run(*once, link[0], *inputs, *link[1:], "-o", bundle.out / f"{name}-{kind}", with_messages=True)
-    if "rdc" not in name and re.search(r"3\.o\): (reports|checks)", said):
+    # Without its PTX, a table of the user's moves only between files with the same architectures.
+    moving = "checks" if "varied" in name else "reports|checks"
+    if "rdc" not in name and re.search(rf"3\.o\): ({moving})", said):
         sys.exit(f"error: the kernels that bring data do not move in {name}:\n{said}")
     if stored_code(tools, bundle.out / f"{name}-once") >= stored_code(tools, bundle.out / f"{name}-plain"):
         sys.exit(f"error: link-once has nothing to do in {name}")

@@ -12,6 +12,7 @@
 #include "Binary/Object/Bytes.h"
 #include "llvm/ADT/STLExtras.h"
 #include <array>
+#include <bitset>
 
 using namespace llvm;
 
@@ -28,6 +29,8 @@ enum MachineOpcode : unsigned {
   LoadUniformWide = 0x7ac,
 };
 } // namespace
+
+static constexpr unsigned NoRegister = 0xff;
 
 // Before the parameters, bank 0 has what the driver tells a kernel. That
 // includes the generic address of bank 3, which these words are not.
@@ -50,8 +53,7 @@ static bool isPlainWordOfDriver(uint32_t Offset, PTXTarget Target) {
 ConstantReads ConstantReads::of(StringRef Code, PTXTarget Target) {
   if (!Target.hasWideInstructions() || !Target.hasVerifiedCubins())
     return {true, true};
-  constexpr unsigned UserBank = 3, AddressBank = 4, NoRegister = 0xff,
-                     SizeOf64Bits = 5;
+  constexpr unsigned UserBank = 3, AddressBank = 4, SizeOf64Bits = 5;
   ConstantReads Reads;
   std::array<std::optional<SlotRead>, 256> LastMoveTo;
   for (size_t At = 0; At < Code.size(); At += 16) {
@@ -95,17 +97,27 @@ bool leadsToDriverCall(StringRef Code, size_t At, PTXTarget Target) {
     return false;
   // These opcodes are without the bits that give the form of the operands.
   constexpr unsigned AbsoluteCall = 0x143;
-  static constexpr unsigned Obstacles[] = {
-      0x144, 0x147, 0x149, 0x14d, 0x150,        // CALL.REL BRA BRX EXIT RET
-      0x00c, 0x08c,                             // ISETP UISETP
-      0x185, 0x186, 0x188,                      // ST STG STS
-      0x18a, 0x18b, 0x18c, 0x18d, 0x18e, 0x1a6, // atomics and reductions
-      0x1a8, 0x1a9};
+  // CALL.REL, BRA, BRX, EXIT and RET.
+  static constexpr unsigned Branches[] = {0x144, 0x147, 0x149, 0x14d, 0x150};
+  // ISETP, UISETP, ST, STG, and the atomics and reductions.
+  static constexpr unsigned Uses[] = {0x00c, 0x08c, 0x185, 0x186, 0x18a, 0x18b,
+                                      0x18c, 0x18d, 0x18e, 0x1a6, 0x1a8, 0x1a9};
   constexpr size_t Reach = 4096;
-  for (size_t Next = At; Next < std::min(Code.size(), At + Reach); Next += 16)
-    if (unsigned Opcode = readAt<uint16_t>(Code, Next) & 0x1ff;
-        Opcode == AbsoluteCall || is_contained(Obstacles, Opcode))
+  // Any field that could name a register is taken to, of whichever kind.
+  std::bitset<257> HoldsAddress;
+  for (size_t Next = At; Next < std::min(Code.size(), At + Reach); Next += 16) {
+    unsigned Opcode = readAt<uint16_t>(Code, Next) & 0x1ff;
+    if (Opcode == AbsoluteCall || is_contained(Branches, Opcode))
       return Opcode == AbsoluteCall;
+    if (Next != At && none_of(std::array{3, 4, 8}, [&](size_t Field) {
+          return HoldsAddress[readAt<uint8_t>(Code, Next + Field)];
+        }))
+      continue;
+    if (is_contained(Uses, Opcode))
+      return false;
+    auto Result = readAt<uint8_t>(Code, Next + 2);
+    HoldsAddress.set(Result).set(Result + 1).reset(NoRegister);
+  }
   return false;
 }
 

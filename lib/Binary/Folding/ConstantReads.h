@@ -36,9 +36,9 @@ struct ConstantReads {
   std::vector<SlotRead> Slots = {};
 };
 
-/// Whether a call of the driver follows the instruction \p At, with no branch,
-/// comparison or store to memory of other threads before it. An address that is
-/// read there is taken for an argument of that call.
+/// Whether a call of the driver follows the instruction \p At with no branch
+/// before it, and with nothing that compares what was read there or stores it
+/// in global memory. An address that is so read is taken for an argument.
 bool leadsToDriverCall(llvm::StringRef Code, size_t At, PTXTarget Target);
 
 } // namespace nvptx_passes
