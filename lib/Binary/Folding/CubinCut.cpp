@@ -38,8 +38,7 @@ struct Cutter {
   std::string renumbered(const CubinAttribute &Attribute, unsigned Copy);
   void writeSection(unsigned Index, unsigned Copy);
   void writeSymbols(unsigned Table);
-  std::string nameOfCopy(StringRef Name, const Elf64_Sym &Symbol,
-                         unsigned Copy) const;
+  std::string nameOfCopy(StringRef Name, unsigned Symbol, unsigned Copy) const;
 
   const Cubin &C;
   const CubinSelection &Wanted;
@@ -183,14 +182,15 @@ void Cutter::writeSection(unsigned Index, unsigned Copy) {
 
 // Callees are private copies named "$kernel$callee". Any other name need only
 // be unique.
-std::string Cutter::nameOfCopy(StringRef Name, const Elf64_Sym &Symbol,
+std::string Cutter::nameOfCopy(StringRef Name, unsigned Symbol,
                                unsigned Copy) const {
-  std::optional<unsigned> Owner = C.OwnerOf[Symbol.st_shndx];
+  std::optional<unsigned> Owner = C.ownerOfSymbol(Symbol);
   const CutEntry *Entry = Owner ? Copies[*Owner][Copy] : nullptr;
   if (!Entry || Entry->Name == Entry->Kept || Name.empty())
     return Name.str();
-  if (StringRef Kind = Name; Kind.consume_back(Entry->Kept) &&
-                             (Kind.empty() || Symbol.getType() == STT_SECTION))
+  if (StringRef Kind = Name;
+      Kind.consume_back(Entry->Kept) &&
+      (Kind.empty() || C.Symbols[Symbol].getType() == STT_SECTION))
     return (Kind + Entry->Name).str();
   if (StringRef Callee = Name; Callee.consume_front("$") &&
                                Callee.consume_front(Entry->Kept) &&
@@ -206,7 +206,7 @@ void Cutter::writeSymbols(unsigned Table) {
   for (auto [Index, Model] : enumerate(Old))
     for (unsigned Copy = 0; Copy != Symbols.copiesOf(Index); ++Copy) {
       std::string Name = nameOfCopy(
-          stringAt(C.Elf.Sections[C.SymbolNames].Data, Model.st_name), Model,
+          stringAt(C.Elf.Sections[C.SymbolNames].Data, Model.st_name), Index,
           Copy);
       uint32_t &Offset = SymbolNameOffsets[Name];
       if (!Offset && !Name.empty())

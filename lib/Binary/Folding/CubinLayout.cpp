@@ -32,8 +32,9 @@ static std::string whyUnverified(const Cubin &C) {
            " cubins is not verified";
   for (unsigned Index = 0; Index != C.Elf.Sections.size(); ++Index) {
     StringRef Kind = C.plainKindOf(Index);
-    if (C.Elf.Sections[Index].isRelocations() && !Kind.consume_front(".rela"))
-      Kind.consume_front(".rel");
+    if (C.Elf.Sections[Index].isRelocations() && !Kind.consume_front(".rela") &&
+        !Kind.consume_front(".rel"))
+      return "the tables of the cubin are damaged";
     // The device linker leaves each device function a section like a kernel's.
     if (StringRef Stem = Kind.take_front(Kind.rfind('.') + 1);
         is_contained<StringRef>({".text.", ".nv.info.", CapsuleKind}, Stem))

@@ -118,7 +118,9 @@ void FormWriter::addDeclaration(const PTXPiece &Name) {
     return;
   }
   // A prototype stands for the definition.
-  const PTXItem *Meant = Name.Count ? &Item : Module.M.find(Name.Text);
+  const PTXItem *Meant = Module.M.find(Name.Text);
+  if (Name.Count || !Meant)
+    Meant = &Item;
   if (Scopes.declare(Name, Module.Symbols.size()))
     Module.Symbols.emplace_back(Meant, Form.DeclaredNames);
   else if (Name.Count ||

@@ -13,7 +13,7 @@
 #include "Binary/Link/Recompress.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Parallel.h"
-#include <set>
+#include <map>
 
 using namespace llvm;
 

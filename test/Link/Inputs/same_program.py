@@ -87,10 +87,16 @@ def instruction_class(image):
     return records.data[records.data.index(b"\2\2") + 2] if records else 0
 
 
+def source_of(cubin, module):
+    """The PTX that it was made from, if the module has that."""
+    opened = Cubin(cubin)
+    sm = struct.unpack_from("<H", opened.sections[opened.note].data, 26)[0] if opened.note else opened.flags >> 16
+    return next((text for own, text in module if isinstance(text, str) and re.fullmatch(f"sm_{sm}[af]?", own)), None)
+
+
 def check_with_ptxas(job):
     number, (target, cubin, module) = job
-    texts = {own: text for own, text in module if isinstance(text, str)}
-    ptx = texts.get(target) or next(iter(texts.values()))
+    ptx = source_of(cubin, module)
     flags = ["-m64", *args.flag, *["-lineinfo"] * (".file" in ptx)]
     Path(second, f"{number}.ptx").write_text(ptx)
     run(args.ptxas, f"-arch={target}", *flags, f"{second}/{number}.ptx", "-o", f"{second}/{number}.cubin")
@@ -122,7 +128,11 @@ with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as se
     if args.oracle:
         known = {image for module in old_modules.values() for _, image in module}
         jobs = {image: (target, image, module) for module in new_modules.values() for target, image in module}
-        jobs = [job for image, job in jobs.items() if isinstance(image, bytes) and image not in known]
+        jobs = [
+            job
+            for image, job in jobs.items()
+            if isinstance(image, bytes) and image not in known and source_of(image, job[2])
+        ]
         assert jobs, "no cubin is new"
         in_parallel(check_with_ptxas, enumerate(jobs))
         print(f"{len(jobs)} cubins are as ptxas writes them")
