@@ -4,7 +4,7 @@
 
 #include "Remedies.h"
 
-#include "Binary/Link/Pooling.h"
+#include "Binary/Link/Estimate.h"
 #include "Binary/Object/ArchiveEdit.h"
 #include "Binary/Object/Cubin.h"
 #include "Support/JSONFile.h"

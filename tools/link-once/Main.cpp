@@ -4,6 +4,7 @@
 
 #include "Binary/Link/Drivers.h"
 #include "Binary/Link/RunLinker.h"
+#include "Binary/Object/Bytes.h"
 #include "common/Launcher.h"
 #include "llvm/Support/Path.h"
 
@@ -51,9 +52,16 @@ static int runLinker(const std::vector<std::string> &Command) {
   if (Linked.errorIsA<AbortedRun>())
     return This.exitCode(Linked.takeError());
   if (!Linked) {
-    WithColor::warning(errs(), This.Name)
-        << "the link runs unchanged: " << toString(Linked.takeError()) << '\n';
-    return This.become(Command);
+    // Input that is only unknown here is the linker's to judge.
+    Error Damage = handleErrors(
+        Linked.takeError(), [](std::unique_ptr<ErrorInfoBase> Why) -> Error {
+          if (Why->convertToErrorCode() == DamagedBytes)
+            return Error(std::move(Why));
+          WithColor::warning(errs(), This.Name)
+              << "the link runs unchanged: " << Why->message() << '\n';
+          return Error::success();
+        });
+    return Damage ? This.exitCode(std::move(Damage)) : This.become(Command);
   }
   for (const std::string &Line : Report.details())
     This.explain(Line);

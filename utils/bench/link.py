@@ -81,7 +81,6 @@ def main() -> None:
         "nvcc": [*shipped, "-DNDEBUG"],
         "nvcc-lineinfo": [*shipped, "-DNDEBUG", "-lineinfo"],
         "nvcc-asserts": [*shipped, "-DCCCL_ENABLE_ASSERTIONS"],
-        "nvcc-uncompressed": [*nvcc, "-arch=sm_90", "-DNDEBUG", "--no-compress", "-Xcompiler=-fPIC"],
         "clang": [*clang, "-Xcuda-fatbinary", "--compress-all", "-Xcuda-fatbinary", "--compress-mode=size"],
     }
     chosen = args.only or [*builds, "scale"]

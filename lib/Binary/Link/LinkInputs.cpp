@@ -86,7 +86,8 @@ static Error addFile(LinkInputs &All, LinkFile &File, unsigned Machine) {
     if (Error E =
             addObject(All, File, Member.Bytes,
                       (Path + "(" + Member.Name + ")").str(), Index, Machine))
-      return E;
+      // Even if it is damaged, the linker may never need it.
+      return createStringError(toString(std::move(E)));
   return Error::success();
 }
 

@@ -78,9 +78,29 @@ groupCopies(MutableArrayRef<FatbinSurvey> Inputs) {
   return Result;
 }
 
-static uint64_t storedBytesOf(const PlannedPool &Pool) {
+uint64_t PlannedPool::freedBytes() const {
   uint64_t Bytes = 0;
-  for (const CopyGroup &Group : Pool.Groups)
+  for (const CopyGroup &Group : Groups)
+    for (const KernelCopy *Copy : Group)
+      Bytes += Copy->StoredBytes;
+  return Bytes;
+}
+
+uint64_t PlannedPool::overhead(ArrayRef<FatbinSurvey> Inputs) const {
+  // A user with fixed images needs a copy of them in memory for each pool. So
+  // many bytes of that count as one in the file.
+  constexpr uint64_t MemoryPerStoredByte = 8;
+  uint64_t Bytes = sizeof(FatbinWrapper) + AddressBytes;
+  for (unsigned User : Users)
+    Bytes += sizeof(Loan) + Inputs[User].FixedBytes / MemoryPerStoredByte;
+  for (const CopyGroup &Group : Groups)
+    Bytes += Group.size() * sizeof(BorrowedKernel);
+  return Bytes;
+}
+
+uint64_t PlannedPool::storedBytes() const {
+  uint64_t Bytes = 0;
+  for (const CopyGroup &Group : Groups)
     Bytes += Group[0]->StoredBytes;
   return Bytes;
 }
@@ -101,7 +121,7 @@ static bool tryToJoin(PlannedPool &Pool, PlannedPool &Other,
   std::set_union(Pool.Users.begin(), Pool.Users.end(), Other.Users.begin(),
                  Other.Users.end(), std::back_inserter(Users));
   if (Pool.Users[0] != Other.Users[0] || is_contained(Source.Keys, "") ||
-      storedBytesOf(Pool) + storedBytesOf(Other) > MaxJoinedBytes ||
+      Pool.storedBytes() + Other.storedBytes() > MaxJoinedBytes ||
       !all_of(Users, CanUseSource) ||
       any_of(Other.Names.keys(),
              [&](StringRef Name) { return Pool.Names.contains(Name); }))
@@ -146,7 +166,7 @@ static PoolPlan draftPlan(MutableArrayRef<FatbinSurvey> Inputs) {
     if (!Plan.empty() && tryToJoin(Plan[Open], Pool, Inputs))
       continue;
     if (Plan.empty() || Plan[Open].Users[0] != Pool.Users[0] ||
-        storedBytesOf(Pool) < storedBytesOf(Plan[Open]))
+        Pool.storedBytes() < Plan[Open].storedBytes())
       Open = Plan.size();
     Plan.push_back(std::move(Pool));
   }

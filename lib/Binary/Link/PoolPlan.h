@@ -13,7 +13,16 @@ namespace nvptx_passes {
 /// each image that two of them have.
 using CopyGroup = std::vector<KernelCopy *>;
 
+/// In a position-independent file, each address also needs a relocation.
+constexpr uint64_t AddressBytes = 24;
+
 struct PlannedPool {
+  /// About what its kernels take in its first user, and in all of them.
+  uint64_t storedBytes() const;
+  uint64_t freedBytes() const;
+  /// What it costs besides its images.
+  uint64_t overhead(llvm::ArrayRef<FatbinSurvey> Inputs) const;
+
   /// In their order. The first has every group, and so has each of the others
   /// unless the first's images suit them all.
   std::vector<unsigned> Users;

@@ -9,10 +9,11 @@
 #include "Binary/Link/Pooling.h"
 
 #include "Binary/Folding/CubinTwins.h"
+#include "Binary/Link/Jobs.h"
+#include "Binary/Link/KeptRepeats.h"
 #include "Binary/Link/PoolPlan.h"
 #include "Binary/Link/Recompress.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Support/Parallel.h"
 #include <map>
 
 using namespace llvm;
@@ -28,31 +29,25 @@ struct PoolImage {
   uint64_t Offset = 0;
 };
 
-struct DraftPool {
-  ArrayRef<unsigned> Users;
-  ArrayRef<CopyGroup> Groups;
+struct DraftPool : PlannedPool {
   /// The keys that most users have, in their order. The others follow.
   ArrayRef<std::string> UsualKeys = {};
   MapVector<StringRef, PoolImage> Images = {};
 };
 
 struct Pooler {
-  Error survey();
   void draft();
   Error writeImages();
   Error writeImage(const DraftPool &Pool, PoolImage &Out,
                    const OpenImage &Source) const;
-  uint64_t overheadOf(const DraftPool &Pool) const;
   void addPool(DraftPool &Pool);
   Error cutInputs();
   Error cutImage(unsigned Input, size_t Position, std::string &Out) const;
   void addParts(unsigned Input, Pooling::Borrowing &Loan) const;
   bool isSmaller() const;
-  std::vector<Pooling::KeptCopy> keptRepeats() const;
 
   ArrayRef<PoolingInput> Inputs;
   std::vector<FatbinSurvey> Surveys = std::vector<FatbinSurvey>(Inputs.size());
-  PoolPlan Plan = {};
   std::vector<DraftPool> Drafts = {};
   /// For each of the pools of the Result.
   std::vector<const DraftPool *> Used = {};
@@ -62,44 +57,18 @@ struct Pooler {
 };
 } // namespace
 
-// In a position-independent file, each address also needs a relocation.
-static constexpr uint64_t AddressBytes = 24;
-// A user with fixed images needs a copy of them in memory for each pool. So
-// many bytes of that count as one in the file.
-static constexpr uint64_t MemoryPerStoredByte = 8;
-
-// In parallel; the error is that of the first job that fails.
-static Error forEachJob(size_t Count, function_ref<Error(size_t)> Work) {
-  std::vector<std::string> Failures(Count);
-  parallelFor(0, Count,
-              [&](size_t Job) { Failures[Job] = toString(Work(Job)); });
-  for (const std::string &Failure : Failures)
-    if (!Failure.empty())
-      return createStringError(Failure);
-  return Error::success();
-}
-
-Error Pooler::survey() {
-  return forEachJob(Inputs.size(), [&](size_t Input) {
-    return within(
-        Inputs[Input].Place,
-        FatbinSurvey::of(Inputs[Input], Input).moveInto(Surveys[Input]));
-  });
-}
-
 void Pooler::draft() {
-  Plan = planPools(Surveys);
-  for (const auto &[Users, Groups, Names] : Plan) {
-    DraftPool &Pool = Drafts.emplace_back(DraftPool{Users, Groups});
+  for (PlannedPool &Planned : planPools(Surveys)) {
+    DraftPool &Pool = Drafts.emplace_back(DraftPool{std::move(Planned)});
     std::map<std::vector<std::string>, size_t> Votes;
     size_t Most = 0;
-    for (unsigned User : Users)
+    for (unsigned User : Pool.Users)
       if (size_t Count = ++Votes[Surveys[User].Keys]; Count > Most) {
         Most = Count;
         Pool.UsualKeys = Surveys[User].Keys;
       }
     // If it can be, all images come from one file.
-    std::vector<unsigned> Sources = Users;
+    std::vector<unsigned> Sources = Pool.Users;
     stable_sort(Sources, [&](unsigned A, unsigned B) {
       return Surveys[A].InstructionClasses < Surveys[B].InstructionClasses;
     });
@@ -174,28 +143,9 @@ Error Pooler::writeImages() {
   });
 }
 
-// What the pool costs besides its images.
-uint64_t Pooler::overheadOf(const DraftPool &Pool) const {
-  uint64_t Bytes = sizeof(FatbinWrapper) + AddressBytes;
-  for (unsigned User : Pool.Users)
-    Bytes += sizeof(Loan) + Surveys[User].FixedBytes / MemoryPerStoredByte;
-  for (const CopyGroup &Group : Pool.Groups)
-    Bytes += Group.size() * sizeof(BorrowedKernel);
-  return Bytes;
-}
-
-static uint64_t bytesFreedBy(const DraftPool &Pool) {
-  uint64_t Bytes = 0;
-  for (const CopyGroup &Group : Pool.Groups)
-    for (const KernelCopy *Copy : Group)
-      Bytes += Copy->StoredBytes;
-  return Bytes;
-}
-
 void Pooler::addPool(DraftPool &Pool) {
   const Fatbin &Model = *Inputs[Pool.Users[0]].Code;
-  std::string Code;
-  std::string WhyUnused;
+  std::string Code, WhyUnused;
   auto AddFatbin = [&](ArrayRef<StringRef> Keys) {
     std::string Images;
     for (StringRef Key : Keys) {
@@ -216,7 +166,7 @@ void Pooler::addPool(DraftPool &Pool) {
   AddFatbin(Usual);
   AddFatbin(Others);
   if (WhyUnused.empty() &&
-      Code.size() + overheadOf(Pool) >= bytesFreedBy(Pool)) {
+      Code.size() + Pool.overhead(Surveys) >= Pool.freedBytes()) {
     WhyUnused = "a copy for all of its files would save no space";
     for (unsigned User : Pool.Users)
       if (Surveys[User].FixedBytes)
@@ -336,39 +286,10 @@ bool Pooler::isSmaller() const {
   return After <= Before;
 }
 
-std::vector<Pooling::KeptCopy> Pooler::keptRepeats() const {
-  // The first input that has each. Those that have moved count first.
-  std::map<SmallVector<Digest, 0>, unsigned> FirstWithCode;
-  StringMap<unsigned> FirstWithName;
-  std::vector<Pooling::KeptCopy> Kept;
-  for (bool HasMoved : {true, false})
-    for (const FatbinSurvey &Survey : Surveys)
-      for (const KernelCopy &Copy : Survey.Kernels) {
-        if (Copy.WhyKept.empty() != HasMoved)
-          continue;
-        auto IsLater = [&](auto &FirstWith, const auto &Key) {
-          return FirstWith.try_emplace(Key, Copy.Input).first->second !=
-                 Copy.Input;
-        };
-        bool IsRepeat = IsLater(FirstWithName, Copy.Name);
-        if (any_of(Copy.Code,
-                   [](const Digest &One) { return One != Digest(); }))
-          IsRepeat |= IsLater(FirstWithCode, Copy.Code);
-        if (IsRepeat && !HasMoved)
-          Kept.push_back({Copy.Input, Copy.Name, Copy.WhyKept,
-                          Copy.StoredBytes + Copy.FixedBytes});
-        else if (IsRepeat && Copy.FixedBytes)
-          Kept.push_back(
-              {Copy.Input, Copy.Name,
-               "one of its images stays as it is: " + Survey.WhyImageFixed,
-               Copy.FixedBytes});
-      }
-  return Kept;
-}
-
 Expected<Pooling> poolKernels(ArrayRef<PoolingInput> Inputs) {
   Pooler Work{Inputs};
-  if (Error E = Inputs.size() > 1 ? Work.survey() : Error::success())
+  if (Error E = Inputs.size() > 1 ? surveyAll(Inputs).moveInto(Work.Surveys)
+                                  : Error::success())
     return E;
   Work.draft();
   if (Error E = Work.writeImages())
@@ -387,35 +308,8 @@ Expected<Pooling> poolKernels(ArrayRef<PoolingInput> Inputs) {
       return E;
     Work.Result = std::move(Unpooled.Result);
   }
-  Work.Result.Kept = Work.keptRepeats();
+  Work.Result.Kept = keptRepeats(Work.Surveys);
   return std::move(Work.Result);
-}
-
-Expected<EstimatedSavings> estimateSavings(ArrayRef<PoolingInput> Inputs) {
-  Pooler Work{Inputs};
-  if (Error E = Work.survey())
-    return E;
-  Work.draft();
-  EstimatedSavings Savings;
-  for (const FatbinSurvey &Survey : Work.Surveys) {
-    uint64_t &Bytes = Savings.ByFolding.emplace_back();
-    for (const KernelCopy &Copy : Survey.Kernels)
-      Bytes += Copy.FoldableBytes;
-    Savings.ByPooling += Bytes;
-  }
-  for (const DraftPool &Pool : Work.Drafts) {
-    uint64_t Cost = Work.overheadOf(Pool), Freed = bytesFreedBy(Pool);
-    for (const CopyGroup &Group : Pool.Groups)
-      Cost += Group[0]->StoredBytes;
-    if (Cost >= Freed)
-      continue;
-    Savings.ByPooling += Freed - Cost;
-    // The twins that move are counted already.
-    for (const CopyGroup &Group : Pool.Groups)
-      for (const KernelCopy *Copy : Group)
-        Savings.ByPooling -= Copy->FoldableBytes;
-  }
-  return Savings;
 }
 
 } // namespace nvptx_passes

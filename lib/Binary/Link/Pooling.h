@@ -56,17 +56,6 @@ struct Pooling {
 /// \p Inputs, and depends on nothing else.
 llvm::Expected<Pooling> poolKernels(llvm::ArrayRef<PoolingInput> Inputs);
 
-struct EstimatedSavings {
-  /// For each input, by folding the twins in each cubin.
-  std::vector<uint64_t> ByFolding;
-  /// By poolKernels.
-  uint64_t ByPooling = 0;
-};
-
-/// Nothing is written or compressed for it.
-llvm::Expected<EstimatedSavings>
-estimateSavings(llvm::ArrayRef<PoolingInput> Inputs);
-
 } // namespace nvptx_passes
 
 #endif

@@ -15,6 +15,7 @@
 #include "Binary/Link/Survey.h"
 
 #include "Binary/Folding/Imports.h"
+#include "Binary/Link/Jobs.h"
 #include "Binary/Link/Tables.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/xxhash.h"
@@ -217,14 +218,19 @@ void Surveyor::finish() {
   }
 }
 
-Expected<FatbinSurvey> FatbinSurvey::of(const PoolingInput &Input,
-                                        unsigned Index) {
-  Surveyor Work{Input, Index};
-  for (size_t Position = 0; Position != Input.Code->Images.size(); ++Position)
-    if (Error E = Work.addImage(Position))
-      return E;
-  Work.finish();
-  return std::move(Work.Out);
+Expected<std::vector<FatbinSurvey>> surveyAll(ArrayRef<PoolingInput> Inputs) {
+  std::vector<FatbinSurvey> Surveys(Inputs.size());
+  if (Error Failure = forEachJob(Inputs.size(), [&](unsigned Index) -> Error {
+        Surveyor Work{Inputs[Index], Index};
+        for (size_t At = 0; At != Work.Input.Code->Images.size(); ++At)
+          if (Error E = Work.addImage(At))
+            return within(Work.Input.Place, std::move(E));
+        Work.finish();
+        Surveys[Index] = std::move(Work.Out);
+        return Error::success();
+      }))
+    return Failure;
+  return Surveys;
 }
 
 } // namespace nvptx_passes

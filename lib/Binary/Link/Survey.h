@@ -42,8 +42,6 @@ struct KernelCopy {
 };
 
 struct FatbinSurvey {
-  static llvm::Expected<FatbinSurvey> of(const PoolingInput &Input,
-                                         unsigned Index);
 
   /// For each image, what tells it from those for other GPUs; empty if the
   /// image is fixed, and so has to stay as it is.
@@ -59,6 +57,10 @@ struct FatbinSurvey {
   /// The variables that go once no kernel is left to use them.
   llvm::StringSet<> Literals;
 };
+
+/// One for each of the \p Inputs.
+llvm::Expected<std::vector<FatbinSurvey>>
+surveyAll(llvm::ArrayRef<PoolingInput> Inputs);
 
 } // namespace nvptx_passes
 

@@ -84,10 +84,20 @@ inline uint32_t appendString(std::string &Table, const llvm::Twine &Name) {
   return Offset;
 }
 
+/// The code of an error about bytes that no tool could have written, unlike
+/// those that are only in a form not known here.
+constexpr std::errc DamagedBytes = std::errc::illegal_byte_sequence;
+
+inline llvm::Error damaged(const llvm::Twine &Message) {
+  return llvm::createStringError(std::make_error_code(DamagedBytes), Message);
+}
+
 /// \p E, if it is a failure, with the \p Place in the input before its message.
 inline llvm::Error within(const llvm::Twine &Place, llvm::Error E) {
-  return E ? llvm::createStringError(Place + ": " + toString(std::move(E)))
-           : llvm::Error::success();
+  return handleErrors(std::move(E), [&](const llvm::ErrorInfoBase &Inner) {
+    return llvm::createStringError(Inner.convertToErrorCode(),
+                                   Place + ": " + Inner.message());
+  });
 }
 
 } // namespace nvptx_passes

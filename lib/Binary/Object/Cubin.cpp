@@ -193,8 +193,8 @@ Expected<Cubin> Cubin::read(StringRef Bytes) {
   for (auto [Index, Section] : enumerate(C.Elf.Sections))
     if (is_contained({".nv.info", ".nv.info."}, C.plainKindOf(Index)) &&
         !readAttributes(Section.Data, C.AttributesOf[Index]))
-      return createStringError("an attribute runs past the end of section '" +
-                               Section.Name + "'");
+      return damaged("an attribute runs past the end of section '" +
+                     Section.Name + "'");
 
   for (size_t Index = 0; Index != C.Symbols.size(); ++Index)
     if (std::optional<unsigned> Owner = C.ownerOfSymbol(Index))

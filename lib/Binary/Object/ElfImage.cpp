@@ -57,12 +57,12 @@ static bool isUnstored(const Elf64_Ehdr &File, const Elf64_Shdr &Section) {
 
 Expected<ElfImage> ElfImage::read(StringRef Bytes) {
   if (Bytes.size() < sizeof(Elf64_Ehdr))
-    return createStringError("the ELF header is cut short");
+    return damaged("the ELF header is cut short");
   ElfImage Image;
   const Elf64_Ehdr &Header = Image.Header = readAt<Elf64_Ehdr>(Bytes, 0);
   if (!Header.checkMagic() || Header.getFileClass() != ELFCLASS64 ||
       Header.getDataEncoding() != ELFDATA2LSB)
-    return createStringError("not a 64-bit little-endian ELF file");
+    return damaged("not a 64-bit little-endian ELF file");
 
   // Section 0 holds the counts that do not fit the header.
   auto Zero = readAt<Elf64_Shdr>(Bytes, Header.e_shoff);
@@ -75,13 +75,11 @@ Expected<ElfImage> ElfImage::read(StringRef Bytes) {
       Header.e_shentsize != sizeof(Elf64_Shdr) ||
       !holdsRange(Bytes, Header.e_shoff, Count * sizeof(Elf64_Shdr)) ||
       Image.SectionNames >= Count)
-    return createStringError(
-        "the ELF section table is missing, damaged or cut short");
+    return damaged("the ELF section table is missing, damaged or cut short");
   uint64_t SegmentBytes = Header.e_phnum * sizeof(Elf64_Phdr);
   if (Header.e_phnum && (Header.e_phentsize != sizeof(Elf64_Phdr) ||
                          !holdsRange(Bytes, Header.e_phoff, SegmentBytes)))
-    return createStringError(
-        "the ELF program headers are damaged or cut short");
+    return damaged("the ELF program headers are damaged or cut short");
   Image.Segments =
       readArray<Elf64_Phdr>(Bytes.substr(Header.e_phoff, SegmentBytes));
 
@@ -95,8 +93,8 @@ Expected<ElfImage> ElfImage::read(StringRef Bytes) {
     if (!Section.HasBytes || Entry.sh_size == 0)
       continue;
     if (!holdsRange(Bytes, Entry.sh_offset, Entry.sh_size))
-      return createStringError("ELF section " + Twine(Index) +
-                               " runs past the end of the file");
+      return damaged("ELF section " + Twine(Index) +
+                     " runs past the end of the file");
     Section.Data = Bytes.substr(Entry.sh_offset, Entry.sh_size);
     if (Entry.sh_type == SHT_SYMTAB_SHNDX)
       Image.ExtendedIndices = Section.Data;

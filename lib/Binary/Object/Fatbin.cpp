@@ -70,7 +70,7 @@ static Error decompress(Codec Method, StringRef Bytes, uint64_t Size,
     return createStringError("an image of " + Twine(Size) +
                              " bytes is over the limit of 2 GiB");
   if (Size == 0 || Size > Bytes.size() * MaxRatio)
-    return createStringError("a compressed image states an impossible size");
+    return damaged("a compressed image states an impossible size");
 
   Out.clear();
   Out.resize_for_overwrite(Size);
@@ -80,8 +80,8 @@ static Error decompress(Codec Method, StringRef Bytes, uint64_t Size,
       return E;
     if (Error E = compression::zstd::decompress(arrayRefFromStringRef(Bytes),
                                                 Out.data(), Written))
-      return createStringError("a zstd-compressed image is damaged: " +
-                               toString(std::move(E)));
+      return damaged("a zstd-compressed image is damaged: " +
+                     toString(std::move(E)));
   } else {
     auto Decompress =
         lz4Function<int(const char *, char *, int, int)>("LZ4_decompress_safe");
@@ -91,7 +91,7 @@ static Error decompress(Codec Method, StringRef Bytes, uint64_t Size,
                             int(Bytes.size()), int(Size));
   }
   return Written == Size ? Error::success()
-                         : createStringError("a compressed image is damaged");
+                         : damaged("a compressed image is damaged");
 }
 
 static Expected<std::string> compress(Codec Method, StringRef Bytes) {
@@ -184,7 +184,7 @@ FatbinImage::contents(SmallVectorImpl<uint8_t> &Buffer) const {
   if (codecOf(Fields) == Codec::None)
     return Payload;
   if (Fields.CompressedSize > Payload.size())
-    return createStringError("a compressed image is cut short");
+    return damaged("a compressed image is cut short");
   if (Error E =
           decompress(codecOf(Fields), Payload.take_front(Fields.CompressedSize),
                      Fields.UncompressedSize, Buffer))
@@ -231,7 +231,7 @@ Expected<Fatbin> Fatbin::read(StringRef Bytes) {
   if (Header.Version != 1)
     return createStringError("unknown fatbin version " + Twine(Header.Version));
   if (!holdsRange(Bytes, Header.HeaderSize, Header.ImagesSize))
-    return createStringError("the fatbin is cut short");
+    return damaged("the fatbin is cut short");
 
   Fatbin Result{Bytes.take_front(Header.HeaderSize + Header.ImagesSize), {}};
   for (StringRef Rest = Result.Bytes.drop_front(Header.HeaderSize);
@@ -239,8 +239,8 @@ Expected<Fatbin> Fatbin::read(StringRef Bytes) {
     auto Fields = readAt<ImageHeader>(Rest, 0);
     if (Fields.HeaderSize < sizeof(ImageHeader) ||
         !holdsRange(Rest, Fields.HeaderSize, Fields.PaddedSize))
-      return createStringError("the header of image " +
-                               Twine(Result.Images.size() + 1) + " is damaged");
+      return damaged("the header of image " + Twine(Result.Images.size() + 1) +
+                     " is damaged");
     Result.Images.push_back(
         {Rest.take_front(Fields.HeaderSize),
          Rest.substr(Fields.HeaderSize, Fields.PaddedSize)});
