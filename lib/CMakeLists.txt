@@ -79,7 +79,7 @@ nvptx_passes_add_front_end(NVPTXPassesEntry)
 add_custom_command(OUTPUT plugin.o
   COMMAND ${CMAKE_LINKER} -r "$<TARGET_OBJECTS:NVPTXPassesEntry>" $<TARGET_FILE:NVPTXPassesStatic> -o plugin.o
   COMMAND ${CMAKE_OBJCOPY} --wildcard "--weaken-symbol=_Z*4llvm*" "--weaken-symbol=_Z*5clang*"
-          "--weaken-symbol=LLVMInitialize*" plugin.o
+          "--weaken-symbol=LLVMInitialize*" "--weaken-symbol=llvm_blake3*" plugin.o
   DEPENDS NVPTXPassesEntry $<TARGET_OBJECTS:NVPTXPassesEntry> NVPTXPassesStatic
   COMMAND_EXPAND_LISTS VERBATIM)
 add_library(NVPTXPasses MODULE Compiler/Entry/Plugin/VersionGuard.cpp plugin.o)

@@ -7,8 +7,8 @@
 #include "Binary/PTX/Scopes.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/LEB128.h"
+#include "llvm/Support/SHA256.h"
 
 using namespace llvm;
 
@@ -275,7 +275,7 @@ PTXForms::PTXForms(const PTXModule &M)
     std::string Text = FormWriter(Module, Item).write();
     // A table may be large, and is part of each entry that uses it.
     if (isVariable(&Item))
-      Text = "=" + toHex(BLAKE3::hash(arrayRefFromStringRef(Text)));
+      Text = "=" + toHex(SHA256::hash(arrayRefFromStringRef(Text)));
     Module.formOf(Item).Text = Texts.insert(Text).first->getKey();
     if (Item.Kind == PTXItem::ConstantVariable)
       Constants.push_back(&Item);
