@@ -1,8 +1,8 @@
 ; Math that the back end lacks comes from libdevice: under llc at each level, opt and the library.
 ; REQUIRES: ptxas
-; RUN: for level in -O0 -O3; do %llc -mcpu=sm_80 $level %s -o %t && FileCheck %s < %t && %ptxas-verify < %t || exit 1; done
-; RUN: %opt -mcpu=sm_80 -passes=ptx-repair %s | llc -mcpu=sm_80 | FileCheck %s
-; RUN: test-api - < %s | FileCheck %s
+; RUN: for level in -O0 -O3; do %llc -mcpu=sm_80 $level %s -o %t && FileCheck %s --check-prefixes=CHECK,APPROX < %t && %ptxas-verify < %t || exit 1; done
+; RUN: %opt -mcpu=sm_80 -passes=ptx-repair %s | llc -mcpu=sm_80 | FileCheck %s %if hook %{ --check-prefixes=CHECK,APPROX %}
+; RUN: test-api - < %s | FileCheck %s %if hook %{ --check-prefixes=CHECK,APPROX %}
 ; RUN: %exits 1 %llc -mcpu=sm_80 '-ptx-passes=ptx-default<libdevice=missing.bc>' %s -o %t 2>&1 | FileCheck %s --check-prefix=MISSING
 ; MISSING: error: {{.*}} in function __nv_fmodf {{.*}}: frem needs libdevice
 ; MISSING: error: {{.*}} in function curve {{.*}}: llvm.exp needs libdevice: {{.*}}missing.bc
@@ -44,9 +44,9 @@ define ptx_kernel void @rest(ptr %p, float %x, float %y) {
 }
 
 ; CHECK-LABEL: .entry rough(
-; CHECK-NOT: bra
-; CHECK: sin.approx
-; CHECK: tanh.approx
+; APPROX-NOT: bra
+; APPROX: sin.approx
+; APPROX: tanh.approx
 define ptx_kernel void @rough(ptr %p, float %x) {
   %sine = call afn float @llvm.sin.f32(float %x)
   %r = call afn float @llvm.tanh.f32(float %sine)

@@ -13,6 +13,7 @@
 
 #include "Compiler/IR/LinkLibdevice.h"
 #include "Compiler/Repair/Repair.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -28,6 +29,12 @@ static bool isApproximatedInHardware(const Instruction &I, StringRef Name,
                                      const TargetMachine *TM) {
   if (I.getType()->getScalarSizeInBits() > 32)
     return Name == "fmod" && I.hasApproxFunc();
+  // An older back end has no tanh, and asks more than the flag for the others.
+  if (LLVM_VERSION_MAJOR < 22 &&
+      (Name == "tanh" ||
+       (is_contained({"sin", "cos"}, Name) &&
+        !I.getFunction()->getFnAttribute("unsafe-fp-math").getValueAsBool())))
+    return false;
   // libdevice's exp2f is that instruction, too.
   return Name == "exp2" ||
          (I.hasApproxFunc() &&
