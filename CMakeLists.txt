@@ -35,6 +35,7 @@ if(is_top_level)
 endif()
 include(GNUInstallDirs)
 file(RELATIVE_PATH lib_from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+file(RELATIVE_PATH include_from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 
 include(cmake/FindOurLLVM.cmake)
 include(cmake/BuildSettings.cmake)

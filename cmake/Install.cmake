@@ -5,6 +5,9 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/NVPTXPasses)
 
 install(TARGETS NVPTXPasses kernel-dups ptxas-once nvcc-once link-once gpu-ipc kernel-time kernel-tune EXPORT NVPTXPassesTargets
         LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+if(TARGET nvcc-clang)
+  install(TARGETS nvcc-clang EXPORT NVPTXPassesTargets)
+endif()
 if(TARGET NVPTXPassesShared)
   install(TARGETS NVPTXPassesShared EXPORT NVPTXPassesTargets)
   file(RELATIVE_PATH include_from_lib "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
@@ -19,7 +22,6 @@ install(DIRECTORY include/ TYPE INCLUDE)
 install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/nvptx-passes)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/nvptx-passes)
 # clang looks for a configuration file in its own folder.
-file(RELATIVE_PATH include_from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 configure_file(cmake/nvptx-passes.cfg.in nvptx-passes.cfg @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/nvptx-passes.cfg" TYPE BIN)
 

@@ -40,6 +40,19 @@ foreach(tool ptxas-once nvcc-once gpu-ipc)
   target_link_options(${tool} PRIVATE LINKER:--as-needed)
 endforeach()
 
+# It needs the part of the plugin that clang's front end runs.
+if(LLVM_VERSION_MAJOR GREATER_EQUAL 22 AND NVPTX_PASSES_CLANG_HEADERS)
+  add_tool(nvcc-clang nvcc-clang/Main.cpp nvcc-clang/Settings.cpp)
+  add_dependencies(nvcc-clang NVPTXPasses ptxas-once)
+  target_compile_definitions(nvcc-clang PRIVATE "LIB_FROM_BIN=\"${lib_from_bin}\""
+    "INCLUDE_FROM_BIN=\"${include_from_bin}\"" "LLVM_BIN=\"${LLVM_TOOLS_BINARY_DIR}\"")
+  target_link_libraries(nvcc-clang PRIVATE NVPTXPassesWithoutIR LLVMSupport LLVMDemangle)
+  target_link_options(nvcc-clang PRIVATE LINKER:--as-needed)
+  if(NOT EXISTS "${PROJECT_BINARY_DIR}/include")
+    file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
+  endif()
+endif()
+
 # The recorder is loaded into other people's programs, so it brings no LLVM and no sanitizer.
 add_library(kernel-time-recorder MODULE kernel-time/recorder/Arguments.cpp kernel-time/recorder/Calls.cpp
   kernel-time/recorder/FindCupti.cpp kernel-time/recorder/Recorder.cpp kernel-time/recorder/Turn.cpp

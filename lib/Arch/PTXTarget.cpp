@@ -54,6 +54,12 @@ PTXTarget PTXTarget::named(StringRef CPU, unsigned PTX) {
   return {smOf(CPU), PTX ? PTX : firstPTX(CPU), suffixOf(CPU)};
 }
 
+unsigned newestPTXOfCUDA(unsigned Version) {
+  assert(Version >= 120 && "older toolkits count otherwise");
+  // CUDA 12.6 brought no new version.
+  return Version >= 130 ? 90 : Version - 40 - (Version >= 126);
+}
+
 bool PTXTarget::isPossible(StringRef CPU, StringRef Features) {
   return ptxIn(Features) == 0 || ptxIn(Features) >= firstPTX(CPU);
 }

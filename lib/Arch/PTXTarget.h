@@ -71,6 +71,10 @@ struct PTXTarget {
 /// The name \p CPU with \p Suffix in place of its own, unless that is empty.
 std::string withSuffix(llvm::StringRef CPU, llvm::StringRef Suffix);
 
+/// The newest PTX version that both CUDA \p Version (129 for 12.9) and LLVM 22
+/// know.
+unsigned newestPTXOfCUDA(unsigned Version);
+
 /// The oldest targets that have these instructions.
 constexpr PTXTarget NeedsShuffle{30, 32};
 constexpr PTXTarget NeedsActiveMask{30, 62};

@@ -32,6 +32,7 @@ bool wasKilledOrStarved(int Status, StringRef Messages) {
       "terminated with signal|"    // collect2
       "signal terminated program|" // gcc
       "due to signal|"             // clang and nvcc
+      "was ended by signal|"       // our own tools and the plugin
       "(^| )Killed( |$)|"          // shells and make
       "Memory allocation failure|" // ptxas
       "memory exhausted|"          // GNU ld

@@ -11,6 +11,33 @@
 
 namespace nvptx_passes {
 
+inline void appendToVariable(const char *Name, char Separator,
+                             llvm::StringRef Value) {
+  llvm::StringRef Old = getenv(Name);
+  setenv(Name,
+         (Old.empty() ? Value.str() : Old.str() + Separator + Value.str()).c_str(),
+         /*overwrite=*/1);
+}
+
+/// An option that sets an environment variable.
+struct LauncherOption {
+  const char *Name, *Variable;
+  /// A List has colons between its items, and grows with each use.
+  enum { Switch, Text, List } Kind;
+
+  /// False if \p Word is not this option.
+  bool take(llvm::StringRef Word) const {
+    if (!Variable || !Word.consume_front(Name) ||
+        (Kind == Switch ? !Word.empty() : !Word.consume_front("=")))
+      return false;
+    if (Kind == List)
+      appendToVariable(Variable, ':', Word);
+    else
+      setenv(Variable, Kind == Text ? Word.str().c_str() : "1", /*overwrite=*/1);
+    return true;
+  }
+};
+
 /// Its own options come first, and all from the first other word on is the
 /// command. A launcher passes its options to its stand-ins in the environment.
 class Launcher : public Tool {
@@ -24,7 +51,11 @@ public:
   /// Takes the options off \p Words; an exit code if that is all there is to
   /// do.
   std::optional<int> takeOptions(std::vector<std::string> &Words,
-                                 llvm::StringRef Help) const {
+                                 llvm::StringRef Help,
+                                 llvm::ArrayRef<LauncherOption> More = {}) const {
+    std::vector<LauncherOption> All = More;
+    All.push_back({"--explain", ExplainVariable, LauncherOption::Switch});
+    All.push_back({"--quiet", QuietVariable, LauncherOption::Switch});
     for (; !Words.empty() && Words[0][0] == '-'; Words.erase(Words.begin())) {
       if (Words[0] == "--help" || Words[0] == "-h")
         return exitCode(writeFileWhole("-", Help));
@@ -32,12 +63,8 @@ public:
         printVersion(llvm::outs());
         return ExitSuccess;
       }
-      const char *Variable = Words[0] == "--explain" ? ExplainVariable
-                             : Words[0] == "--quiet" ? QuietVariable
-                                                     : nullptr;
-      if (!Variable)
+      if (llvm::none_of(All, [&](auto &Option) { return Option.take(Words[0]); }))
         return misuse("unknown option '" + Words[0] + "'");
-      setenv(Variable, "1", /*overwrite=*/1);
     }
     if (Words.empty())
       return misuse("no command");
@@ -45,12 +72,13 @@ public:
   }
 
   bool explains() const { return isSet(ExplainVariable); }
+  bool isQuiet() const { return isSet(QuietVariable); }
   void explain(const llvm::Twine &Line) const {
     if (explains())
       llvm::WithColor::note(llvm::errs(), Name) << Line << '\n';
   }
   void summarize(llvm::StringRef Line) const {
-    if (!Line.empty() && !isSet(QuietVariable))
+    if (!Line.empty() && !isQuiet())
       llvm::errs() << Name << ": " << Line << '\n';
   }
 

@@ -4,11 +4,7 @@
 // once.
 
 #include "Binary/Assembler/Nvcc.h"
-#include "common/Launcher.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
-#include "llvm/Support/Program.h"
+#include "common/Ccache.h"
 
 using namespace llvm;
 using namespace nvptx_passes;
@@ -32,43 +28,19 @@ OPTIONS:
   --version  Show the version
 )";
 
-static void appendToVariable(const char *Name, char Separator,
-                             const std::string &Value) {
-  std::string Old = sys::Process::GetEnv(Name).value_or("");
-  setenv(Name, (Old.empty() ? Value : Old + Separator + Value).c_str(),
-         /*overwrite=*/1);
-}
-
-// ccache runs this tool on a miss, and keeps its results apart from nvcc's own.
-static Error goBehindCcache() {
-  std::string Self = ownPath();
-  if (StringRef(Self).find_first_of(" \t:") != StringRef::npos)
-    return createStringError("ccache cannot take '" + Self + "'");
-  appendToVariable("CCACHE_PREFIX", ' ', Self);
-  appendToVariable("CCACHE_EXTRAFILES", ':', Self);
-  // ccache repeats the messages that it has stored, so a compile that explains
-  // itself needs a key of its own.
-  if (This.explains())
-    appendToVariable("CCACHE_EXTRAFILES", ':', Self);
-  return Error::success();
-}
-
 static Error redirect(MutableArrayRef<std::string> Command,
                       TempFolder &Folder) {
-  std::string &Program = Command[0];
-  ErrorOr<std::string> Found = sys::findProgramByName(Program);
-  SmallString<128> Real;
-  if (!Found || sys::fs::real_path(*Found, Real))
-    return createStringError("'" + Program + "' is not found");
-  if (sys::path::filename(Real) == "ccache")
-    return goBehindCcache();
-  SmallString<128> Nvcc(*Found);
-  if (sys::path::filename(Nvcc) != "nvcc" || sys::fs::make_absolute(Nvcc))
-    return createStringError("'" + Program + "' is not nvcc");
+  std::optional<std::string> Nvcc;
+  if (Error E = nvccUnlessCcache(Command[0]).moveInto(Nvcc))
+    return E;
+  // ccache repeats the messages that it has stored, so a compile that explains
+  // itself needs a key of its own.
+  if (!Nvcc)
+    return goBehindCcache(std::vector(This.explains(), ownPath()));
   if (Error E = Folder.create())
     return E;
-  return nvccWithStandIn(Nvcc, Command.drop_front(), ownPath(), Folder)
-      .moveInto(Program);
+  return nvccWithStandIn(*Nvcc, Command.drop_front(), ownPath(), Folder)
+      .moveInto(Command[0]);
 }
 
 int main(int Argc, char **Argv) {

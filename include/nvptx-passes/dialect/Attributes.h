@@ -61,7 +61,7 @@ constexpr long long __count(long long __n) { return __n; }
 #undef __managed__
 #define __managed__                                                            \
   __attribute__((device,                                                       \
-                 unavailable("clang has no __managed__ variables; allocate "   \
+                 unavailable("__managed__ needs nvcc-clang; or allocate "      \
                              "with cudaMallocManaged")))
 
 // A launch would count blocks where it means clusters.

@@ -62,7 +62,7 @@ mayRunFor(const PTXItem &Root, const PTXModule &M, PTXReferences &References) {
   return Reached;
 }
 
-static Expected<StringMap<unsigned>> registersIn(StringRef Bytes) {
+Expected<StringMap<unsigned>> registersIn(StringRef Bytes) {
   Expected<Cubin> C = Cubin::read(Bytes);
   if (!C)
     return C.takeError();
@@ -76,7 +76,7 @@ static Expected<StringMap<unsigned>> registersIn(StringRef Bytes) {
 }
 
 Expected<StringMap<Resources>>
-Assembler::measure(StringRef PTX, ArrayRef<StringRef> Names) const {
+Assembler::measure(StringRef PTX, ArrayRef<StringRef> Names, StringRef GPU) const {
   Expected<PTXModule> Whole = PTXModule::read(PTX);
   if (!Whole)
     return make_error<RefusedPTX>(toString(Whole.takeError()));
@@ -93,7 +93,7 @@ Assembler::measure(StringRef PTX, ArrayRef<StringRef> Names) const {
   if (!M)
     return make_error<RefusedPTX>(toString(M.takeError()));
 
-  SmallVector<StringRef> Command{"--gpu-name", M->Target, "-v"};
+  SmallVector<StringRef> Command{"--gpu-name", GPU.empty() ? M->Target : GPU, "-v"};
   append_range(Command, Flags);
   Expected<Assembled> Done =
       runPtxas(Program, Command, withOnlyEntries(*M, Measured));

@@ -32,10 +32,15 @@ struct Assembler {
   /// Whether it is certain that nothing will be linked to the result.
   bool isWholeProgram() const;
 
-  /// What the functions \p Names of \p PTX need, their callees included.
+  /// What the functions \p Names of \p PTX need, their callees included. The
+  /// \p GPU is by default the one that the PTX names.
   llvm::Expected<llvm::StringMap<Resources>>
-  measure(llvm::StringRef PTX, llvm::ArrayRef<llvm::StringRef> Names) const;
+  measure(llvm::StringRef PTX, llvm::ArrayRef<llvm::StringRef> Names,
+          llvm::StringRef GPU = "") const;
 };
+
+/// The registers of each function of a cubin.
+llvm::Expected<llvm::StringMap<unsigned>> registersIn(llvm::StringRef Bytes);
 
 } // namespace nvptx_passes
 

@@ -51,6 +51,14 @@ constexpr Name Choice = "nvptx-passes.choice", KeptAs = "nvptx-passes.kept-as";
 /// __cluster_dims__ and __maxnreg__. KernelAttributes reads and removes them.
 constexpr Name AnnotationPrefix = "nvptx-passes.";
 
+// As the section of a variable, under nvcc-clang. NvccABI reads them.
+
+/// It is __managed__. AsNvcc.h sets it, and nvcc uses the name for the host.
+constexpr Name ManagedSection = "__nv_managed_data__";
+/// It is __shared__, but clang has not been told yet. NvccDeclarations sets it
+/// and takes it off again, so that one which it misses is an error.
+constexpr Name PendingShared = "nvptx-passes.pending-shared";
+
 // On a module.
 
 /// The rewrites of single kernels. ptx-kernel sets it, and RewriteRunner reads

@@ -8,6 +8,7 @@
 #include "Support/JSONFile.h"
 #include "Support/JSONText.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -34,12 +35,30 @@ static void writeEntry(json::OStream &J, const TuningEntry &Entry) {
   }
 }
 
+static void writeFile(json::OStream &J, const FileForNvcc &File) {
+  J.attribute("file", asUTF8(File.Path));
+  J.attribute("arch", File.Architecture);
+}
+
+std::string FileForNvcc::pathFrom(StringRef TuningPath) const {
+  SmallString<128> Full = sys::path::parent_path(TuningPath);
+  sys::path::append(Full, Path);
+  return sys::path::is_absolute(Path) ? Path : Full.str().str();
+}
+
 std::string TuningFile::toJSON() const {
   return TuningFormat.text([&](json::OStream &J) {
     if (!Device.empty())
       J.attribute("device", asUTF8(Device));
     writeObjects(J, "kernels", Kernels, writeEntry);
+    if (!NvccFiles.empty())
+      writeObjects(J, "nvcc_files", NvccFiles, writeFile);
   });
+}
+
+static bool fromJSON(const json::Value &V, FileForNvcc &Out, json::Path P) {
+  json::ObjectMapper O(V, P);
+  return O && O.map("file", Out.Path) && O.map("arch", Out.Architecture);
 }
 
 static bool fromJSON(const json::Value &V, TuningEntry &Out, json::Path P) {
@@ -55,7 +74,8 @@ static bool fromJSON(const json::Value &V, TuningEntry &Out, json::Path P) {
 Expected<TuningFile> TuningFile::read(StringRef Path) {
   TuningFile File;
   if (Error E = TuningFormat.read(Path, [&](json::ObjectMapper &O) {
-        return O.map("kernels", File.Kernels);
+        return O.map("kernels", File.Kernels) &&
+ O.mapOptional("nvcc_files", File.NvccFiles);
       }))
     return E;
   std::set<std::tuple<StringRef, StringRef, StringRef>> Keys;

@@ -22,8 +22,19 @@ struct TuningEntry {
   double SpeedUp = 0;
 };
 
+/// A source file whose kernels were fastest with nvcc. nvcc-clang reads it.
+struct FileForNvcc {
+  /// Absolute, or from the folder of the tuning file.
+  std::string Path;
+  /// Where that was measured. nvcc compiles the file for all architectures.
+  std::string Architecture;
+
+  std::string pathFrom(llvm::StringRef TuningPath) const;
+};
+
 struct TuningFile {
   std::vector<TuningEntry> Kernels;
+  std::vector<FileForNvcc> NvccFiles;
   /// For the reader alone.
   std::string Device;
 

@@ -3,10 +3,11 @@
 // A plugin is told nothing of clang's driver. Assumes that the driver is this
 // process or its parent, as /proc shows them, and that with -### it prints the
 // same commands as it runs. If not, nothing is found, and every fact has its
-// safe value.
+// safe value. nvcc-clang says all of it outright.
 
 #include "Compiler/Entry/Hosts/ClangDriver.h"
 
+#include "Nvcc/PluginJob.h"
 #include "Support/Process.h"
 #include "Support/TrialRun.h"
 #include "Toolkit/Ptxas.h"
@@ -147,6 +148,8 @@ static const DriverJobs &driverJobs() {
 }
 
 Assembler assemblerOfClang(StringRef GPU) {
+  if (const std::optional<PluginJob> &Told = PluginJob::ofThisProcess())
+    return {Told->Ptxas, Told->PtxasFlags, /*FlagsAreKnown=*/true};
   Assembler Result;
   for (const CommandLine &One : driverJobs().Jobs) {
     if (std::optional<Assembler> Ptxas = asPtxasJob(One, GPU))
@@ -190,7 +193,18 @@ static bool assemblesWholeProgram(const DriverJobs &Driver) {
   return Assembles;
 }
 
+// nvcc-clang adds no passes, and has clang write PTX for the device.
+static ClangJob jobOfLauncher(const PluginJob &Told) {
+  ClangJob Job;
+  Job.WritesPTX = Job.HasPlainPipeline = true;
+  Job.IsWholeProgram = assemblerOfClang("").isWholeProgram();
+  Job.Libdevice = Told.Libdevice;
+  return Job;
+}
+
 static ClangJob readJobOfClang() {
+  if (const std::optional<PluginJob> &Told = PluginJob::ofThisProcess())
+    return jobOfLauncher(*Told);
   BumpPtrAllocator Storage;
   StringSaver Strings(Storage);
   if (SmallString<128> Program; !isClang(Program))

@@ -14,6 +14,7 @@
 #include "Compiler/IR/Markers.h"
 #include "Compiler/IR/PrivateAccess.h"
 #include "Compiler/IR/TextRecords.h"
+#include "Compiler/NvccABI/NvccABI.h"
 #include "nvptx-passes/LegalizeWarp.h"
 
 using namespace llvm;
@@ -89,6 +90,17 @@ void registerWithOptimizer(PassBuilder &PB, StringRef Pipeline,
       Passes.addPass(LegalizeWarpPass(TM));
     if (Clang.IsForLTO ? !Given.Steps.empty() : Clang.StopsAtIR && !IsWarpOnly)
       Passes.addPass(CallbackPass([=](Module &M) { handOver(M, Text); }));
+  });
+}
+
+void registerNvccABI(PassBuilder &PB) {
+  if (!PluginJob::ofThisProcess())
+    return;
+  PB.registerPipelineStartEPCallback([](ModulePassManager &Passes, auto) {
+    ModulePassManager Others = std::exchange(Passes, ModulePassManager());
+    Passes.addPass(CallbackPass(
+        [](Module &M) { followNvccABI(M, *PluginJob::ofThisProcess()); }));
+    Passes.addPass(std::move(Others));
   });
 }
 

@@ -15,6 +15,10 @@ namespace nvptx_passes {
 void registerWithOptimizer(llvm::PassBuilder &PB, llvm::StringRef Pipeline,
                            const Plan &Given);
 
+/// Under nvcc-clang, makes each half of a CUDA file fit nvcc's objects. It must
+/// be registered last, so that it runs first.
+void registerNvccABI(llvm::PassBuilder &PB);
+
 /// What the plugin does just before clang or llc generates code. Returns true
 /// if that is done, or must not be; errors go to the module's context.
 bool runBeforeCodeGen(llvm::StringRef Pipeline, llvm::Module &M,

@@ -66,13 +66,14 @@ static void registerCallbacks(PassBuilder &PB) {
   registerPasses(PB, exitWith);
   const TargetMachine *TM = targetMachineOf(PB);
   if (!TM || !TM->getTargetTriple().isNVPTX())
-    return;
+    return registerNvccABI(PB);
   if (isDeviceLinker())
     return registerWithDeviceLinker(PB);
   Expected<Plan> P = Plan::parse(pipeline(), Output::PTX);
   if (!P)
     exitWith(createStringError("-ptx-passes: " + toString(P.takeError())));
   registerWithOptimizer(PB, pipeline(), *P);
+  registerNvccABI(PB);
 }
 
 extern "C" [[gnu::visibility("default")]] PassPluginLibraryInfo

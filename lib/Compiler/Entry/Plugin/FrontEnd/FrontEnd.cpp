@@ -5,6 +5,7 @@
 
 #include "FrontEnd.h"
 
+#include "NvccDeclarations.h"
 #include "RegisterNames.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -26,8 +27,11 @@ static bool (*IsFrontEndOn)();
 static void defineAttributeMacros(Preprocessor &PP) {
   constexpr llvm::StringLiteral Wrapper = "__clang_cuda_runtime_wrapper.h\"\n";
   std::string Text = PP.getPredefines();
+  std::string Macros = AttributeMacros.str();
+  if (const std::optional<PluginJob> &Told = PluginJob::ofThisProcess())
+    Macros += Told->LateMacros;
   if (size_t At = Text.find(Wrapper); At != std::string::npos)
-    PP.setPredefines(Text.insert(At + Wrapper.size(), AttributeMacros));
+    PP.setPredefines(Text.insert(At + Wrapper.size(), Macros));
 }
 
 namespace {
@@ -71,7 +75,8 @@ class FrontEndAction : public PluginASTAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Clang,
                                                  StringRef) override {
     const LangOptions &Language = Clang.getLangOpts();
-    if (Language.CUDA && !Language.HIP && IsFrontEndOn()) {
+    const std::optional<PluginJob> &Told = PluginJob::ofThisProcess();
+    if (Language.CUDA && !Language.HIP && (Told || IsFrontEndOn())) {
       Preprocessor &PP = Clang.getPreprocessor();
       defineAttributeMacros(PP);
       if (Language.CUDAIsDevice)
@@ -82,7 +87,7 @@ class FrontEndAction : public PluginASTAction {
               Registers.see(T);
             });
     }
-    return std::make_unique<ASTConsumer>();
+    return Told ? declarationsAsInNvcc(*Told) : std::make_unique<ASTConsumer>();
   }
   bool ParseArgs(const CompilerInstance &,
                  const std::vector<std::string> &) override {
@@ -101,6 +106,8 @@ void registerFrontEnd(bool (*IsOn)()) {
   IsFrontEndOn = IsOn;
   static const FrontendPluginRegistry::Add<FrontEndAction> Entry(
       "nvptx-passes", "CUDA's attributes and assembly, as nvcc reads them");
+  if (PluginJob::ofThisProcess())
+    registerSharedAttribute();
 }
 
 } // namespace nvptx_passes

@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// What nvcc-clang adds to the dialect. It works only with the plugin as that
+// launcher starts it. What cannot be done here is an error, so that the file
+// goes to nvcc.
+
+#ifndef NVPTX_PASSES_DIALECT_ASNVCC_H
+#define NVPTX_PASSES_DIALECT_ASNVCC_H
+#pragma clang system_header
+
+#if !__has_attribute(nvptx_passes_shared)
+#error "the plugin of nvptx-passes is not loaded"
+#endif
+
+#undef __managed__
+#define __managed__ __attribute__((device, section("__nv_managed_data__")))
+
+#undef __shared__
+#define __shared__ __attribute__((shared, nvptx_passes_shared))
+
+// Libraries ask these to work around nvcc's wrappers for lambdas, which clang
+// has no need of. A program's own code might choose host or device by them.
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+#pragma clang deprecated(__nv_is_extended_device_lambda_closure_type)
+#pragma clang deprecated(__nv_is_extended_host_device_lambda_closure_type)
+#pragma clang deprecated(                                                      \
+    __nv_is_extended_device_lambda_with_preserved_return_type)
+
+// This pragma changes how a function is called.
+#pragma GCC poison nv_abi
+
+// nvcc's own headers include these, and programs rely on it.
+#include <assert.h>
+#include <limits.h>
+#include <new>
+#include <stdio.h>
+#include <time.h>
+
+// With _FORTIFY_SOURCE it is a macro for a function that only the host has.
+#undef printf
+
+#endif

@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The runs of clang that take the place of nvcc's own compilers.
+
+#ifndef NVPTX_PASSES_NVCC_CLANGCOMMANDS_H
+#define NVPTX_PASSES_NVCC_CLANGCOMMANDS_H
+
+#include "Nvcc/PluginJob.h"
+#include "Nvcc/Steps.h"
+
+namespace nvptx_passes {
+
+struct ClangSetup {
+  std::string Clang, Plugin, PtxasOnce;
+  /// The folder that has nvcc-dialect.h.
+  std::string Dialect;
+  /// The text of -ptx-passes.
+  std::string Pipeline;
+};
+
+struct ClangCommands {
+  static llvm::Expected<ClangCommands> translate(const ClangSetup &Setup,
+                                                 const NvccCommand &Command,
+                                                 const NvccSteps &Steps,
+                                                 llvm::StringRef Source);
+
+  /// One for each device step, which writes its PTX.
+  std::vector<Words> Devices;
+  /// It embeds the fatbin, and writes the output. Empty if no object is made.
+  Words Host;
+  PluginJob Job;
+};
+
+} // namespace nvptx_passes
+
+#endif

@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// nvcc's own steps, with clang in place of its three compilers:
+//
+//   nvcc:  cpp, cicc -> ptxas -> fatbinary -> cpp, cudafe++, gcc
+//   here:  clang     -> ptxas -> fatbinary -> clang
+
+#include "Nvcc/Compile.h"
+
+#include "Nvcc/LargestBlocks.h"
+#include "Nvcc/Run.h"
+#include "Support/Files.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ThreadPool.h"
+#include <atomic>
+
+using namespace llvm;
+
+namespace nvptx_passes {
+
+namespace {
+
+class Compilation {
+public:
+  Compilation(const FileCompiler &How, StringRef Source, const NvccSteps &Steps,
+              const ClangCommands &Clang)
+      : How(How), Source(Source), Steps(Steps), Clang(Clang) {}
+
+  Expected<CompiledFile> run() const;
+
+private:
+  Error runOne(const Words &Command, std::string &Messages) const;
+  Error runClang(Words Command, const std::string &Output,
+                 CompiledFile &Result) const;
+  Error assemble(const DeviceStep &Device, std::string &Messages) const;
+  Expected<std::string> ptxOfNvcc(const DeviceStep &Device) const;
+  Error compileDevice(size_t Index, CompiledFile &Result) const;
+  Error compileDevices(CompiledFile &Result) const;
+
+  const FileCompiler &How;
+  StringRef Source;
+  const NvccSteps &Steps;
+  const ClangCommands &Clang;
+};
+
+} // namespace
+
+Error Compilation::runOne(const Words &Command, std::string &Messages) const {
+  How.Announce(Command);
+  Expected<std::string> Printed = runStep(Command);
+  if (Printed)
+    Messages += *Printed;
+  return Printed.takeError();
+}
+
+Error Compilation::runClang(Words Command, const std::string &Output,
+                            CompiledFile &Result) const {
+  if (const NvccArgument *Wanted = How.Command.dependencies())
+    append_values(Command, ("-" + Wanted->Option->ShortName).str(), "-MT", "x",
+                  "-MF", Result.Dependencies.emplace_back(Output + ".d"));
+  return runOne(Command, Result.Messages);
+}
+
+Error Compilation::assemble(const DeviceStep &Device,
+                            std::string &Messages) const {
+  for (const PtxasStep &Step : Device.Assemblies) {
+    Words Command{Steps.Ptxas};
+    if (!Step.GPU.empty())
+      Command = {How.Setup.PtxasOnce, "--real-ptxas=" + Steps.Ptxas};
+    append_range(Command, Step.Arguments);
+    if (Error E = runOne(Command, Messages))
+      return E;
+  }
+  return Error::success();
+}
+
+Expected<std::string> Compilation::ptxOfNvcc(const DeviceStep &Device) const {
+  std::string Output = Device.PTX + ".nvcc", Ignored;
+  Words Command = nvccWithoutVariables(How.Nvcc);
+  for (const NvccArgument &Argument : How.Command.Arguments)
+    if (!Argument.isInput() &&
+        !(Argument.Option && Argument.Option->Handling == NvccOption::Own) &&
+        !Argument.isOneOf({"gpu-architecture", "gpu-code", "generate-code",
+                           "relocatable-device-code"}))
+      append_range(Command, Argument.Spelling);
+  append_values(Command, "-ptx", "-arch=compute_" + Device.GPU.substr(3),
+                Steps.isRelocatable() ? "-rdc=true" : "-rdc=false", "-x", "cu",
+                Source.str(), "-o", Output);
+  if (Error E = runOne(Command, Ignored))
+    return E;
+  auto File = readFile(Output);
+  if (!File)
+    return File.takeError();
+  return (*File)->getBuffer().str();
+}
+
+Error Compilation::compileDevice(size_t Index, CompiledFile &Result) const {
+  const DeviceStep &Device = Steps.Devices[Index];
+  if (Error E = runClang(Clang.Devices[Index], Device.PTX, Result))
+    return E;
+  std::string OfPtxas;
+  if (Error E = assemble(Device, OfPtxas))
+    return E;
+  Expected<bool> Changed = keepLargestBlocks(
+      Device, {Steps.Ptxas, Clang.Job.PtxasFlags, /*FlagsAreKnown=*/true},
+      [&] { return ptxOfNvcc(Device); });
+  if (!Changed)
+    return Changed.takeError();
+  if (*Changed)
+    return assemble(Device, Result.Messages);
+  Result.Messages += OfPtxas;
+  return Error::success();
+}
+
+// The result does not depend on which thread ends first.
+Error Compilation::compileDevices(CompiledFile &Result) const {
+  unsigned Threads = 1;
+  to_integer(How.Command.valueOf("threads"), Threads);
+  std::vector<CompiledFile> Parts(Steps.Devices.size());
+  std::vector<std::optional<Error>> Outcomes(Parts.size());
+  std::atomic<size_t> FirstFailure = Parts.size();
+  DefaultThreadPool Pool(hardware_concurrency(Threads));
+  for (size_t Index = 0; Index != Parts.size(); ++Index)
+    Pool.async([&, Index] {
+      if (Index < FirstFailure &&
+          Outcomes[Index].emplace(compileDevice(Index, Parts[Index])))
+        FirstFailure = Index;
+    });
+  Pool.wait();
+
+  Error First = Error::success();
+  for (auto [Part, Outcome] : zip_equal(Parts, Outcomes)) {
+    if (Outcome && !First)
+      First = std::move(*Outcome);
+    else if (Outcome)
+      consumeError(std::move(*Outcome));
+    append_range(Result.Dependencies, Part.Dependencies);
+    Result.Messages += Part.Messages;
+  }
+  return First;
+}
+
+Expected<CompiledFile> Compilation::run() const {
+  CompiledFile Result{Steps.Output, {}, {}};
+  // Otherwise nvcc warns again when it links.
+  if (How.Command.lastPhase())
+    Result.Messages = Steps.Messages;
+  Clang.Job.publish();
+  if (Error E = compileDevices(Result))
+    return E;
+  if (!Steps.Fatbinary.empty())
+    if (Error E = runOne(Steps.Fatbinary, Result.Messages))
+      return E;
+  if (!Clang.Host.empty())
+    if (Error E = runClang(Clang.Host, Steps.Output, Result))
+      return E;
+  return Result;
+}
+
+Expected<CompiledFile> FileCompiler::compile(StringRef Source,
+                                             StringRef Folder) const {
+  Expected<NvccSteps> Steps = NvccSteps::ask(Nvcc, Command, Source, Folder);
+  if (!Steps)
+    return Steps.takeError();
+  Expected<ClangCommands> Clang =
+      ClangCommands::translate(Setup, Command, *Steps, Source);
+  if (!Clang)
+    return Clang.takeError();
+  return Compilation(*this, Source, *Steps, *Clang).run();
+}
+
+} // namespace nvptx_passes
