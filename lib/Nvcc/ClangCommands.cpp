@@ -115,7 +115,7 @@ static void addDeviceFlags(Words &Flags, const NvccSteps &Steps,
                 "--cuda-feature=+ptx" + utostr(newestPTXOfCUDA(Steps.Version)),
                 "-O3", "-S", "-o", Device.PTX,
                 // The host's pass warns of the same source.
-                "-Wno-everything", "-Wbackend-plugin",
+                "-Wno-everything", "-Wbackend-plugin", "-Wfatal-errors",
                 // AsNvcc.h marks what only a library may use.
  "-Werror=deprecated-pragma");
   addForFrontEnd(Flags, {"-mlink-builtin-bitcode", Steps.Libdevice});

@@ -41,6 +41,7 @@ private:
   StringRef Source;
   const NvccSteps &Steps;
   const ClangCommands &Clang;
+  mutable std::atomic<bool> UsesTextures = false;
 };
 
 } // namespace
@@ -58,6 +59,18 @@ Error Compilation::runClang(Words Command, const std::string &Output,
   if (const NvccArgument *Wanted = How.Command.dependencies())
     append_values(Command, ("-" + Wanted->Option->ShortName).str(), "-MT", "x",
                   "-MF", Result.Dependencies.emplace_back(Output + ".d"));
+  // clang's header for textures takes a third of a small file's time. Without
+  // it, any fetch is an error that names the function which it defines.
+  if (!UsesTextures) {
+    Words Lean = Command;
+    Lean.emplace_back("-D__CLANG_CUDA_TEXTURE_INTRINSICS_H__");
+    Error Failure = runOne(Lean, Result.Messages);
+    if (!Failure ||
+        !StringRef(toStringWithoutConsuming(Failure)).contains("__nv_tex_surf"))
+      return Failure;
+    consumeError(std::move(Failure));
+    UsesTextures = true;
+  }
   return runOne(Command, Result.Messages);
 }
 
