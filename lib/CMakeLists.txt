@@ -17,7 +17,7 @@ nvptx_passes_layer(Measure/Report PRIVATE Statistics.h)
 nvptx_passes_layer(Measure/Record PRIVATE Log.h)
 nvptx_passes_layer(Measure/Tuning)
 nvptx_passes_layer(Measure/Search)
-nvptx_passes_layer(Nvcc PRIVATE HostCompiler.h LargestBlocks.h Run.h)
+nvptx_passes_layer(Nvcc PRIVATE Externals.h HostCompiler.h LargestBlocks.h Run.h)
 set(NVPTX_PASSES_LAYERS_WITHOUT_IR ${layers} PARENT_SCOPE)
 # For the tools, so that a build with nvcc need not wait for the passes.
 list(TRANSFORM layers REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)

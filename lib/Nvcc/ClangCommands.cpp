@@ -44,9 +44,6 @@ static void addArithmetic(Words &Flags, const NvccSteps &Steps) {
   if (IsOn("-prec_div") == IsFast)
     append_values(Flags, "-mllvm",
                   IsFast ? "-nvptx-prec-divf32=2" : "-nvptx-prec-divf32=1");
-  if (IsOn("-prec_sqrt") == IsFast)
-    append_values(Flags, "-mllvm",
-                  IsFast ? "-nvptx-prec-sqrtf32=1" : "-nvptx-prec-sqrtf32=0");
 }
 
 // One source may be compiled twice for a program, but not by one command.
@@ -77,18 +74,13 @@ static PluginJob jobOf(const NvccCommand &Command, const NvccSteps &Steps,
 
 static Words commonFlags(const ClangSetup &Setup, const NvccSteps &Steps,
                          const PluginJob &Job) {
-  Words Flags{Setup.Clang,
-              "--driver-mode=g++",
-              "--no-default-config",
-              "-fno-crash-diagnostics",
-              "-Qunused-arguments",
+  Words Flags{Setup.Clang, "--driver-mode=g++", "--no-default-config",
+              "-fno-crash-diagnostics", "-Qunused-arguments",
               "--no-offload-new-driver",
               // A toolkit that clang found by itself would only be checked.
-"--cuda-path=/dev/null", "-nocudainc",
-              "-nocudalib",
-              "-cuid=" + Job.Id,
-              "-fpass-plugin=" + Setup.Plugin,
-              "-mllvm",
+              "--cuda-path=/dev/null", "-nocudainc", "-nocudalib",
+              "-I" + Setup.Dialect + "/dialect/wrappers", "-cuid=" + Job.Id,
+              "-fpass-plugin=" + Setup.Plugin, "-mllvm",
               "-ptx-passes=" + Setup.Pipeline,
               // Later versions add constraints to the names of templates.
               "-fclang-abi-compat=17"};
@@ -100,12 +92,11 @@ static Words commonFlags(const ClangSetup &Setup, const NvccSteps &Steps,
                     Steps.FrontEndFlags.lookup("--pending_instantiations"));
   if (Job.IsRelocatable)
     Flags.emplace_back("-fgpu-rdc");
-  addForFrontEnd(Flags,
-                 {formatv("-target-sdk-version={0}.{1}", Steps.Version / 10,
-                          Steps.Version % 10),
-                  "-include", "__clang_cuda_runtime_wrapper.h", "-include",
-                  Setup.Dialect + "/nvcc-dialect.h", "-include",
-                  Setup.Dialect + "/dialect/AsNvcc.h"});
+  addForFrontEnd(Flags, {formatv("-target-sdk-version={0}.{1}",
+                                 Steps.Version / 10, Steps.Version % 10),
+                         "-include", "__clang_cuda_runtime_wrapper.h",
+                         "-include", Setup.Dialect + "/nvcc-dialect.h",
+                         "-include", Setup.Dialect + "/dialect/AsNvcc.h"});
   return Flags;
 }
 
@@ -117,7 +108,7 @@ static void addDeviceFlags(Words &Flags, const NvccSteps &Steps,
                 // The host's pass warns of the same source.
                 "-Wno-everything", "-Wbackend-plugin", "-Wfatal-errors",
                 // AsNvcc.h marks what only a library may use.
- "-Werror=deprecated-pragma");
+                "-Werror=deprecated-pragma");
   addForFrontEnd(Flags, {"-mlink-builtin-bitcode", Steps.Libdevice});
   addLeniency(Flags);
   addArithmetic(Flags, Steps);
@@ -126,16 +117,15 @@ static void addDeviceFlags(Words &Flags, const NvccSteps &Steps,
 }
 
 static void addHostFlags(Words &Flags, const NvccSteps &Steps) {
-  append_values(Flags, "--cuda-host-only",
-                "--offload-arch=" + Steps.Devices.back().GPU, "-c", "-o",
-                Steps.Output,
-                // gcc accepts all this, or nvcc removes it for gcc.
-                "-Wno-unknown-warning-option", "-Wno-unknown-pragmas",
-                "-Wno-cuda-compat", "-Wno-pass-failed", "-Wno-c++11-narrowing",
-                "-Wno-register", "-Wno-vla-cxx-extension",
-                "-Wno-missing-template-arg-list-after-template-kw",
-                "-Wno-reserved-user-defined-literal",
-                "-Wno-deprecated-literal-operator");
+  append_values(
+      Flags, "--cuda-host-only", "--offload-arch=" + Steps.Devices.back().GPU,
+      "-c", "-o", Steps.Output,
+      // gcc accepts all this, or nvcc removes it for gcc.
+      "-Wno-unknown-warning-option", "-Wno-unknown-pragmas", "-Wno-cuda-compat",
+      "-Wno-pass-failed", "-Wno-c++11-narrowing", "-Wno-register",
+      "-Wno-vla-cxx-extension",
+      "-Wno-missing-template-arg-list-after-template-kw",
+      "-Wno-reserved-user-defined-literal", "-Wno-deprecated-literal-operator");
   addForFrontEnd(Flags, {"-fcuda-include-gpubinary", Steps.Fatbin});
 }
 
@@ -145,6 +135,9 @@ Expected<ClangCommands> ClangCommands::translate(const ClangSetup &Setup,
                                                  StringRef Source) {
   if (Steps.Version < 120)
     return createStringError("CUDA is older than 12.0");
+  if (Steps.has("-fast-math") &&
+      Steps.FrontEndFlags.lookup("-prec_sqrt") == "1")
+    return createStringError("clang has no fast math with exact square roots");
   // nvcc could not read it again if it were a pipe.
   SmallString<128> Real;
   if (sys::fs::real_path(Source, Real) || !sys::fs::is_regular_file(Real))
@@ -169,7 +162,8 @@ Expected<ClangCommands> ClangCommands::translate(const ClangSetup &Setup,
       addForFrontEnd(Line, {"-include", Header});
     if (IsHost) {
       append_values(Line, "-fno-strict-return", "-ffp-contract=fast");
-      append_range(Line, concat<std::string>(Defaults->HostOnly, Own->HostOnly));
+      append_range(Line,
+                   concat<std::string>(Defaults->HostOnly, Own->HostOnly));
     }
     // A name that begins with @ would be a file of flags.
     append_values(Line, "-x", "cuda",

@@ -7,6 +7,7 @@
 
 #include "Nvcc/Compile.h"
 
+#include "Nvcc/Externals.h"
 #include "Nvcc/LargestBlocks.h"
 #include "Nvcc/Run.h"
 #include "Support/Files.h"
@@ -114,15 +115,22 @@ Error Compilation::compileDevice(size_t Index, CompiledFile &Result) const {
   std::string OfPtxas;
   if (Error E = assemble(Device, OfPtxas))
     return E;
-  Expected<bool> Changed = keepLargestBlocks(
-      Device, {Steps.Ptxas, Clang.Job.PtxasFlags, /*FlagsAreKnown=*/true},
+  auto File = readFile(Device.PTX);
+  if (!File)
+    return File.takeError();
+  Expected<PTXModule> PTX = PTXModule::read((*File)->getBuffer());
+  if (Error E = PTX ? checkExternals(*PTX) : PTX.takeError())
+    return E;
+  Expected<std::string> Capped = withLargestBlocks(
+      *PTX, Device, {Steps.Ptxas, Clang.Job.PtxasFlags, /*FlagsAreKnown=*/true},
       [&] { return ptxOfNvcc(Device); });
-  if (!Changed)
-    return Changed.takeError();
-  if (*Changed)
-    return assemble(Device, Result.Messages);
-  Result.Messages += OfPtxas;
-  return Error::success();
+  if (!Capped || Capped->empty()) {
+    Result.Messages += OfPtxas;
+    return Capped.takeError();
+  }
+  if (Error E = writeFileWhole(Device.PTX, *Capped))
+    return E;
+  return assemble(Device, Result.Messages);
 }
 
 // The result does not depend on which thread ends first.

@@ -15,7 +15,6 @@
 #include "Nvcc/LargestBlocks.h"
 
 #include "Arch/Registers.h"
-#include "Binary/PTX/Module.h"
 #include "Binary/PTX/Splice.h"
 #include "Measure/Report/KernelName.h"
 #include "Support/Files.h"
@@ -167,7 +166,11 @@ Error BlockCheck::compare(StringRef GPU, StringRef CubinFile) {
           formatv("'{0}' takes {1} registers on {2}, and cannot be compared "
                   "with nvcc's; give it __launch_bounds__",
                   Shown, Count, GPU));
-    if (Ptxas.isRelocatable() || 2 * Count > 3 * Cap)
+    const PTXItem &Item = *Ours.find(Name);
+    bool LinkerMayRefuse =
+        Ptxas.isRelocatable() &&
+        (Item.Kind != PTXItem::Entry || Item.Body.contains("call"));
+    if (LinkerMayRefuse || 2 * Count > 3 * Cap)
       return createStringError(
           formatv("'{0}' takes {1} registers on {2} and with nvcc {3}, so a "
                   "launch could fail; give it __launch_bounds__",
@@ -187,16 +190,11 @@ std::string BlockCheck::cappedPTX() const {
   return splice(Ours.Text, std::move(Edits));
 }
 
-Expected<bool>
-keepLargestBlocks(const DeviceStep &Device, const Assembler &Ptxas,
+Expected<std::string>
+withLargestBlocks(const PTXModule &Ours, const DeviceStep &Device,
+                  const Assembler &Ptxas,
                   function_ref<Expected<std::string>()> CompileWithNvcc) {
-  auto File = readFile(Device.PTX);
-  if (!File)
-    return File.takeError();
-  Expected<PTXModule> Ours = PTXModule::read((*File)->getBuffer());
-  if (!Ours)
-    return Ours.takeError();
-  BlockCheck Check(*Ours, Ptxas, CompileWithNvcc);
+  BlockCheck Check(Ours, Ptxas, CompileWithNvcc);
   bool HasCubin = false;
   for (const PtxasStep &Step : Device.Assemblies)
     if (!Step.GPU.empty()) {
@@ -207,11 +205,7 @@ keepLargestBlocks(const DeviceStep &Device, const Assembler &Ptxas,
   if (!HasCubin)
     if (Error E = Check.compare(Device.GPU, ""))
       return E;
-  if (Check.Caps.empty())
-    return false;
-  if (Error E = writeFileWhole(Device.PTX, Check.cappedPTX()))
-    return E;
-  return true;
+  return Check.Caps.empty() ? "" : Check.cappedPTX();
 }
 
 } // namespace nvptx_passes

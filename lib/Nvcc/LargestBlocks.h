@@ -6,16 +6,17 @@
 #define NVPTX_PASSES_NVCC_LARGESTBLOCKS_H
 
 #include "Binary/Assembler/Assembler.h"
+#include "Binary/PTX/Module.h"
 #include "Nvcc/Steps.h"
 
 namespace nvptx_passes {
 
-/// Makes sure that each kernel in the PTX of \p Device launches as large a
-/// block as nvcc's does. Its cubins must exist. \p CompileWithNvcc returns
-/// nvcc's PTX, and is called only if a kernel is in doubt. The result says
-/// whether the PTX was changed, and so has to be assembled again.
-llvm::Expected<bool> keepLargestBlocks(
-    const DeviceStep &Device, const Assembler &Ptxas,
+/// \p Ours is the PTX of \p Device, whose cubins must exist. Returns PTX in
+/// which each kernel launches as large a block as nvcc's does, or an empty text
+/// if that holds already. \p CompileWithNvcc returns nvcc's PTX, and is called
+/// only if a kernel is in doubt.
+llvm::Expected<std::string> withLargestBlocks(
+    const PTXModule &Ours, const DeviceStep &Device, const Assembler &Ptxas,
     llvm::function_ref<llvm::Expected<std::string>()> CompileWithNvcc);
 
 } // namespace nvptx_passes

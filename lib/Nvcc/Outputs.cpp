@@ -27,7 +27,8 @@ static StringRef takeName(StringRef &Text) {
 }
 
 static Expected<std::string> joinDependencies(ArrayRef<std::string> Files,
-                                       StringRef Target, bool PhonyHeaders) {
+                                              StringRef Target,
+                                              bool PhonyHeaders) {
   StringSet<> Seen;
   std::vector<StringRef> Names;
   for (const std::string &Path : Files) {
@@ -72,7 +73,9 @@ Error writeOutputs(const NvccCommand &Command, StringRef Source,
     Folder += '/';
   if (Name.empty()) {
     Name = (sys::path::stem(Source) + "." +
-            (Phase.isOneOf({"ptx", "cubin", "fatbin"}) ? StringRef(Phase.Option->Name) : "o"))
+            (Phase.isOneOf({"ptx", "cubin", "fatbin"})
+                 ? StringRef(Phase.Option->Name)
+                 : "o"))
                .str();
     Output = Folder + Name;
   }
@@ -82,10 +85,11 @@ Error writeOutputs(const NvccCommand &Command, StringRef Source,
     if (const NvccArgument *Given = Command.find({"dependency-output"}))
       Path = Given->Value;
     const NvccArgument *Target = Command.find({"dependency-target-name"});
-    Expected<std::string> Rules = joinDependencies(
-        Compiled.Dependencies,
-        escapedForMake(Folder) + (Target ? Target->Value : escapedForMake(Name)),
-        Command.find({"generate-dependency-targets"}));
+    Expected<std::string> Rules =
+        joinDependencies(Compiled.Dependencies,
+                         escapedForMake(Folder) +
+                             (Target ? Target->Value : escapedForMake(Name)),
+                         Command.find({"generate-dependency-targets"}));
     if (Error E = Rules ? writeFileWhole(Path, *Rules) : Rules.takeError())
       return E;
   }

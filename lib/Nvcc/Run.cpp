@@ -30,9 +30,9 @@ Expected<std::string> runStep(ArrayRef<std::string> Command) {
   if (Run->Status == 0)
     return std::move(Run->Output);
   std::optional<int> Signal = signalIn(Run->Status);
-  bool Crashed =
-      Signal && is_contained({SIGSEGV, SIGABRT, SIGILL, SIGBUS, SIGFPE, SIGTRAP},
-                             *Signal);
+  bool Crashed = Signal && is_contained({SIGSEGV, SIGABRT, SIGILL, SIGBUS,
+                                         SIGFPE, SIGTRAP},
+                                        *Signal);
   StringRef Why = firstError(Run->Output);
   if (wasKilledOrStarved(Crashed ? 1 : Run->Status, Why))
     return make_error<AbortedRun>(Command[0], std::move(*Run));

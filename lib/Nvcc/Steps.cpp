@@ -25,22 +25,24 @@ namespace nvptx_passes {
 static constexpr StringLiteral CiccFlags[] = {
     "-arch ", "-o ", "--c++03", "--c++11", "--c++14", "--c++17", "--c++20",
     "-ftz=", "-prec_div=", "-prec_sqrt=", "-fmad=", "-fast-math",
-    "--gen_div_approx_ftz", "-generate-line-info", "--device-c",
-    "--static-host-stub", "--device-hidden-visibility",
+    "--gen_div_approx_ftz", "--gen_div_approx_no_ftz", "-generate-line-info",
+    "--device-c", "--static-host-stub", "--device-hidden-visibility",
     "--pending_instantiations=",
     // clang has these from the host compiler, the macros or ptxas.
     "-m64", "--gnu_version=", "--clang", "--clang_version=", "--unsigned_chars",
-    "--unsigned_wchar_t", "--unicode_source_kind=", "--arm_cpu", "--allow_managed", "--extended-lambda",
-    "--relaxed_constexpr", "--no_host_device_initializer_list",
-    "--no_host_device_move_forward", "-maxreg ", "-split-compile ",
+    "--unsigned_wchar_t", "--unicode_source_kind=", "--arm_cpu",
+    "--allow_managed", "--extended-lambda", "--relaxed_constexpr",
+    "--no_host_device_initializer_list", "--no_host_device_move_forward",
+    "-maxreg ", "-split-compile ",
     // Hints.
     "-jump-table-density=", "-extra-device-vectorization", "-O3", "-tused",
     "--no-version-ident", "--frandom-seed ",
     // Messages.
     "-w", "--display_error_number", "--no_display_error_number",
-    "--promote_warnings", "--brief_diagnostics", "--context_limit=",
-    "--diag_suppress ", "--diag_suppress=", "--diag_warn ", "--diag_warn=",
-    "--diag_warning ", "--diag_warning=", "--diag_error ", "--diag_error=",
+    "--promote_warnings", "--brief_diagnostics",
+    "--context_limit=", "--diag_suppress ", "--diag_suppress=", "--diag_warn ",
+    "--diag_warn=", "--diag_warning ", "--diag_warning=", "--diag_error ",
+    "--diag_error=",
     // Files for nvcc's other steps.
     "--orig_src_file_name ", "--orig_src_path_name ", "--include_file_name ",
     "--gen_module_id_file", "--module_id_file_name ", "--gen_c_file_name ",
@@ -82,7 +84,7 @@ private:
 } // namespace
 
 Words DryRun::arguments(const NvccCommand &Command) {
-  Words All{"--dryrun", "--keep", "--keep-dir",  Folder.str(),
+  Words All{"--dryrun", "--keep", "--keep-dir", Folder.str(),
             Input,      "-o",     Steps.Output};
   if (!Command.lastPhase())
     All.emplace_back("-c");

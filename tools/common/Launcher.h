@@ -14,9 +14,10 @@ namespace nvptx_passes {
 inline void appendToVariable(const char *Name, char Separator,
                              llvm::StringRef Value) {
   llvm::StringRef Old = getenv(Name);
-  setenv(Name,
-         (Old.empty() ? Value.str() : Old.str() + Separator + Value.str()).c_str(),
-         /*overwrite=*/1);
+  setenv(
+      Name,
+      (Old.empty() ? Value.str() : Old.str() + Separator + Value.str()).c_str(),
+      /*overwrite=*/1);
 }
 
 /// An option that sets an environment variable.
@@ -33,7 +34,8 @@ struct LauncherOption {
     if (Kind == List)
       appendToVariable(Variable, ':', Word);
     else
-      setenv(Variable, Kind == Text ? Word.str().c_str() : "1", /*overwrite=*/1);
+      setenv(Variable, Kind == Text ? Word.str().c_str() : "1",
+             /*overwrite=*/1);
     return true;
   }
 };
@@ -50,9 +52,9 @@ public:
 
   /// Takes the options off \p Words; an exit code if that is all there is to
   /// do.
-  std::optional<int> takeOptions(std::vector<std::string> &Words,
-                                 llvm::StringRef Help,
-                                 llvm::ArrayRef<LauncherOption> More = {}) const {
+  std::optional<int>
+  takeOptions(std::vector<std::string> &Words, llvm::StringRef Help,
+              llvm::ArrayRef<LauncherOption> More = {}) const {
     std::vector<LauncherOption> All = More;
     All.push_back({"--explain", ExplainVariable, LauncherOption::Switch});
     All.push_back({"--quiet", QuietVariable, LauncherOption::Switch});
@@ -63,7 +65,8 @@ public:
         printVersion(llvm::outs());
         return ExitSuccess;
       }
-      if (llvm::none_of(All, [&](auto &Option) { return Option.take(Words[0]); }))
+      if (llvm::none_of(All,
+                        [&](auto &Option) { return Option.take(Words[0]); }))
         return misuse("unknown option '" + Words[0] + "'");
     }
     if (Words.empty())

@@ -3,13 +3,16 @@
 // kernel-tune: measures a workload, and gives each kernel its fastest code.
 
 #include "Measure/Report/KernelName.h"
-#include "Measure/Search/Leaderboard.h"
+#include "Measure/Search/Outcome.h"
 #include "Measure/Search/Tuner.h"
 #include "Support/Files.h"
+#include "Support/Names.h"
 #include "common/Tool.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace nvptx_passes;
@@ -18,8 +21,9 @@ static constexpr Tool This{"kernel-tune"};
 static constexpr const char *Overview =
     R"(measure a workload, and give each kernel its fastest code
 
-  The build must load the plugin, and compile every time. Afterwards, build with
-  -mllvm '-ptx-passes=ptx-default<tuning=tuning.json>'.
+  The build must load the plugin or use nvcc-clang, and compile every time.
+  Afterwards, build with -mllvm '-ptx-passes=ptx-default<tuning=tuning.json>',
+  or with nvcc-clang --tuning=tuning.json.
 
   Examples:
     kernel-tune --build 'make -B' --run './app input' -o tuning.json
@@ -42,7 +46,7 @@ static cl::opt<std::string>
           cl::cat(Options));
 static cl::opt<std::string>
     Output("o", cl::init("tuning.json"), cl::value_desc("FILE"),
-           cl::desc("The file to write (default tuning.json)"),
+           cl::desc("The file to write or update (default tuning.json)"),
            cl::cat(Options));
 static cl::opt<std::string>
     Budget("budget", cl::value_desc("TIME"),
@@ -70,10 +74,10 @@ static cl::opt<std::string> WorkFolder(
     "work", cl::value_desc("FOLDER"),
     cl::desc("Keep the search here (default: FILE.search, until it is over)"),
     cl::cat(Options));
-static cl::list<std::string> Keep(
-    "keep", cl::value_desc("FILE"),
-    cl::desc("Without --run: a file that the build makes and the run needs"),
-    cl::cat(Options));
+static cl::list<std::string>
+    Keep("keep", cl::value_desc("FILE"),
+         cl::desc("A file that the build makes and the run needs"),
+         cl::cat(Options));
 static cl::opt<std::string>
     Timeout("timeout", cl::value_desc("TIME"),
             cl::desc("Give up on a command after this long"), cl::cat(Options));
@@ -115,15 +119,16 @@ static const char *readOptions(TunerOptions &How) {
   How.Say = say;
   if (Build.empty() && Run.empty())
     return "give --build and --run";
-  if (Run.empty() == Keep.empty())
+  if (Run.empty() && Keep.empty())
     return "--build needs --run; or, to time on another machine, --keep in its "
            "place";
   if (Run.empty() && !Check.empty())
     return "--check goes with --run";
   if (Build.empty() &&
-      (Builds.getNumOccurrences() || Kernels.getNumOccurrences() ||
-       NoSpecialize || AssumeBlock))
-    return "--builds, --kernels, --no-specialize and --assume-block go with "
+      (!Keep.empty() || Builds.getNumOccurrences() ||
+       Kernels.getNumOccurrences() || NoSpecialize || AssumeBlock))
+    return "--keep, --builds, --kernels, --no-specialize and --assume-block go "
+           "with "
            "--build";
   if (Builds < FewestBuilds || !Rounds || !Kernels)
     return "--builds must be at least 5, and --rounds and --kernels at least 1";
@@ -145,23 +150,26 @@ static void printResults(raw_ostream &OS, ArrayRef<WorkloadKernel> Workload,
     return Value > 0 ? formatv("{0:F2}", Value).str() : "-";
   };
   OS << formatv(Row, "share", "speed-up", "over stock", "kernel and choice");
-  double Time = 0;
+  double Time = 0, TimeWithNvcc = 0;
   size_t Others = 0;
   for (auto [Kernel, R] : zip_equal(Workload, Results)) {
     Time += Kernel.Share / R.SpeedUp;
+    TimeWithNvcc +=
+        Kernel.Share / R.SpeedUp * (R.OverNvcc > 0 ? R.OverNvcc : 1);
     if (!Kernel.IsHot && Kernel.Share < NotableShare) {
       ++Others;
       continue;
     }
     std::string Choice = Kernel.Facts.empty() ? "not compiled with the plugin"
+                         : R.IsFromNvcc       ? "nvcc"
                          : !Kernel.IsHot      ? "not tuned"
                          : R.Choice.empty()   ? "default"
                                               : join(R.Choice, " ");
     if (!R.Note.empty())
       Choice += " (" + R.Note + ")";
     OS << formatv(Row, formatv("{0:P1}", Kernel.Share),
-                  Ratio(R.Choice.empty() ? 0 : R.SpeedUp), Ratio(R.OverStock),
-                  shortened(Kernel.Name, 100))
+                  Ratio(R.Choice.empty() && !R.IsFromNvcc ? 0 : R.SpeedUp),
+                  Ratio(R.OverStock), shortened(Kernel.Name, 100))
        << formatv(Row, "", "", "", "  " + Choice);
   }
   if (Others)
@@ -169,6 +177,25 @@ static void printResults(raw_ostream &OS, ArrayRef<WorkloadKernel> Workload,
   if (Time > 0)
     OS << formatv("all kernels together: {0:F2} times as fast as the default\n",
                   1 / Time);
+  if (any_of(Results, [](const KernelResult &R) { return R.OverNvcc > 0; }))
+    OS << formatv("and {0:F2} times as fast as with nvcc\n",
+                  TimeWithNvcc / Time);
+}
+
+// Its other entries are to stay, so one that cannot be read is an error.
+static Expected<TuningFile> readEarlierFile() {
+  uint64_t Size = 0;
+  if (Output == "-" || descriptorNamedBy(Output) ||
+      !sys::fs::is_regular_file(Output) || sys::fs::file_size(Output, Size) ||
+      !Size)
+    return TuningFile();
+  return TuningFile::read(Output);
+}
+
+static std::string folderOfOutput() {
+  SmallString<128> Folder = sys::path::parent_path(Output), Real;
+  std::ignore = sys::fs::real_path(Folder.empty() ? "." : Folder.str(), Real);
+  return Real.str().str();
 }
 
 static Error finish(Workspace &Work) {
@@ -179,15 +206,17 @@ static Error finish(Workspace &Work) {
                              "' is as it was, and the logs are in '" +
                              Work.path() + "'");
   TuningFile File;
-  for (auto [Kernel, R] : zip_equal(Board.Kernels, Results))
-    addEntries(File, Kernel, R.Choice, R.SpeedUp);
-  if (const std::vector<RunRecord> &Runs = Work.Trials[0].Times.Runs;
-      !Runs.empty())
-    File.Device = Runs[0].Device;
+  if (Error E = readEarlierFile().moveInto(File))
+    return E;
+  NvccChoices Files = chooseFilesForNvcc(Board, Results);
+  enterResults(File, Board, Results, Files, Work.Home);
   if (Error E = writeFileWhole(Output, File.toJSON()))
     return E;
   printResults(Output == "-" ? errs() : outs(), Board.Kernels, Results);
   outs().flush();
+  for (const auto &[Source, IsForNvcc] : Files)
+    if (IsForNvcc)
+      say("nvcc is faster for '" + printable(Source) + "'");
   say("wrote '" + Output + "' after " + Twine(Work.Trials.size()) + " builds");
   Work.IsOver = true;
   return WorkFolder.empty() ? Work.remove() : Work.save();
@@ -220,6 +249,8 @@ int main(int Argc, char **Argv) {
   // Each command runs many times, and all must read the same.
   if (!freopen("/dev/null", "r", stdin))
     return This.fail("cannot open /dev/null");
+  if (Error E = readEarlierFile().takeError())
+    return This.exitCode(std::move(E));
   catchInterrupts();
 
   Expected<Workspace> Work = Workspace::open(
@@ -228,8 +259,10 @@ int main(int Argc, char **Argv) {
     return This.exitCode(Work.takeError());
   if (any_of(Work->Trials, [](const Trial &T) { return T.isFinished(); }))
     say("going on with the search in '" + Work->path() + "'");
-  if (!Build.empty())
+  if (!Build.empty()) {
     Work->Search = {Builds, Kernels, !NoSpecialize, AssumeBlock};
+    Work->Home = folderOfOutput();
+  }
   Expected<StopReason> Why = tune(*Work, How);
   if (Why)
     return conclude(*Why, *Work);

@@ -75,8 +75,9 @@ Expected<StringMap<unsigned>> registersIn(StringRef Bytes) {
   return Result;
 }
 
-Expected<StringMap<Resources>>
-Assembler::measure(StringRef PTX, ArrayRef<StringRef> Names, StringRef GPU) const {
+Expected<StringMap<Resources>> Assembler::measure(StringRef PTX,
+                                                  ArrayRef<StringRef> Names,
+                                                  StringRef GPU) const {
   Expected<PTXModule> Whole = PTXModule::read(PTX);
   if (!Whole)
     return make_error<RefusedPTX>(toString(Whole.takeError()));
@@ -93,7 +94,8 @@ Assembler::measure(StringRef PTX, ArrayRef<StringRef> Names, StringRef GPU) cons
   if (!M)
     return make_error<RefusedPTX>(toString(M.takeError()));
 
-  SmallVector<StringRef> Command{"--gpu-name", GPU.empty() ? M->Target : GPU, "-v"};
+  SmallVector<StringRef> Command{"--gpu-name", GPU.empty() ? M->Target : GPU,
+                                 "-v"};
   append_range(Command, Flags);
   Expected<Assembled> Done =
       runPtxas(Program, Command, withOnlyEntries(*M, Measured));

@@ -88,8 +88,9 @@ static Expected<Interposition> interposeHost(ArrayRef<std::string> Command,
 
 Expected<Interposition> interpose(ArrayRef<std::string> Command,
                                   TempFolder &Folder, StringRef Self) {
-  ArrayRef<std::string> Own = Command.drop_while(
-      [](StringRef Word) { return isCalled(Word, "s?ccache|nvcc-(once|clang)"); });
+  ArrayRef<std::string> Own = Command.drop_while([](StringRef Word) {
+    return isCalled(Word, "s?ccache|nvcc-(once|clang)");
+  });
   if (!Own.empty() && isHostCompiler(Own[0]))
     return interposeHost(Own, "", Folder, Self);
   if (Own.empty() || !isCalled(Own[0], "nvcc"))

@@ -11,6 +11,7 @@
 #include "Compiler/IR/DeviceModule.h"
 #include "Compiler/IR/InstructionUtils.h"
 #include "Compiler/Rewrite/ChangeLog.h"
+#include "Nvcc/PluginJob.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -38,6 +39,8 @@ std::vector<KernelFacts> describeKernels(const Plan &P, Module &M,
     Facts.Symbol = Kernel->getName();
     Facts.Architecture = TM.getTargetCPU();
     Facts.Hash = Hashes.lookup(Facts.Symbol);
+    if (const std::optional<PluginJob> &Told = PluginJob::ofThisProcess())
+      Facts.Source = Told->Source;
     Facts.Fields = fieldsOf(*Kernel);
     Facts.HasLoops = any_of(functionsReachedFrom({Kernel}), hasLoops);
     auto Own = P.Kernels.find(Facts.Symbol);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// clang takes a __managed__ variable for a __device__ one, of which the host has
-// a dummy. As in nvcc's objects, the host's symbol becomes a pointer, which the
-// runtime sets when it loads the module:
+// clang takes a __managed__ variable for a __device__ one, of which the host
+// has a dummy. As in nvcc's objects, the host's symbol becomes a pointer, which
+// the runtime sets when it loads the module:
 //
 //   store 1, @x   ->   call @load_module();  store 1, (load @x)
 //

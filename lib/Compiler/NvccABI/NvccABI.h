@@ -10,8 +10,8 @@
 
 namespace nvptx_passes {
 
-/// For either half of a CUDA file, as clang's front end has left it. What cannot
-/// be done is an error in the module's context.
+/// For either half of a CUDA file, as clang's front end has left it. What
+/// cannot be done is an error in the module's context.
 void followNvccABI(llvm::Module &M, const PluginJob &Job);
 
 } // namespace nvptx_passes

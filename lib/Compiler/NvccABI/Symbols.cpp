@@ -41,7 +41,8 @@ static void renameWithComdat(GlobalValue &Symbol, const Twine &Name) {
   Symbol.setName(Name);
   if (IsLeader)
     for (GlobalObject *Member : to_vector(Old->getUsers()))
-      Member->setComdat(Symbol.getParent()->getOrInsertComdat(Symbol.getName()));
+      Member->setComdat(
+          Symbol.getParent()->getOrInsertComdat(Symbol.getName()));
 }
 
 static std::string meaningOf(StringRef Symbol) {
@@ -56,7 +57,8 @@ static std::string withoutStubPrefixes(StringRef Symbol) {
   if (Before == Symbol || Before.empty())
     return (Before + After).str();
   for (size_t Digits = 2, Length = 0;
-       Digits < Before.size() && to_integer(Before.take_back(Digits), Length, 10);
+       Digits < Before.size() &&
+       to_integer(Before.take_back(Digits), Length, 10);
        ++Digits) {
     std::string Shorter =
         (Before.drop_back(Digits) + Twine(Length - StubPrefix.size()) + After)

@@ -16,6 +16,9 @@ struct KernelResult {
   double SpeedUp = 1;
   /// 0 if stock code was not timed.
   double OverStock = 0;
+  /// 0 if nvcc's code was not timed.
+  double OverNvcc = 0;
+  bool IsFromNvcc = false;
   /// Why a candidate that seemed to win was not taken.
   std::string Note;
 };

@@ -5,7 +5,7 @@
 
 #include "Measure/Search/Search.h"
 
-#include "Measure/Search/Leaderboard.h"
+#include "Measure/Search/AgainstNvcc.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -21,11 +21,18 @@ static Trial trialOf(Purpose For, Leaderboard &Board,
   return New;
 }
 
+static bool mayUseNvcc(const Leaderboard &Board) {
+  const Trial *Earlier = Board.last(Purpose::Nvcc);
+  return Earlier ? Earlier->Reached == Stage::Done
+                 : !sourcesOf(*Board.last(Purpose::Record)).empty();
+}
+
 static std::vector<Trial> explore(Leaderboard &Board, unsigned BuildsLeft,
                                   bool InBatches) {
-  // For Confirm and Baseline, and perhaps for OtherValues.
+  // For Confirm and Baseline, and perhaps for Nvcc and OtherValues.
   unsigned Reserved =
-      2 + any_of(Board.Climbers, std::mem_fn(&HillClimber::mayBeGuarded));
+      2 + mayUseNvcc(Board) +
+      any_of(Board.Climbers, std::mem_fn(&HillClimber::mayBeGuarded));
   unsigned Left = BuildsLeft - std::min(BuildsLeft, Reserved);
   // The last two combine what the others have found.
   unsigned Count = !InBatches ? std::min(Left, 1U) : Left > 2 ? Left - 2 : Left;
@@ -58,7 +65,7 @@ std::vector<Trial> nextTrials(ArrayRef<Trial> Trials,
       const ChoiceWords &Best = C.best(/*MayHaveGuard=*/true).Choice;
       return hasGuard(Best) ? withFailingGuard(Best) : ChoiceWords();
     });
-    if (!Failing.Choices.empty() && BuildsLeft > 2)
+    if (!Failing.Choices.empty() && BuildsLeft > 2U + mayUseNvcc(Board))
       return {Failing};
   }
   const Trial *Confirmed = Board.last(Purpose::Confirm);
@@ -73,11 +80,38 @@ std::vector<Trial> nextTrials(ArrayRef<Trial> Trials,
                      !is_contained(Confirmed->Culprits, C.Kernel.Name);
     return IsCleared ? Confirmed->choiceOf(C.Kernel.Name) : ChoiceWords();
   });
+  std::vector<Trial> Finalists;
   if (!Winners.Choices.empty() && BuildsLeft >= 2)
-    return {Winners, Trial(Purpose::Baseline)};
+    Finalists.push_back(Winners);
+  // A tuned build must not lose to nvcc's, so there is always room for this.
+  if (mayUseNvcc(Board) && (!Finalists.empty() || !Board.last(Purpose::Nvcc)))
+    Finalists.emplace_back(Purpose::Nvcc);
+  if (!Finalists.empty()) {
+    Finalists.emplace_back(Purpose::Baseline);
+    return Finalists;
+  }
   if (Last == Purpose::Record || Last == Purpose::Baseline)
     return {};
   return {Trial(Purpose::Restore)};
+}
+
+// Back and forth, as in A B C, C B A, A B C. A steady drift then favours none,
+// and each round begins with the build that is in place.
+std::optional<size_t> nextTurn(ArrayRef<Trial> Trials, unsigned Rounds) {
+  if (Trials.empty() || Trials.back().For != Purpose::Baseline)
+    return std::nullopt;
+  size_t Last = Trials.size() - 1, First = Last;
+  while (Trials[First - 1].isFinalist() &&
+         Trials[First - 1].For != Purpose::Baseline)
+    --First;
+  for (unsigned Round = 1; Round < (Rounds | 1); ++Round)
+    for (size_t Step = 0; Step <= Last - First; ++Step) {
+      size_t Index = Round % 2 ? Last - Step : First + Step;
+      if (Trials[Index].Reached == Stage::Done &&
+          Trials[Index].Times.Runs.size() <= Round)
+        return Index;
+    }
+  return std::nullopt;
 }
 
 } // namespace nvptx_passes

@@ -22,6 +22,8 @@ enum class Purpose {
   OtherValues,
   /// The winners together.
   Confirm,
+  /// Under nvcc-clang: every file compiled by nvcc.
+  Nvcc,
   /// The default again: to compare them with, and to leave the build as it was.
   Baseline,
   /// The same, where there is nothing to compare. It is not run.
@@ -54,6 +56,10 @@ struct Trial {
     return Found == Choices.end() ? ChoiceWords() : Found->second;
   }
   bool isFinished() const { return Reached >= Stage::Done; }
+  /// The last builds are timed in turns with each other.
+  bool isFinalist() const {
+    return For >= Purpose::Confirm && For <= Purpose::Baseline;
+  }
 };
 
 struct SearchOptions {
@@ -70,6 +76,10 @@ constexpr unsigned FewestBuilds = 5;
 /// \p InBatches asks for several at once, where each answer takes a journey.
 std::vector<Trial> nextTrials(llvm::ArrayRef<Trial> Trials,
                               const SearchOptions &Options, bool InBatches);
+
+/// Which of the finished \p Trials is to run again, so that the finalists get
+/// \p Rounds runs each, in turns. The default is the last.
+std::optional<size_t> nextTurn(llvm::ArrayRef<Trial> Trials, unsigned Rounds);
 
 } // namespace nvptx_passes
 

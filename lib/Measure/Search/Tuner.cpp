@@ -6,7 +6,7 @@
 
 #include "Measure/Record/Channel.h"
 #include "Measure/Report/KernelName.h"
-#include "Measure/Search/Workload.h"
+#include "Measure/Search/AgainstNvcc.h"
 #include "Support/Files.h"
 #include "Support/TrialRun.h"
 #include "llvm/ADT/STLExtras.h"
@@ -40,7 +40,11 @@ private:
 
   Progress plan();
   Progress build(size_t Index);
+  Progress compile(size_t Index);
   Progress time(size_t Index);
+  Progress runOnce(size_t Index);
+  Progress takeTurn(size_t Index);
+  double buildsForTurns() const;
   Expected<RunRecord> run(size_t Index, StringRef Name,
                           const std::string &Command) const;
   std::string failureOf(size_t Index, StringRef Name,
@@ -59,11 +63,15 @@ private:
   bool MadeProgress = false;
   /// The latest trial whose build was killed.
   std::optional<size_t> LastKilled;
+  /// The trial whose products this process has put in place.
+  std::optional<size_t> InPlace;
 };
 
 } // namespace
 
-static bool isDefault(const Trial &T) { return T.Choices.empty(); }
+static bool isDefault(const Trial &T) {
+  return T.Choices.empty() && T.For != Purpose::Nvcc;
+}
 
 static std::vector<std::string> inShell(const std::string &Command) {
   return {"/bin/sh", "-c", Command};
@@ -137,6 +145,7 @@ void Tuner::announce(const char *Doing, size_t Index) const {
       "candidates",
       "specialised kernels with other values",
       "the winners",
+      "nvcc's code",
       "the default again",
       "the default, to leave it as it was"};
   const Trial &T = Trials[Index];
@@ -144,7 +153,16 @@ void Tuner::announce(const char *Doing, size_t Index) const {
                               T.Choices.size() == 1 ? "" : "s");
   Options.Say(formatv("[{0}/{1}] {2} {3}{4}", Index + 1,
                       std::max<size_t>(Work.Search.Builds, Trials.size()),
-                      Doing, What[unsigned(T.For)], isDefault(T) ? "" : Count));
+                      Doing, What[unsigned(T.For)],
+                      T.Choices.empty() ? "" : Count));
+}
+
+// Where no products are kept, each change of turns takes a build.
+double Tuner::buildsForTurns() const {
+  if (!Given.Products.empty() || Trials.empty())
+    return 0;
+  unsigned Rivals = 1 + !sourcesOf(Trials[0]).empty();
+  return Rivals * (Options.Rounds & ~1U);
 }
 
 Progress Tuner::plan() {
@@ -158,7 +176,10 @@ Progress Tuner::plan() {
     MeansToFinish = !InBatches && Affordable >= FewestBuilds;
   SearchOptions Search = Work.Search;
   if (MeansToFinish.value_or(false))
-    Search.Builds = unsigned(std::min<double>(Search.Builds, Affordable));
+    Search.Builds = unsigned(std::min<double>(
+        Search.Builds,
+        std::max({Affordable - buildsForTurns(), double(Trials.size() + 2),
+                  std::min<double>(Affordable, FewestBuilds)})));
   std::vector<Trial> Next = nextTrials(Trials, Search, InBatches);
   if (Next.empty())
     return StopReason::Finished;
@@ -205,8 +226,11 @@ Error Tuner::readFacts(size_t Index) {
   if (Index == 0 && T.Facts.empty())
     return createStringError(
         "the build compiled no kernel with the plugin; it must load "
-        "NVPTXPasses.so into clang 22, and compile every time, as `make -B` "
+        "NVPTXPasses.so into clang 22 or use nvcc-clang, and compile every "
+        "time, as `make -B` "
         "does");
+  if (T.For == Purpose::Nvcc)
+    return Error::success();
   for (const WorkloadKernel &Kernel : workload()) {
     bool Matters = any_of(Trials, [&](const Trial &Any) {
       return Any.Choices.count(Kernel.Name);
@@ -221,6 +245,25 @@ Error Tuner::readFacts(size_t Index) {
   return Error::success();
 }
 
+Progress Tuner::compile(size_t Index) {
+  InPlace.reset();
+  Expected<RunRecord> Run = run(Index, "build", Given.Build);
+  if (!Run)
+    return Run.takeError();
+  if (Run->Status == 0) {
+    InPlace = Index;
+    return std::nullopt;
+  }
+  std::string Failure = failureOf(Index, "build", *Run);
+  // The machine may be to blame, and not the candidates.
+  bool WasKilled = Run->End == Ending::Exited &&
+                   wasKilledOrStarved(int(Run->Status), Failure);
+  if (!WasKilled || std::exchange(LastKilled, Index) == Index)
+    return fail(Index, Run->End, Failure);
+  Options.Say("trying again, since " + Failure);
+  return compile(Index);
+}
+
 Progress Tuner::build(size_t Index) {
   Trial &T = Trials[Index];
   announce("building", Index);
@@ -230,29 +273,21 @@ Progress Tuner::build(size_t Index) {
   TuningFile Candidates;
   for (const WorkloadKernel &Kernel : workload())
     addEntries(Candidates, Kernel, T.choiceOf(Kernel.Name));
+  if (T.For == Purpose::Nvcc)
+    for (const std::string &Source : sourcesOf(Trials[0]))
+      Candidates.NvccFiles.push_back({Source, ""});
   if (Error E = Work.prepare(Index, Candidates))
     return E;
   double Before = elapsed();
-  Expected<RunRecord> Run = run(Index, "build", Given.Build);
-  if (!Run)
-    return Run.takeError();
+  if (Progress Made = compile(Index); !Made || InPlace != Index)
+    return Made;
   T.Seconds = elapsed() - Before;
-  if (Run->Status) {
-    std::string Failure = failureOf(Index, "build", *Run);
-    // The machine may be to blame, and not the candidates.
-    bool WasKilled = Run->End == Ending::Exited &&
-                     wasKilledOrStarved(int(Run->Status), Failure);
-    if (!WasKilled || std::exchange(LastKilled, Index) == Index)
-      return fail(Index, Run->End, Failure);
-    Options.Say("trying again, since " + Failure);
-    return build(Index);
-  }
-  if (Given.Run.empty()) {
+  if (Given.Run.empty())
     if (Error E = readFacts(Index))
       return E;
+  if (Given.Run.empty() || T.isFinalist())
     if (Error E = Work.keepProducts(Index))
       return E;
-  }
   MadeProgress |= Given.Run.empty();
   T.Reached = T.For == Purpose::Restore ? Stage::Done : Stage::Built;
   return std::nullopt;
@@ -279,24 +314,53 @@ static std::vector<std::string> kernelsThatFailed(const RunRecord &Run,
   return Names;
 }
 
+// Adds a run to the trial's times, unless it fails.
+Progress Tuner::runOnce(size_t Index) {
+  Expected<RunRecord> Run = run(Index, "run", Given.Run);
+  if (!Run)
+    return Run.takeError();
+  std::vector<std::string> Failed;
+  if (Index && !Trials[0].Times.Runs.empty())
+    Failed = kernelsThatFailed(*Run, Trials[0].Times.Runs[0]);
+  if (Run->Status || Run->Fault || !Failed.empty())
+    return fail(Index, Run->End, failureOf(Index, "run", *Run), Failed);
+  Trials[Index].Times.Runs.push_back(std::move(*Run));
+  return std::nullopt;
+}
+
+Progress Tuner::takeTurn(size_t Index) {
+  if (InPlace != Index && (Given.Build.empty() || !Given.Products.empty())) {
+    if (Error E = Work.restoreProducts(Index))
+      return E;
+    InPlace = Index;
+  } else if (InPlace != Index) {
+    announce("building", Index);
+    if (Progress Made = compile(Index); !Made || InPlace != Index)
+      return Made;
+  }
+  announce("timing", Index);
+  if (Progress Made = runOnce(Index); !Made || *Made)
+    return Made;
+  MadeProgress = true;
+  if (Error E = Work.saveTimes(Index))
+    return E;
+  return std::nullopt;
+}
+
 Progress Tuner::time(size_t Index) {
   Trial &T = Trials[Index];
   announce("timing", Index);
   if (Given.Build.empty())
     if (Error E = Work.restoreProducts(Index))
       return E;
+  InPlace = Index;
   double Before = elapsed();
   T.Times = {"trial", inShell(Given.Run), {}};
-  for (unsigned Round = 0; Round != Options.Rounds; ++Round) {
-    RunRecord &Run = T.Times.Runs.emplace_back();
-    if (Error E = run(Index, "run", Given.Run).moveInto(Run))
-      return E;
-    std::vector<std::string> Failed;
-    if (Index && !Trials[0].Times.Runs.empty())
-      Failed = kernelsThatFailed(Run, Trials[0].Times.Runs[0]);
-    if (Run.Status || Run.Fault || !Failed.empty())
-      return fail(Index, Run.End, failureOf(Index, "run", Run), Failed);
-  }
+  // A finalist has its other rounds in turns with the others.
+  for (unsigned Round = 0; Round != (T.isFinalist() ? 1 : Options.Rounds);
+       ++Round)
+    if (Progress Made = runOnce(Index); !Made || *Made || T.isFinished())
+      return Made;
   if (!Given.Check.empty()) {
     Expected<RunRecord> Check = run(Index, "check", Given.Check);
     if (!Check)
@@ -325,8 +389,14 @@ Progress Tuner::advance() {
   size_t Open = First([](const Trial &T) { return !T.isFinished(); }),
          Unbuilt =
              First([](const Trial &T) { return T.Reached == Stage::Planned; });
-  if (Open == Trials.size())
-    return plan();
+  if (Open == Trials.size()) {
+    std::optional<size_t> Turn = nextTurn(Trials, Options.Rounds);
+    // Turns that have not begun are left out if the budget would cut them off.
+    bool IsTooLate = Turn && MeansToFinish.value_or(false) &&
+                     Trials.back().Times.Runs.size() == 1 &&
+                     timeLeft() < (buildsForTurns() + 1) * timeOfATrial();
+    return Turn && !Given.Run.empty() && !IsTooLate ? takeTurn(*Turn) : plan();
+  }
   if (Given.Run.empty())
     return Unbuilt == Trials.size() ? Progress(StopReason::NeedsRun)
                                     : build(Unbuilt);

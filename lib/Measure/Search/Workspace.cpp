@@ -22,7 +22,8 @@ static constexpr JSONFormat Format{"kernel-tune-search", 1,
                                    "a search of kernel-tune", "search"};
 static constexpr StringLiteral Purposes[] = {"record",       "explore",
                                              "other-values", "confirm",
-                                             "baseline",     "restore"},
+                                             "nvcc",         "baseline",
+                                             "restore"},
                                Stages[] = {"planned", "built", "done",
                                            "rejected"};
 static constexpr std::pair<StringLiteral, std::string Commands::*>
@@ -67,6 +68,7 @@ Error Workspace::save() const {
     J.attribute("kernels", Search.HotKernels);
     J.attribute("specialize", Search.Specialize);
     J.attribute("assume_block", Search.AssumeBlock);
+    J.attribute("home", asUTF8(Home));
     J.attribute("over", IsOver);
     writeObjects(J, "trials", Trials, writeTrial);
   }));
@@ -99,7 +101,8 @@ Error Workspace::load() {
                mapSmall(O, "kernels", Search.HotKernels) &&
                O.map("specialize", Search.Specialize) &&
                O.map("assume_block", Search.AssumeBlock) &&
-               O.map("over", IsOver) && O.map("trials", Trials);
+               O.mapOptional("home", Home) && O.map("over", IsOver) &&
+               O.map("trials", Trials);
       }))
     return E;
   for (auto [Index, T] : enumerate(Trials)) {

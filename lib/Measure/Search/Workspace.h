@@ -13,7 +13,7 @@ namespace nvptx_passes {
 /// What the user has given for building and running. Each may be empty.
 struct Commands {
   std::string Build, Run, Check;
-  /// Files that a build makes and a run needs, if those are separate steps.
+  /// Files that a build makes and a run needs, which are kept for each build.
   std::vector<std::string> Products;
 };
 
@@ -42,6 +42,8 @@ public:
 
   std::vector<Trial> Trials;
   SearchOptions Search;
+  /// The real path of the tuning file's folder, on the machine that compiles.
+  std::string Home;
   /// Its result has been written.
   bool IsOver = false;
 

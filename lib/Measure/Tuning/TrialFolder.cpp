@@ -58,6 +58,7 @@ static void writeFacts(json::OStream &J, const KernelFacts &Kernel) {
     J.attribute(Key, asUTF8(Kernel.*Text));
   for (auto [Key, Trait] : Traits)
     J.attribute(Key, Kernel.*Trait);
+  J.attribute("source", asUTF8(Kernel.Source));
   J.attribute("dimensions", Kernel.Dimensions);
   writeRow(J, "rewrites", Kernel.Rewrites);
   writeObjects(J, "fields", Kernel.Fields, writeField);
@@ -67,6 +68,7 @@ static bool fromJSON(const json::Value &V, KernelFacts &Out, json::Path P) {
   json::ObjectMapper O(V, P);
   auto Read = [&](auto Row) { return O.map(Row.first, Out.*Row.second); };
   return O && all_of(Texts, Read) && all_of(Traits, Read) &&
+         O.mapOptional("source", Out.Source) &&
          mapSmall(O, "dimensions", Out.Dimensions) &&
          O.map("rewrites", Out.Rewrites) && O.map("fields", Out.Fields);
 }

@@ -24,6 +24,8 @@ struct KernelFacts {
   std::string Symbol, Architecture, Hash;
   /// Its name in PTX, and a hash of its code there.
   std::string Entry, Code;
+  /// The real path of its file, if nvcc-clang has compiled that.
+  std::string Source;
   /// The rewrites that changed it.
   std::vector<std::string> Rewrites;
   /// The integers, and the pointers whose alignment could matter.

@@ -68,6 +68,7 @@ static bool fromJSON(const json::Value &V, TuningEntry &Out, json::Path P) {
       !O.map("hash", Out.Hash) || !O.map("choice", Words))
     return false;
   Out.Choice.insert(Words.begin(), Words.end());
+  Out.SpeedUp = V.getAsObject()->getNumber("speed_up").value_or(0);
   return true;
 }
 
@@ -75,7 +76,7 @@ Expected<TuningFile> TuningFile::read(StringRef Path) {
   TuningFile File;
   if (Error E = TuningFormat.read(Path, [&](json::ObjectMapper &O) {
         return O.map("kernels", File.Kernels) &&
- O.mapOptional("nvcc_files", File.NvccFiles);
+               O.mapOptional("nvcc_files", File.NvccFiles);
       }))
     return E;
   std::set<std::tuple<StringRef, StringRef, StringRef>> Keys;

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// nvcc never runs the constructor of a function's __shared__ variable, and
+// nvcc never constructs or destroys a function's __shared__ variable, and
 // libcu++ relies on that:
 //
 //   __shared__ cuda::barrier<cuda::thread_scope_block> Barrier;
 //
-// clang's code generator skips it too, but its checker rejects the variable. So
-// the checker is shown a static variable, which becomes __shared__ afterwards.
+// clang's code generator skips both too, but its checker rejects the variable.
+// So the checker is shown a static variable, which becomes __shared__
+// afterwards.
 //
 // From CUDA 13 on, nvcc also hides a kernel or a device variable from other
 // shared libraries, unless the source gives its visibility. IR would not show
@@ -34,12 +35,12 @@ static bool hasHostDeviceConstructor(Sema &S, QualType Type) {
     auto *Named = Type->getAs<TemplateSpecializationType>();
     const TemplateDecl *Template =
         Named ? Named->getTemplateName().getAsTemplateDecl() : nullptr;
-    return Template &&
-           StringRef(Template->getQualifiedNameAsString()).starts_with("cuda::");
+    return Template && StringRef(Template->getQualifiedNameAsString())
+                           .starts_with("cuda::");
   }
   CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
   if (!Class || !S.isCompleteType(Class->getLocation(), Type) ||
-      Class->getDefinition()->hasTrivialDefaultConstructor())
+      (Class->hasTrivialDefaultConstructor() && Class->hasTrivialDestructor()))
     return false;
   const CXXConstructorDecl *Constructor =
       S.LookupDefaultConstructor(Class->getDefinition());
@@ -120,10 +121,10 @@ private:
   static void hide(DeclaratorDecl &D) {
     auto *Variable = dyn_cast<VarDecl>(&D);
     bool IsDeviceEntity =
-        Variable ? Variable->isFileVarDecl() && !Variable->hasExternalStorage() &&
-                       (isMarked<CUDADeviceAttr>(D) ||
-                        isMarked<CUDAConstantAttr>(D))
-                 : D.hasAttr<CUDAGlobalAttr>() && D.hasBody();
+        Variable
+            ? Variable->isFileVarDecl() && !Variable->hasExternalStorage() &&
+                  (isMarked<CUDADeviceAttr>(D) || isMarked<CUDAConstantAttr>(D))
+            : D.hasAttr<CUDAGlobalAttr>() && D.hasBody();
     if (IsDeviceEntity && !D.getASTContext().getLangOpts().CUDAIsDevice &&
         !D.getLinkageAndVisibility().isVisibilityExplicit())
       D.addAttr(VisibilityAttr::CreateImplicit(D.getASTContext(),
