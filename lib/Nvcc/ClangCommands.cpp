@@ -100,15 +100,18 @@ static Words commonFlags(const ClangSetup &Setup, const NvccSteps &Steps,
   return Flags;
 }
 
+// Only the plugin warns, and AsNvcc.h marks what only a library may use.
+static void silence(Words &Flags) {
+  append_values(Flags, "-Wno-everything", "-Wbackend-plugin", "-Wno-error=backend-plugin",
+                "-Werror=deprecated-pragma", "-Wfatal-errors");
+}
+
 static void addDeviceFlags(Words &Flags, const NvccSteps &Steps,
                            const DeviceStep &Device) {
   append_values(Flags, "--cuda-device-only", "--offload-arch=" + Device.GPU,
                 "--cuda-feature=+ptx" + utostr(newestPTXOfCUDA(Steps.Version)),
-                "-O3", "-S", "-o", Device.PTX,
-                // The host's pass warns of the same source.
-                "-Wno-everything", "-Wbackend-plugin", "-Wfatal-errors",
-                // AsNvcc.h marks what only a library may use.
-                "-Werror=deprecated-pragma");
+                "-O3", "-S", "-o", Device.PTX);
+  silence(Flags);
   addForFrontEnd(Flags, {"-mlink-builtin-bitcode", Steps.Libdevice});
   addLeniency(Flags);
   addArithmetic(Flags, Steps);
@@ -116,17 +119,20 @@ static void addDeviceFlags(Words &Flags, const NvccSteps &Steps,
     Flags.emplace_back("-gline-directives-only");
 }
 
-static void addHostFlags(Words &Flags, const NvccSteps &Steps) {
-  append_values(
-      Flags, "--cuda-host-only", "--offload-arch=" + Steps.Devices.back().GPU,
-      "-c", "-o", Steps.Output,
-      // gcc accepts all this, or nvcc removes it for gcc.
-      "-Wno-unknown-warning-option", "-Wno-unknown-pragmas", "-Wno-cuda-compat",
-      "-Wno-pass-failed", "-Wno-c++11-narrowing", "-Wno-register",
-      "-Wno-vla-cxx-extension",
-      "-Wno-missing-template-arg-list-after-template-kw",
-      "-Wno-reserved-user-defined-literal", "-Wno-deprecated-literal-operator");
+// clang's warnings are not those that the project has been made clean of, and
+// it gives them for device code too, which the host compiler never sees.
+static void addHostFlags(Words &Flags, const NvccSteps &Steps, bool Warns) {
+  append_values(Flags, "--cuda-host-only",
+                "--offload-arch=" + Steps.Devices.back().GPU, "-c", "-o",
+                Steps.Output);
   addForFrontEnd(Flags, {"-fcuda-include-gpubinary", Steps.Fatbin});
+  if (!Warns)
+    return silence(Flags);
+  // Most of these are errors to clang, and nothing to nvcc.
+  append_values(Flags, "-Wno-unknown-warning-option", "-Wno-unknown-pragmas",
+                "-Wno-c++11-narrowing", "-Wno-register",
+                "-Wno-missing-template-arg-list-after-template-kw",
+                "-Wno-reserved-user-defined-literal");
 }
 
 Expected<ClangCommands> ClangCommands::translate(const ClangSetup &Setup,
@@ -180,7 +186,7 @@ Expected<ClangCommands> ClangCommands::translate(const ClangSetup &Setup,
     return All;
   if (Error E = Begin(Steps.HostFlags, /*IsHost=*/true, All.Host))
     return E;
-  addHostFlags(All.Host, Steps);
+  addHostFlags(All.Host, Steps, Setup.Warns);
   return All;
 }
 

@@ -16,6 +16,8 @@ struct ClangSetup {
   std::string Dialect;
   /// The text of -ptx-passes.
   std::string Pipeline;
+  /// Whether clang gives the warnings that the host compiler's flags ask for.
+  bool Warns = false;
 };
 
 struct ClangCommands {

@@ -33,13 +33,14 @@ OPTIONS:
   --passes=TEXT       The plugin's pipeline. Default: ptx-default
   --tuning=FILE       A file that kernel-tune has written
   --clang=FILE        The clang to run, of the plugin's major version
+  --warnings          Give clang's warnings, by the -W flags of the host compiler
   --explain           Print each command
   --quiet             Do not say why a file goes to nvcc
   --list-options      Show what becomes of each option of nvcc
   --help              Show this text
   --version           Show the version
 
-  A variable does the same as each of the first seven, as NVCC_CLANG_STRICT=1
+  A variable does the same as each of the first eight, as NVCC_CLANG_STRICT=1
   or NVCC_CLANG_NVCC_FILES=main.cu does.
 )";
 

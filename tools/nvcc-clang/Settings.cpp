@@ -18,7 +18,7 @@ using namespace llvm;
 namespace nvptx_passes {
 
 static constexpr const char *StrictVariable = "NVCC_CLANG_STRICT",
-                            *FilesVariable = "NVCC_CLANG_NVCC_FILES",
+                            *WarningsVariable = "NVCC_CLANG_WARNINGS", *FilesVariable = "NVCC_CLANG_NVCC_FILES",
                             *PassesVariable = "NVCC_CLANG_PASSES",
                             *TuningVariable = "NVCC_CLANG_TUNING",
                             *ClangVariable = "NVCC_CLANG_CLANG";
@@ -26,7 +26,8 @@ static constexpr const char *StrictVariable = "NVCC_CLANG_STRICT",
 ArrayRef<LauncherOption> Settings::options() {
   static constexpr LauncherOption All[] = {
       {"--strict", StrictVariable, LauncherOption::Switch},
-      {"--nvcc-files", FilesVariable, LauncherOption::List},
+      {"--warnings", WarningsVariable, LauncherOption::Switch},
+{"--nvcc-files", FilesVariable, LauncherOption::List},
       {"--passes", PassesVariable, LauncherOption::Text},
       {"--tuning", TuningVariable, LauncherOption::Text},
       {"--clang", ClangVariable, LauncherOption::Text}};
@@ -87,6 +88,7 @@ Error Settings::readTuning() {
 Expected<Settings> Settings::read() {
   Settings S;
   S.IsStrict = !StringRef(getenv(StrictVariable)).empty();
+  S.Setup.Warns = !StringRef(getenv(WarningsVariable)).empty();
   S.Setup.Plugin = ownPart(LIB_FROM_BIN, "../lib", "NVPTXPasses.so");
   S.Setup.PtxasOnce = ownPart(".", ".", "ptxas-once");
   S.Setup.Dialect = ownPart(INCLUDE_FROM_BIN, "../include", "nvptx-passes");
@@ -136,7 +138,7 @@ Words Settings::inputs() const {
 }
 
 std::string Settings::text() const {
-  return (Twine(IsStrict) + "\n" + Setup.Pipeline + "\n" +
+  return (Twine(IsStrict) + Twine(Setup.Warns) + "\n" + Setup.Pipeline + "\n" +
           StringRef(getenv(FilesVariable)))
       .str();
 }
