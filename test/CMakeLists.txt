@@ -86,6 +86,9 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 if(NVPTX_PASSES_LIT AND Python3_FOUND)
   add_custom_target(check USES_TERMINAL
     COMMAND ${Python3_EXECUTABLE} "${CMAKE_CURRENT_SOURCE_DIR}/run_lit.py" "${NVPTX_PASSES_LIT}" "${CMAKE_CURRENT_BINARY_DIR}")
+  if(TARGET nvcc-clang)
+    add_dependencies(check nvcc-clang)
+  endif()
   add_dependencies(check NVPTXPasses kernel-dups ptxas-once nvcc-once link-once gpu-ipc kernel-time kernel-tune
     mock-program mock-runtime test-api test-plan)
   foreach(optional NVPTXPassesShared wheel)

@@ -56,6 +56,10 @@ features = {
     "cuda": (tools.cuda_includes and tools.llvm("clang++").exists(), "clang and CUDA's headers"),
     "cuobjdump": (in_toolkit("cuobjdump", "nvdisasm"), "cuobjdump and nvdisasm"),
     "nvcc": (in_toolkit("nvcc") and shutil.which("g++", path=path), "nvcc and g++"),
+    "nvcc-clang": (
+        (tools.build / "bin/nvcc-clang").exists() and not config.asan_runtime,
+        "LLVM 22 with clang's headers, and no sanitizers",
+    ),
     "fatbinary": (in_toolkit("fatbinary"), "fatbinary"),
     "nvlink": (in_toolkit("nvlink"), "nvlink"),
     "cupti": (any(Path(folder, "cupti.h").exists() for folder in tools.cuda_includes), "CUPTI's headers"),

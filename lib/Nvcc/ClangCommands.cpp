@@ -102,8 +102,9 @@ static Words commonFlags(const ClangSetup &Setup, const NvccSteps &Steps,
 
 // Only the plugin warns, and AsNvcc.h marks what only a library may use.
 static void silence(Words &Flags) {
-  append_values(Flags, "-Wno-everything", "-Wbackend-plugin", "-Wno-error=backend-plugin",
-                "-Werror=deprecated-pragma", "-Wfatal-errors");
+  append_values(Flags, "-Wno-everything", "-Wbackend-plugin",
+                "-Wno-error=backend-plugin", "-Werror=deprecated-pragma",
+                "-Wfatal-errors");
 }
 
 static void addDeviceFlags(Words &Flags, const NvccSteps &Steps,

@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from arithmetic import functions
+from launcher import add_launcher
 from linked import add_linked
 
 from devkit.spaces import COMBINATIONS, SPACES, narrowing
@@ -251,6 +252,7 @@ def main():
     bundle.guarded()
     bundle.routes()
     add_linked(bundle)
+    add_launcher(bundle)
     in_parallel(lambda job: job(), [job for name, job in bundle.jobs.items() if re.search(args.only, name)])
     (bundle.out / "tests.txt").write_text("".join(f"{name}|{command}\n" for name, command in bundle.tests.items()))
     shutil.copy(HERE / "run.sh", bundle.out)

@@ -18,7 +18,8 @@ using namespace llvm;
 namespace nvptx_passes {
 
 static constexpr const char *StrictVariable = "NVCC_CLANG_STRICT",
-                            *WarningsVariable = "NVCC_CLANG_WARNINGS", *FilesVariable = "NVCC_CLANG_NVCC_FILES",
+                            *WarningsVariable = "NVCC_CLANG_WARNINGS",
+                            *FilesVariable = "NVCC_CLANG_NVCC_FILES",
                             *PassesVariable = "NVCC_CLANG_PASSES",
                             *TuningVariable = "NVCC_CLANG_TUNING",
                             *ClangVariable = "NVCC_CLANG_CLANG";
@@ -27,7 +28,7 @@ ArrayRef<LauncherOption> Settings::options() {
   static constexpr LauncherOption All[] = {
       {"--strict", StrictVariable, LauncherOption::Switch},
       {"--warnings", WarningsVariable, LauncherOption::Switch},
-{"--nvcc-files", FilesVariable, LauncherOption::List},
+      {"--nvcc-files", FilesVariable, LauncherOption::List},
       {"--passes", PassesVariable, LauncherOption::Text},
       {"--tuning", TuningVariable, LauncherOption::Text},
       {"--clang", ClangVariable, LauncherOption::Text}};

@@ -30,7 +30,9 @@ def compilers(tools: Toolchain, arch: str) -> dict[str, Compiler]:
     device_only = ["--cuda-device-only", "-c", "-Xcuda-ptxas", "-v"]
     found = {"stock": Compiler(clang, device_only), "plugin": Compiler([*clang, *tools.with_plugin()], device_only)}
     if tools.cuda_tool("nvcc").exists() and shutil.which("g++"):
-        found["nvcc"] = Compiler(tools.nvcc(arch), ["-cubin", "-Xptxas=-v"])
+        found["nvcc"] = nvcc = Compiler(tools.nvcc(arch), ["-cubin", "-Xptxas=-v"])
+        if tools.tool("nvcc-clang").exists():
+            found["nvcc-clang"] = Compiler([str(tools.tool("nvcc-clang")), *nvcc.command], nvcc.device_only)
     return found
 
 
@@ -81,13 +83,18 @@ def print_table(tools: Toolchain, builds: list[str], columns: dict[str, Column])
     kernels = list(columns["stack bytes"]["stock"])
     names = dict(zip(kernels, run(tools.llvm("llvm-cxxfilt"), "--no-params", stdin="\n".join(kernels)).splitlines()))
     width = max([len("kernel"), *map(len, names.values())])
-    print(" " * width, *(f"{title:>{7 * len(builds) + 1}}" for title in columns))
-    print(f"{'kernel':{width}}", *(" " + "".join(f"{build:>7}" for build in builds) for _ in columns))
+    sizes = [max(7, len(build) + 1) for build in builds]
+
+    def row(cells: list[str]) -> str:
+        return " " + "".join(f"{cell:>{size}}" for cell, size in zip(cells, sizes))
+
+    print(" " * width, *(f"{title:>{sum(sizes) + 1}}" for title in columns))
+    print(f"{'kernel':{width}}", *(row(builds) for _ in columns))
     for kernel in sorted(kernels, key=names.__getitem__):
-        cells = ([column[build].get(kernel) for build in builds] for column in columns.values())
+        values = ([column[build].get(kernel) for build in builds] for column in columns.values())
         print(
             f"{names[kernel]:{width}}",
-            *(" " + "".join(f"{'-':>7}" if value is None else f"{value:7.0f}" for value in row) for row in cells),
+            *(row(["-" if value is None else f"{value:.0f}" for value in each]) for each in values),
         )
 
 
@@ -114,13 +121,15 @@ def main() -> None:
             notes.append("device code of three files that use these kernels, in bytes:")
             for name in builds:
                 plain, once = device_bytes(tools, folder / name), device_bytes(tools, folder / f"{name}-once")
-                notes.append(f"  {name:6} {plain:8,}" + (f", and {once:,} with link-once" if name != "stock" else ""))
+                notes.append(f"  {name:10} {plain:8,}" + (f", and {once:,} with link-once" if name != "stock" else ""))
             times = time_kernels(tools, list(builds), folder)
             if isinstance(times, str):
                 notes.append(f"the kernels are not timed: {times}")
             else:
                 columns["microseconds"] = times
-    print(f"{source.name} for {args.arch}: stock clang, clang with the plugin" + ", nvcc" * ("nvcc" in builds) + "\n")
+    if "nvcc-clang" in builds:
+        notes.append("nvcc-clang is nvcc's own command with that one word before it")
+    print(f"{source.name} for {args.arch}: stock clang, clang with the plugin", *list(builds)[2:], sep=", ", end="\n\n")
     print_table(tools, list(builds), columns)
     print("", *notes, sep="\n")
 

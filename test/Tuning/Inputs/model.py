@@ -7,7 +7,7 @@ model.py check ITEM...
 
 An item is KERNEL:WORD:EFFECT, and holds while the kernel's choice has a word that begins with WORD. The effect
 is a factor on its time, such as 0.8, or nobuild, crash, hang, fault, refuse or wrong. The word `other` stands for a guard that
-fails, @3. for the third build, and @3.2. for its second run.
+fails, `nvcc` for a kernel whose file goes to nvcc, @3. for the third build, and @3.2. for its second run.
 """
 
 import json
@@ -22,7 +22,9 @@ GUARD = ("block=", "grid=", "arg", "align")
 step, *items = sys.argv[1:]
 if step == "build":
     trial = Path(os.environ["KERNEL_TUNE_TRIAL"])
-    built = {entry["symbol"]: entry["choice"] for entry in json.loads((trial / "tuning.json").read_text())["kernels"]}
+    tuning = json.loads((trial / "tuning.json").read_text())
+    built = {entry["symbol"]: entry["choice"] for entry in tuning["kernels"]}
+    built |= {Path(entry["file"]).stem: ["nvcc"] for entry in tuning.get("nvcc_files", [])}
     Path("app.json").write_text(json.dumps(built))
     with open("builds", "a") as log:
         print(*(f"{name}={';'.join(words)}" for name, words in built.items()), file=log)
