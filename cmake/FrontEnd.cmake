@@ -19,7 +19,8 @@ function(nvptx_passes_add_front_end target)
   set(generated "${CMAKE_CURRENT_BINARY_DIR}/front-end")
   file(CONFIGURE OUTPUT "${generated}/Attributes.inc" CONTENT "R\"header(@text@)header\"\n" @ONLY)
 
-  target_sources(${target} PRIVATE Compiler/Entry/Plugin/FrontEnd/FrontEnd.cpp
+  target_sources(${target} PRIVATE
+    Compiler/Entry/Plugin/FrontEnd/ClassMarkers.cpp Compiler/Entry/Plugin/FrontEnd/FrontEnd.cpp
     Compiler/Entry/Plugin/FrontEnd/NvccDeclarations.cpp Compiler/Entry/Plugin/FrontEnd/RegisterNames.cpp)
   target_include_directories(${target} PRIVATE "${generated}")
   target_include_directories(${target} SYSTEM PRIVATE "${NVPTX_PASSES_CLANG_HEADERS}")

@@ -37,7 +37,7 @@ nvptx_passes_layer(Compiler/Dedup PRIVATE MapFile.h)
 nvptx_passes_layer(Compiler/Pipeline PRIVATE Parameters.h Passes.def)
 nvptx_passes_layer(Compiler/CodeGen)
 nvptx_passes_layer(Compiler/Driver PRIVATE Bisect.h Describe.h Generate.h LaunchCheck.h PointerWidths.h Slice.h SmallKernels.h Watched.h)
-nvptx_passes_layer(Compiler/NvccABI PRIVATE Managed.h Registration.h Symbols.h)
+nvptx_passes_layer(Compiler/NvccABI PRIVATE Checks.h Managed.h Registration.h Symbols.h)
 nvptx_passes_layer(Compiler/Entry/Library PRIVATE *.h)
 nvptx_passes_layer(Compiler/Entry/Hosts PRIVATE CallbackPass.h HostFatbin.h InPlace.h)
 

@@ -60,6 +60,7 @@ static PluginJob jobOf(const NvccCommand &Command, const NvccSteps &Steps,
   Job.Source = RealSource;
   Job.Id = idOf(Command, RealSource);
   Job.Libdevice = Steps.Libdevice;
+  Job.DeviceSymbolsFile = Steps.Output + ".symbols";
   Job.Ptxas = Steps.Ptxas;
   if (const std::vector<PtxasStep> &All = Steps.Devices[0].Assemblies;
       !All.empty())
@@ -84,7 +85,7 @@ static Words commonFlags(const ClangSetup &Setup, const NvccSteps &Steps,
               "-ptx-passes=" + Setup.Pipeline,
               // Later versions add constraints to the names of templates.
               "-fclang-abi-compat=17"};
-  for (StringRef Year : {"03", "11", "14", "17", "20"})
+  for (StringRef Year : {"11", "14", "17", "20"})
     if (Steps.has(("--c++" + Year).str()))
       Flags.push_back(("-std=gnu++" + Year).str());
   if (Steps.has("--pending_instantiations"))
@@ -145,6 +146,8 @@ Expected<ClangCommands> ClangCommands::translate(const ClangSetup &Setup,
   if (Steps.has("-fast-math") &&
       Steps.FrontEndFlags.lookup("-prec_sqrt") == "1")
     return createStringError("clang has no fast math with exact square roots");
+  if (Steps.has("--c++03"))
+    return createStringError("the dialect needs C++11");
   // nvcc could not read it again if it were a pipe.
   SmallString<128> Real;
   if (sys::fs::real_path(Source, Real) || !sys::fs::is_regular_file(Real))

@@ -121,6 +121,9 @@ Error Compilation::compileDevice(size_t Index, CompiledFile &Result) const {
   Expected<PTXModule> PTX = PTXModule::read((*File)->getBuffer());
   if (Error E = PTX ? checkExternals(*PTX) : PTX.takeError())
     return E;
+  for (const PTXItem &Item : PTX->Items)
+    if (Item.Kind == PTXItem::Entry || isVariable(&Item))
+      Result.DeviceSymbols += Item.Name.str() + '\n';
   Expected<std::string> Capped = withLargestBlocks(
       *PTX, Device, {Steps.Ptxas, Clang.Job.PtxasFlags, /*FlagsAreKnown=*/true},
       [&] { return ptxOfNvcc(Device); });
@@ -157,17 +160,21 @@ Error Compilation::compileDevices(CompiledFile &Result) const {
       consumeError(std::move(*Outcome));
     append_range(Result.Dependencies, Part.Dependencies);
     Result.Messages += Part.Messages;
+    Result.DeviceSymbols += Part.DeviceSymbols;
   }
   return First;
 }
 
 Expected<CompiledFile> Compilation::run() const {
-  CompiledFile Result{Steps.Output, {}, {}};
+  CompiledFile Result{Steps.Output, {}, {}, {}};
   // Otherwise nvcc warns again when it links.
   if (How.Command.lastPhase())
     Result.Messages = Steps.Messages;
   Clang.Job.publish();
   if (Error E = compileDevices(Result))
+    return E;
+  if (Error E =
+          writeFileWhole(Clang.Job.DeviceSymbolsFile, Result.DeviceSymbols))
     return E;
   if (!Steps.Fatbinary.empty())
     if (Error E = runOne(Steps.Fatbinary, Result.Messages))

@@ -16,6 +16,8 @@ struct CompiledFile {
   Words Dependencies;
   /// All that the steps have printed, and that a user should see.
   std::string Messages;
+  /// A line for each kernel and variable of the device code.
+  std::string DeviceSymbols;
 };
 
 struct FileCompiler {

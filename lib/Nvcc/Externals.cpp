@@ -6,6 +6,7 @@
 
 #include "Nvcc/Externals.h"
 
+#include "Support/Names.h"
 #include "llvm/ADT/STLExtras.h"
 #include <dlfcn.h>
 
@@ -13,13 +14,22 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
+static bool isRuntimeFunction(const PTXItem &Item) {
+  return Item.Kind == PTXItem::Function &&
+         !is_contained({"malloc", "free", "vprintf"}, Item.Name) &&
+         dlsym(RTLD_DEFAULT, Item.Name.str().c_str());
+}
+
 Error checkExternals(const PTXModule &M) {
-  for (const PTXItem &Item : M.Items)
-    if (Item.IsExtern && Item.Kind == PTXItem::Function &&
-        !is_contained({"malloc", "free", "vprintf"}, Item.Name) &&
-        dlsym(RTLD_DEFAULT, Item.Name.str().c_str()))
+  for (const PTXItem &Item : M.Items) {
+    if (Item.IsExtern && isRuntimeFunction(Item))
       return createStringError("clang's code calls '" + Item.Name +
                                "', which the device lacks");
+    // nvcc writes a class's tables only into the files that use them.
+    if (Item.IsExtern && Item.Name.starts_with("_ZT") && isVariable(&Item))
+      return createStringError("clang's code needs the " +
+                               readableName(Item.Name) + " from another file");
+  }
   return Error::success();
 }
 

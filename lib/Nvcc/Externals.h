@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Finds calls in relocatable PTX that would fail the device link, when it is
-// too late to use nvcc.
+// Finds references in relocatable PTX that would fail the device link, when it
+// is too late to use nvcc.
 
 #ifndef NVPTX_PASSES_NVCC_EXTERNALS_H
 #define NVPTX_PASSES_NVCC_EXTERNALS_H

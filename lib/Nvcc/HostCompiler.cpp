@@ -47,7 +47,7 @@ static constexpr std::pair<StringLiteral, Reach> KnownFlags[] = {
      Reach::HostOnly},
     {"-std=.*|-pthread|-m(64|arch=.*|tune=.*|cpu=.*)|"
      "-m(no-)?(s?sse|avx|amx|fma|f16c|bmi|popcnt|lzcnt|aes|pclmul|cx16).*|"
-     "-f(no-)?(exceptions|rtti|(un)?signed-char|operator-names|char8_t|"
+     "-f(no-)?(exceptions|rtti|operator-names|char8_t|"
      "sized-deallocation)|-f(template|constexpr)-depth[-=].*|"
      "-f(file|macro|debug)-prefix-map=.*",
      Reach::BothSides},
@@ -98,7 +98,8 @@ static void addMacro(PassFlags &Flags, bool Defines, StringRef Macro) {
     append_values(Flags.BothSides, "-U", Name.str());
   append_values(Flags.BothSides, Defines ? "-D" : "-U", Macro.str());
   if (Defines && Name == "CUDA_API_PER_THREAD_DEFAULT_STREAM")
-    Flags.BothSides.emplace_back("-fgpu-default-stream=per-thread");
+    append_values(Flags.BothSides, "-Xclang",
+                  "-fgpu-default-stream=per-thread");
 }
 
 Expected<PassFlags> translateHostFlags(ArrayRef<std::string> Given,

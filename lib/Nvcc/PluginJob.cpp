@@ -20,6 +20,7 @@ static constexpr std::pair<StringLiteral, std::string PluginJob::*> JobTexts[] =
      {"id", &PluginJob::Id},
      {"macros", &PluginJob::LateMacros},
      {"libdevice", &PluginJob::Libdevice},
+     {"symbols", &PluginJob::DeviceSymbolsFile},
      {"ptxas", &PluginJob::Ptxas}};
 static constexpr std::pair<StringLiteral, bool PluginJob::*> JobSwitches[] = {
     {"relocatable", &PluginJob::IsRelocatable},

@@ -25,6 +25,9 @@ struct PluginJob {
   std::string Id;
   /// Preprocessor lines that come after clang's CUDA headers.
   std::string LateMacros;
+  /// For the host's half: a line for each kernel and variable in any of the
+  /// PTX.
+  std::string DeviceSymbolsFile;
   std::string Libdevice, Ptxas;
   /// Without the GPU, the input and the output.
   std::vector<std::string> PtxasFlags;

@@ -26,8 +26,8 @@ static constexpr StringLiteral CiccFlags[] = {
     "-arch ", "-o ", "--c++03", "--c++11", "--c++14", "--c++17", "--c++20",
     "-ftz=", "-prec_div=", "-prec_sqrt=", "-fmad=", "-fast-math",
     "--gen_div_approx_ftz", "--gen_div_approx_no_ftz", "-generate-line-info",
-    "--device-c", "--static-host-stub", "--device-hidden-visibility",
-    "--pending_instantiations=",
+    "--device-c", "--static-host-stub", "--host-stub-linkage-explicit",
+    "--device-hidden-visibility", "--pending_instantiations=",
     // clang has these from the host compiler, the macros or ptxas.
     "-m64", "--gnu_version=", "--clang", "--clang_version=", "--unsigned_chars",
     "--unsigned_wchar_t", "--unicode_source_kind=", "--arm_cpu",

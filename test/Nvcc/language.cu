@@ -14,6 +14,21 @@
 #error "these are not nvcc's macros"
 #endif
 
+#ifdef __USE_FAST_MATH__
+#error "nvcc does not define this"
+#endif
+
+// The host has nvcc's overloads, with no header.
+template <class T> char max(T, T);
+void onHost(float Single) {
+  static_assert(sizeof(sqrt(Single)) == 4 && sizeof(exp10(Single)) == 4, "");
+  static_assert(sizeof(max(1, 2)) == 4, "");
+}
+
+// CHECK: .global .align 4 .b8 _ZL6Primes[8]
+__device__ const int Primes[] = {2, 3};
+__global__ void prime(int *Out) { *Out = Primes[*Out]; }
+
 struct Zeroed {
   int Value = 0;
 };

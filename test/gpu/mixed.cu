@@ -36,6 +36,21 @@ inline int sharedByBoth(char Small, long Large) {
   return ++Calls;
 }
 
+struct Owner {
+  __device__ explicit Owner(int *Count) : Count(Count) {}
+  __device__ Owner(Owner &&Other) : Count(Other.Count) {
+    Other.Count = nullptr;
+  }
+  __device__ ~Owner() {
+    if (Count)
+      ++*Count;
+  }
+  int *Count;
+};
+inline __device__ __noinline__ void consume(Owner Given) {
+  Owner Taken(static_cast<Owner &&>(Given));
+}
+
 #ifdef __CUDACC_RDC__
 struct Empty {};
 struct Mixed {
@@ -53,6 +68,8 @@ __device__ Mixed combine(Empty, bool Negate, short Small, __half Half,
 __device__ int sidesOf(const Shape &Any);
 extern __managed__ int Total;
 extern __constant__ int Table[2];
+extern __device__ const int Steps[2];
+__device__ float secondOf(__half2 Pair);
 #endif
 
 #if HALF == 0
@@ -64,6 +81,8 @@ int otherHalf() { return sharedByBoth(2, 100); }
 #ifdef __CUDACC_RDC__
 __managed__ int Total = 40;
 __constant__ int Table[2] = {5, 6};
+__device__ const int Steps[2] = {1, 2};
+__device__ float secondOf(__half2 Pair) { return __high2float(Pair); }
 __device__ int Square::sides() const { return 4; }
 __device__ int sidesOf(const Shape &Any) { return Any.sides(); }
 __device__ Mixed combine(Empty, bool Negate, short Small, __half Half,
@@ -96,20 +115,28 @@ __global__ void overwrite(float *AsFloat, int *AsInt) {
   AsInt[1] = int(*AsFloat);
 }
 
+__device__ const int Primes[2] = {2, 3};
+__global__ void release(int *Out) { consume(Owner(Out)); }
+
 #ifdef __CUDACC_RDC__
+__global__ void child(int *Out) { Out[5] = 77; }
+
 __global__ void callAcross(int *Out) {
   Mixed New = combine({}, true, -3, __half(2.0F), {0, 0, 0, 10}, {'a', 1});
   Out[0] = New.Tag;
   Out[1] = int(New.Weight);
   Out[2] = sidesOf(Square());
+  Out[3] = int(secondOf(__half2(__half(1.0F), __half(2.0F))));
+  Out[4] = Steps[1];
+  child<<<1, 1>>>(Out);
   Total += Table[1];
 }
 
 static void checkRelocatable() {
-  DeviceArray<int> Out(3);
+  DeviceArray<int> Out(6);
   CHECK(Total++ == 40);
   callAcross<<<1, 1>>>(Out.Data);
-  CHECK(Out.read() == std::vector<int>{'b', -10, 4});
+  CHECK(Out.read() == std::vector<int>{'b', -10, 4, 2, 2, 77});
   CHECK(Total == 47);
 }
 #endif
@@ -126,6 +153,12 @@ int main() {
   CHECK(holds(Out, [](int) { return 6; }));
   overwrite<<<1, 1>>>(reinterpret_cast<float *>(Out.Data), Out.Data);
   CHECK(Out.read()[1] == 0);
+
+  release<<<1, 1>>>(Out.Data + 1);
+  CHECK(Out.read()[1] == 1);
+  int Copied[2];
+  CUDA(cudaMemcpyFromSymbol(Copied, Primes, sizeof(Copied)));
+  CHECK(Copied[1] == 3);
 
   CHECK(otherHalf() == 1);
   CHECK(sharedByBoth(3, 200) == 2);

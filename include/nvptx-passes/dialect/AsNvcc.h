@@ -34,9 +34,27 @@
 // nvcc's own headers include these, and programs rely on it.
 #include <assert.h>
 #include <limits.h>
+#include <math.h>
 #include <new>
 #include <stdio.h>
 #include <time.h>
+
+// With nvcc, these win over a template on the host, and are not the last
+// choice.
+#undef __NVPTX_PASSES_EXTREME
+#define __NVPTX_PASSES_EXTREME(__name, __left, __right, __result, __choice)    \
+  static inline __result(__name)(__left __first, __right __second) {           \
+    __result __a = __first, __b = __second;                                    \
+    return __choice;                                                           \
+  }
+__NVPTX_PASSES_EXTREMES
+
+static inline float(exp10)(float __x) { return exp10f(__x); }
+
+// clang's headers define it as 0, and nvcc never does.
+#if !__USE_FAST_MATH__
+#undef __USE_FAST_MATH__
+#endif
 
 // With _FORTIFY_SOURCE it is a macro for a function that only the host has.
 #undef printf

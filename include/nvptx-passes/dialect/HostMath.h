@@ -60,13 +60,16 @@ struct __integer {
   __NVPTX_PASSES_EXTREME(max, __left, __right, __result,                       \
                          __builtin_fmax(__a, __b))
 
-__NVPTX_PASSES_WIDTH(int)
-__NVPTX_PASSES_WIDTH(long)
-__NVPTX_PASSES_WIDTH(long long)
-__NVPTX_PASSES_REALS(float, float, float)
-__NVPTX_PASSES_REALS(float, double, double)
-__NVPTX_PASSES_REALS(double, float, double)
-__NVPTX_PASSES_REALS(double, double, double)
+#define __NVPTX_PASSES_EXTREMES                                                \
+  __NVPTX_PASSES_WIDTH(int)                                                    \
+  __NVPTX_PASSES_WIDTH(long)                                                   \
+  __NVPTX_PASSES_WIDTH(long long)                                              \
+  __NVPTX_PASSES_REALS(float, float, float)                                    \
+  __NVPTX_PASSES_REALS(float, double, double)                                  \
+  __NVPTX_PASSES_REALS(double, float, double)                                  \
+  __NVPTX_PASSES_REALS(double, double, double)
+
+__NVPTX_PASSES_EXTREMES
 
 // Not templates, so that device code can still take the address of clang's.
 #define __NVPTX_PASSES_NAMED(__name, __type, __order)                          \

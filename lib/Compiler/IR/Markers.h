@@ -61,6 +61,10 @@ constexpr Name PendingShared = "nvptx-passes.pending-shared";
 
 // On a module.
 
+/// The classes that are passed by address. ClassMarkers gives each a variable
+/// in this section, ClassArguments lists them, and `class-arguments` reads
+/// that.
+constexpr Name ClassArgument = "nvptx-passes.class-argument";
 /// The rewrites of single kernels. ptx-kernel sets it, and RewriteRunner reads
 /// it, which under opt is another pass.
 constexpr Name Choices = "nvptx-passes.choices";

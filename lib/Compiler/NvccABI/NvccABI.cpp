@@ -5,11 +5,11 @@
 #include "Compiler/NvccABI/NvccABI.h"
 
 #include "Compiler/IR/Compat.h"
-#include "Compiler/IR/Diagnostics.h"
-#include "Compiler/IR/Markers.h"
+#include "Compiler/NvccABI/Checks.h"
 #include "Compiler/NvccABI/Managed.h"
 #include "Compiler/NvccABI/Registration.h"
 #include "Compiler/NvccABI/Symbols.h"
+#include "Compiler/Rewrite/Rewrites.h"
 
 using namespace llvm;
 
@@ -22,17 +22,16 @@ static Error adaptHost(Module &M, const PluginJob &Job) {
     return E;
   nameForDeviceLinker(M, Job.Id);
   registerBeforeConstructors(M);
-  return Error::success();
+  return checkHost(M, Job);
 }
 
 static Error adaptDevice(Module &M, const PluginJob &Job) {
-  for (const GlobalVariable &GV : M.globals())
-    if (GV.getSection() == marker::PendingShared)
-      return createStringError("the __shared__ variable " + quotedName(GV) +
-                               " is initialized");
+  // Here that is how files call each other, so no pipeline may leave it out.
+  ModuleContext Unused{};
+  passClassesByAddress(M, Unused);
   adaptDeviceSymbols(M, Job);
   lowerManagedForDevice(M);
-  return Error::success();
+  return checkDevice(M, Job);
 }
 
 void followNvccABI(Module &M, const PluginJob &Job) {

@@ -19,6 +19,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 
@@ -84,7 +85,21 @@ static Error renameStubs(Module &M) {
   return Error::success();
 }
 
+// clang lists what only the host uses of other files, for its own linker. A
+// kernel is declared there as a function, which nvlink refuses.
+static void forgetHostUses(Module &M) {
+  GlobalVariable *List = M.getNamedGlobal("__clang_gpu_used_external");
+  if (!List)
+    return;
+  removeFromUsedLists(M, [&](Constant *C) { return C == List; });
+  List->removeDeadConstantUsers();
+  List->eraseFromParent();
+  for (GlobalValue &Symbol : M.global_values())
+    Symbol.removeDeadConstantUsers();
+}
+
 Error adaptHostSymbols(Module &M, const PluginJob &Job) {
+  forgetHostUses(M);
   for (CallBase *Call : callsOf(M, "__cudaRegisterFunction")) {
     auto *Stub = dyn_cast<Function>(Call->getArgOperand(HostAddress));
     if (Stub && Job.HasStaticStubs && Stub->isWeakForLinker() &&
@@ -112,9 +127,26 @@ Error adaptHostSymbols(Module &M, const PluginJob &Job) {
   return Error::success();
 }
 
+// A static variable gets a tag once clang has seen the host use it. Kernels
+// that come before that use still have the plain name.
+static void joinStaticVariables(Module &M) {
+  for (GlobalVariable &Tagged : M.globals()) {
+    auto [Name, Hash] = Tagged.getName().rsplit("__static__");
+    if (GlobalVariable *Plain = M.getNamedGlobal(Name);
+        !Hash.empty() && Plain && Plain->isDeclaration())
+      Plain->replaceAllUsesWith(&Tagged);
+  }
+}
+
 void adaptDeviceSymbols(Module &M, const PluginJob &Job) {
   if (!Job.IsRelocatable)
     return;
+  forgetHostUses(M);
+  joinStaticVariables(M);
+  // nvcc has a vtable where it is used, and not with its key function.
+  for (GlobalVariable &GV : M.globals())
+    if (GV.hasAvailableExternallyLinkage() && GV.getName().starts_with("_ZTV"))
+      GV.setLinkage(GlobalValue::LinkOnceODRLinkage);
   for (GlobalObject &Symbol : M.global_objects()) {
     auto *F = dyn_cast<Function>(&Symbol);
     bool IsKernel = F && !F->isDeclaration() &&

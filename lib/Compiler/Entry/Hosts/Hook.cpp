@@ -9,6 +9,7 @@
 #include "Compiler/Entry/Hosts/ClangDriver.h"
 #include "Compiler/Entry/Hosts/HostFatbin.h"
 #include "Compiler/Entry/Hosts/InPlace.h"
+#include "Compiler/IR/ClassArguments.h"
 #include "Compiler/IR/Compat.h"
 #include "Compiler/IR/DeviceModule.h"
 #include "Compiler/IR/Markers.h"
@@ -93,13 +94,14 @@ void registerWithOptimizer(PassBuilder &PB, StringRef Pipeline,
   });
 }
 
-void registerNvccABI(PassBuilder &PB) {
-  if (!PluginJob::ofThisProcess())
-    return;
+void registerAfterFrontEnd(PassBuilder &PB) {
   PB.registerPipelineStartEPCallback([](ModulePassManager &Passes, auto) {
     ModulePassManager Others = std::exchange(Passes, ModulePassManager());
-    Passes.addPass(CallbackPass(
-        [](Module &M) { followNvccABI(M, *PluginJob::ofThisProcess()); }));
+    Passes.addPass(CallbackPass([](Module &M) {
+      noteClassArguments(M);
+      if (const std::optional<PluginJob> &Told = PluginJob::ofThisProcess())
+        followNvccABI(M, *Told);
+    }));
     Passes.addPass(std::move(Others));
   });
 }

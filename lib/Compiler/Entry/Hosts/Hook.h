@@ -15,9 +15,10 @@ namespace nvptx_passes {
 void registerWithOptimizer(llvm::PassBuilder &PB, llvm::StringRef Pipeline,
                            const Plan &Given);
 
-/// Under nvcc-clang, makes each half of a CUDA file fit nvcc's objects. It must
-/// be registered last, so that it runs first.
-void registerNvccABI(llvm::PassBuilder &PB);
+/// Takes up what the plugin's front end has left on the IR, and under
+/// nvcc-clang makes the module fit nvcc's objects. It is registered last, to
+/// run first.
+void registerAfterFrontEnd(llvm::PassBuilder &PB);
 
 /// What the plugin does just before clang or llc generates code. Returns true
 /// if that is done, or must not be; errors go to the module's context.

@@ -8,6 +8,7 @@
 #include "Compiler/IR/Compat.h"
 #include "Compiler/IR/PrivateAccess.h"
 #include "FrontEnd/FrontEnd.h"
+#include "Nvcc/PluginJob.h"
 #include "nvptx-passes/Registration.h"
 #include "nvptx-passes/Version.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -65,15 +66,19 @@ static void removeOutputsOnFailure() {
 static void registerCallbacks(PassBuilder &PB) {
   registerPasses(PB, exitWith);
   const TargetMachine *TM = targetMachineOf(PB);
-  if (!TM || !TM->getTargetTriple().isNVPTX())
-    return registerNvccABI(PB);
+  if (!TM || !TM->getTargetTriple().isNVPTX()) {
+    if (PluginJob::ofThisProcess())
+      registerAfterFrontEnd(PB);
+    return;
+  }
   if (isDeviceLinker())
     return registerWithDeviceLinker(PB);
   Expected<Plan> P = Plan::parse(pipeline(), Output::PTX);
   if (!P)
     exitWith(createStringError("-ptx-passes: " + toString(P.takeError())));
   registerWithOptimizer(PB, pipeline(), *P);
-  registerNvccABI(PB);
+  if (PluginJob::ofThisProcess() || !pipeline().empty())
+    registerAfterFrontEnd(PB);
 }
 
 extern "C" [[gnu::visibility("default")]] PassPluginLibraryInfo

@@ -5,11 +5,13 @@
 
 #include "FrontEnd.h"
 
+#include "ClassMarkers.h"
 #include "NvccDeclarations.h"
 #include "RegisterNames.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
+#include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
@@ -76,6 +78,7 @@ class FrontEndAction : public PluginASTAction {
                                                  StringRef) override {
     const LangOptions &Language = Clang.getLangOpts();
     const std::optional<PluginJob> &Told = PluginJob::ofThisProcess();
+    std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     if (Language.CUDA && !Language.HIP && (Told || IsFrontEndOn())) {
       Preprocessor &PP = Clang.getPreprocessor();
       defineAttributeMacros(PP);
@@ -86,8 +89,14 @@ class FrontEndAction : public PluginASTAction {
               Attributes.see(T);
               Registers.see(T);
             });
+      if (Told)
+        Consumers.push_back(declarationsAsInNvcc(*Told));
+      // Other relocatable code may be linked with stock clang's, and must keep
+      // its way to call.
+      if (Language.CUDAIsDevice && (Told || !Language.GPURelocatableDeviceCode))
+        Consumers.push_back(markClassArguments(Clang));
     }
-    return Told ? declarationsAsInNvcc(*Told) : std::make_unique<ASTConsumer>();
+    return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }
   bool ParseArgs(const CompilerInstance &,
                  const std::vector<std::string> &) override {

@@ -9,6 +9,9 @@
 // So the checker is shown a static variable, which becomes __shared__
 // afterwards.
 //
+// A `__device__ const` variable is in global memory, where other files and the
+// host look for it. clang would move it to constant memory.
+//
 // From CUDA 13 on, nvcc also hides a kernel or a device variable from other
 // shared libraries, unless the source gives its visibility. IR would not show
 // whether it does.
@@ -85,8 +88,10 @@ private:
 
   // Instances of templates come here one by one.
   void visit(Decl &D) const {
-    if (auto *Variable = dyn_cast<VarDecl>(&D))
+    if (auto *Variable = dyn_cast<VarDecl>(&D)) {
       makeShared(*Variable);
+      keepInGlobalMemory(*Variable);
+    }
     if (auto *Named = dyn_cast<DeclaratorDecl>(&D); Named && Hides)
       hide(*Named);
     if (auto *Friend = dyn_cast<FriendDecl>(&D);
@@ -116,6 +121,12 @@ private:
   template <class Attribute> static bool isMarked(const Decl &D) {
     auto *Found = D.getAttr<Attribute>();
     return Found && !Found->isImplicit();
+  }
+
+  static void keepInGlobalMemory(VarDecl &Variable) {
+    if (isMarked<CUDADeviceAttr>(Variable) &&
+        !isMarked<CUDAConstantAttr>(Variable))
+      Variable.dropAttr<CUDAConstantAttr>();
   }
 
   static void hide(DeclaratorDecl &D) {

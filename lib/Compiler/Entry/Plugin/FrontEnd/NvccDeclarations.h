@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Two rules of nvcc for declarations, which hold under nvcc-clang.
+// The rules of nvcc for declarations, which hold under nvcc-clang.
 
 #ifndef NVPTX_PASSES_COMPILER_ENTRY_PLUGIN_FRONTEND_NVCCDECLARATIONS_H
 #define NVPTX_PASSES_COMPILER_ENTRY_PLUGIN_FRONTEND_NVCCDECLARATIONS_H

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The name of a struct in IR does not tell which class it is. So each class
+// with a copy constructor, move constructor or destructor of its own that is
+// passed by value gets a variable, whose type in IR is then that of the
+// arguments. IR/ClassArguments.h has the other end.
+
+#include "ClassMarkers.h"
+
+#include "Compiler/IR/Markers.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/Frontend/CompilerInstance.h"
+
+using namespace clang;
+
+namespace nvptx_passes {
+
+static llvm::SetVector<QualType> classArgumentsIn(const ASTContext &AST) {
+  llvm::SetVector<QualType> Found;
+  for (const Type *Any : AST.getTypes())
+    if (auto *Signature = dyn_cast<FunctionProtoType>(Any))
+      for (QualType Parameter : Signature->param_types()) {
+        const CXXRecordDecl *Class = Parameter->isDependentType()
+                                         ? nullptr
+                                         : Parameter->getAsCXXRecordDecl();
+        Class = Class ? Class->getDefinition() : nullptr;
+        if (Class && !Class->isInvalidDecl() && !Class->canPassInRegisters())
+          Found.insert(Parameter.getCanonicalType().getUnqualifiedType());
+      }
+  return Found;
+}
+
+namespace {
+
+class ClassMarkers : public ASTConsumer {
+public:
+  explicit ClassMarkers(CompilerInstance &Clang) : Clang(Clang) {}
+
+private:
+  // clang neither constructs nor destroys a __shared__ variable.
+  void HandleTranslationUnit(ASTContext &AST) override {
+    unsigned Count = 0;
+    for (QualType Class : classArgumentsIn(AST)) {
+      std::string Name = "__nvptx_passes_class_" + std::to_string(Count++);
+      VarDecl *Marker =
+          VarDecl::Create(AST, AST.getTranslationUnitDecl(), {}, {},
+                          &AST.Idents.get(Name), Class, nullptr, SC_Static);
+      Marker->addAttr(CUDASharedAttr::CreateImplicit(AST));
+      Marker->addAttr(UsedAttr::CreateImplicit(AST));
+      Marker->addAttr(NoDebugAttr::CreateImplicit(AST));
+      Marker->addAttr(SectionAttr::CreateImplicit(AST, marker::ClassArgument));
+      Clang.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(Marker));
+    }
+  }
+
+  CompilerInstance &Clang;
+};
+
+} // namespace
+
+std::unique_ptr<ASTConsumer> markClassArguments(CompilerInstance &Clang) {
+  return std::make_unique<ClassMarkers>(Clang);
+}
+
+} // namespace nvptx_passes

@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Each macro turns on code that clang accepts, and that works only with nvcc.
+// Without any, what is left is the nearest code that works with both.
+
+#include <type_traits>
+
+#ifdef DEPENDENT_NAME
+template <class T>
+typename std::enable_if<std::is_integral<T>::value>::type csr2(T *);
+#else
+template <class T> void csr2(T *);
+#endif
+void convert(int *Data) { csr2(Data); }
+
+__global__ void elsewhere();
+void launch() { elsewhere<<<1, 1>>>(); }
+#ifdef OTHERS_KERNEL
+__global__ void parent() { elsewhere<<<1, 1>>>(); }
+#endif
+
+__device__ const int Table[] = {7, 8};
+extern __managed__ int Managed;
+int lookUp(int Index) {
+#ifdef HOST_READS
+  return Table[Index];
+#else
+  cudaMemcpyFromSymbol(&Index, Table, sizeof(Index));
+  return Index + Managed;
+#endif
+}
+
+#if !defined(HOST_ONLY_KERNEL) || !defined(__CUDA_ARCH__)
+__global__ void missing() {}
+#endif
