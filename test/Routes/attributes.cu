@@ -85,6 +85,6 @@ KERNEL __maxnreg__(40) __maxnreg__(48) twice() {}
 // MISSING: attributes.cu:[[@LINE+1]]:{{.*}} error: clang has no __block_size__
 KERNEL __block_size__((64, 1, 1)) sized() {}
 __device__ __managed__ int Count;
-// MISSING: attributes.cu:[[@LINE+1]]:{{.*}} error: 'Count' is unavailable: clang has no __managed__
+// MISSING: attributes.cu:[[@LINE+1]]:{{.*}} error: 'Count' is unavailable: __managed__ needs nvcc-clang
 int count() { return Count; }
 #endif
