@@ -38,7 +38,7 @@ inline int sharedByBoth(char Small, long Large) {
 
 struct Owner {
   __device__ explicit Owner(int *Count) : Count(Count) {}
-  __device__ Owner(Owner &&Other) : Count(Other.Count) {
+  __device__ Owner(Owner &&Other) noexcept : Count(Other.Count) {
     Other.Count = nullptr;
   }
   __device__ ~Owner() {

@@ -12,7 +12,11 @@ from pathlib import Path
 
 from devkit.toolchain import ROOT, Toolchain, in_parallel
 
-DEFINES = ["-DFUZZ_READER=fuzzPTX", "-DINSTANCES=2", "-DDISTINCT=0", "-DPART=0", '-DRUNTIME_OBJECT="runtime"']
+PATHS = ("RUNTIME_OBJECT", "LLVM_BIN", "LIB_FROM_BIN", "INCLUDE_FROM_BIN")
+DEFINES = [
+    *("-DFUZZ_READER=fuzzPTX", "-DINSTANCES=2", "-DDISTINCT=0", "-DPART=0", "-DOURS=8"),
+    *(f'-D{name}="path"' for name in PATHS),
+]
 
 
 def _flags(tools: Toolchain, source: Path) -> list[str]:

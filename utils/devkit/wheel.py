@@ -40,7 +40,7 @@ def main() -> None:
     stem = f"nvptx_passes-{args.version}"
     tag = f"py3-none-manylinux_2_{oldest_glibc(args.objdump, args.tools)}_{platform.machine()}"
     data, package, info = f"{stem}.data/data", "lib/cmake/NVPTXPasses", f"{stem}.dist-info"
-    dialect = [ROOT / "include/nvptx-passes/nvcc-dialect.h", *sorted(ROOT.glob("include/nvptx-passes/dialect/*"))]
+    dialect = [ROOT / "include/nvptx-passes/nvcc-dialect.h", *sorted(ROOT.glob("include/nvptx-passes/dialect/*.h"))]
     sources = {
         **{f"{stem}.data/scripts/{tool.name}": tool for tool in args.tools},
         **{f"{data}/{path.relative_to(ROOT)}": path for path in dialect},

@@ -11,6 +11,7 @@
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/TypeOrdering.h"
 #include "clang/Frontend/CompilerInstance.h"
 
 using namespace clang;
@@ -19,7 +20,7 @@ namespace nvptx_passes {
 
 static llvm::SetVector<QualType> classArgumentsIn(const ASTContext &AST) {
   llvm::SetVector<QualType> Found;
-  for (const Type *Any : AST.getTypes())
+  for (const clang::Type *Any : AST.getTypes())
     if (auto *Signature = dyn_cast<FunctionProtoType>(Any))
       for (QualType Parameter : Signature->param_types()) {
         const CXXRecordDecl *Class = Parameter->isDependentType()
