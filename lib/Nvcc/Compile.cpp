@@ -173,15 +173,16 @@ Expected<CompiledFile> Compilation::run() const {
   Clang.Job.publish();
   if (Error E = compileDevices(Result))
     return E;
-  if (Error E =
-          writeFileWhole(Clang.Job.DeviceSymbolsFile, Result.DeviceSymbols))
-    return E;
   if (!Steps.Fatbinary.empty())
     if (Error E = runOne(Steps.Fatbinary, Result.Messages))
       return E;
-  if (!Clang.Host.empty())
-    if (Error E = runClang(Clang.Host, Steps.Output, Result))
-      return E;
+  if (Clang.Host.empty())
+    return Result;
+  if (Error E =
+          writeFileWhole(Clang.Job.DeviceSymbolsFile, Result.DeviceSymbols))
+    return E;
+  if (Error E = runClang(Clang.Host, Steps.Output, Result))
+    return E;
   return Result;
 }
 

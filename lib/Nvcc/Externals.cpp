@@ -22,11 +22,13 @@ static bool isRuntimeFunction(const PTXItem &Item) {
 
 Error checkExternals(const PTXModule &M) {
   for (const PTXItem &Item : M.Items) {
-    if (Item.IsExtern && isRuntimeFunction(Item))
+    if (!Item.IsExtern)
+      continue;
+    if (isRuntimeFunction(Item))
       return createStringError("clang's code calls '" + Item.Name +
                                "', which the device lacks");
     // nvcc writes a class's tables only into the files that use them.
-    if (Item.IsExtern && Item.Name.starts_with("_ZT") && isVariable(&Item))
+    if (Item.Name.starts_with("_ZT") && isVariable(&Item))
       return createStringError("clang's code needs the " +
                                readableName(Item.Name) + " from another file");
   }

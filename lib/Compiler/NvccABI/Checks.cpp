@@ -24,26 +24,30 @@ namespace nvptx_passes {
 // and gcc srSt11is_.... An "sr" that may be any other two letters is part of a
 // name.
 static bool hasDependentScope(StringRef Symbol) {
+  if (!Symbol.starts_with("_Z"))
+    return false;
   for (size_t At = 0; (At = Symbol.find("sr", At)) != StringRef::npos;
        At += 2) {
     if (At + 2 == Symbol.size() || !isDigit(Symbol[At + 2]))
       continue;
     std::string Other = Symbol.str().replace(At, 2, "zz");
-    if (Symbol.starts_with("_Z") && readableName(Other) == Other)
+    if (readableName(Other) == Other)
       return true;
   }
   return false;
 }
 
 static Error checkLinkedNames(const Module &M) {
-  for (const GlobalValue &Symbol : M.global_values())
-    if (Symbol.isDeclarationForLinker() ? !Symbol.use_empty()
-                                        : !Symbol.isDiscardableIfUnused())
-      if (auto *F = dyn_cast<Function>(&Symbol);
-          !(F && F->getCallingConv() == CallingConv::PTX_Kernel) &&
-          hasDependentScope(Symbol.getName()))
-        return createStringError("gcc and nvcc have another symbol for " +
-                                 quotedName(Symbol));
+  for (const GlobalValue &Symbol : M.global_values()) {
+    bool IsLinked = Symbol.isDeclarationForLinker()
+                        ? !Symbol.use_empty()
+                        : !Symbol.isDiscardableIfUnused();
+    auto *F = dyn_cast<Function>(&Symbol);
+    bool IsKernel = F && F->getCallingConv() == CallingConv::PTX_Kernel;
+    if (IsLinked && !IsKernel && hasDependentScope(Symbol.getName()))
+      return createStringError("gcc and nvcc have another symbol for " +
+                               quotedName(Symbol));
+  }
   return Error::success();
 }
 
