@@ -65,6 +65,7 @@ static PluginJob jobOf(const NvccCommand &Command, const NvccSteps &Steps,
   if (const std::vector<PtxasStep> &All = Steps.Devices[0].Assemblies;
       !All.empty())
     Job.PtxasFlags = All[0].Flags;
+  Job.HasHostHalf = !Steps.HostFlags.empty();
   Job.IsRelocatable = Steps.isRelocatable();
   if (Job.IsRelocatable && Job.PtxasFlags.empty())
     Job.PtxasFlags = {"--compile-only"};
@@ -80,8 +81,10 @@ static Words commonFlags(const ClangSetup &Setup, const NvccSteps &Steps,
               "--no-offload-new-driver",
               // A toolkit that clang found by itself would only be checked.
               "--cuda-path=/dev/null", "-nocudainc", "-nocudalib",
-              "-I" + Setup.Dialect + "/dialect/wrappers", "-cuid=" + Job.Id,
-              "-fpass-plugin=" + Setup.Plugin, "-mllvm",
+              "-I" + Setup.Dialect + "/dialect/wrappers",
+              "-DCUDA_VERSION=" +
+                  utostr(Steps.Version / 10 * 1000 + Steps.Version % 10 * 10),
+              "-cuid=" + Job.Id, "-fpass-plugin=" + Setup.Plugin, "-mllvm",
               "-ptx-passes=" + Setup.Pipeline,
               // Later versions add constraints to the names of templates.
               "-fclang-abi-compat=17"};
@@ -101,11 +104,10 @@ static Words commonFlags(const ClangSetup &Setup, const NvccSteps &Steps,
   return Flags;
 }
 
-// Only the plugin warns, and AsNvcc.h marks what only a library may use.
+// Only the plugin warns.
 static void silence(Words &Flags) {
   append_values(Flags, "-Wno-everything", "-Wbackend-plugin",
-                "-Wno-error=backend-plugin", "-Werror=deprecated-pragma",
-                "-Wfatal-errors");
+                "-Wno-error=backend-plugin", "-Wfatal-errors");
 }
 
 static void addDeviceFlags(Words &Flags, const NvccSteps &Steps,
@@ -115,6 +117,8 @@ static void addDeviceFlags(Words &Flags, const NvccSteps &Steps,
                 "-O3", "-S", "-o", Device.PTX);
   silence(Flags);
   addForFrontEnd(Flags, {"-mlink-builtin-bitcode", Steps.Libdevice});
+  // Classes then have the host's layout. No arithmetic on it compiles.
+  addForFrontEnd(Flags, {"-mlong-double-128"});
   addLeniency(Flags);
   addArithmetic(Flags, Steps);
   if (Steps.has("-generate-line-info"))
@@ -159,19 +163,20 @@ Expected<ClangCommands> ClangCommands::translate(const ClangSetup &Setup,
 
   ClangCommands All;
   All.Job = jobOf(Command, Steps, Real);
+  All.HasUniqueSymbols = Defaults->HasUniqueSymbols;
   Words Common = commonFlags(Setup, Steps, All.Job);
   append_range(Common, Defaults->BothSides);
   auto Begin = [&](const Words &Given, bool IsHost, Words &Line) -> Error {
     Expected<PassFlags> Own = translateHostFlags(Given, Steps.Headers);
     if (!Own)
       return Own.takeError();
-    All.Job.LateMacros = Own->LateMacros;
+    All.Job.LateMacros = Defaults->LateMacros + Own->LateMacros;
     Line = Common;
     append_range(Line, Own->BothSides);
     for (const std::string &Header : Own->Includes)
       addForFrontEnd(Line, {"-include", Header});
     if (IsHost) {
-      append_values(Line, "-fno-strict-return", "-ffp-contract=fast");
+      Line.emplace_back("-fno-strict-return");
       append_range(Line,
                    concat<std::string>(Defaults->HostOnly, Own->HostOnly));
     }

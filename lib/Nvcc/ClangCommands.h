@@ -31,6 +31,7 @@ struct ClangCommands {
   /// It embeds the fatbin, and writes the output. Empty if no object is made.
   Words Host;
   PluginJob Job;
+  bool HasUniqueSymbols = false;
 };
 
 } // namespace nvptx_passes

@@ -10,6 +10,7 @@
 #include "Nvcc/Externals.h"
 #include "Nvcc/LargestBlocks.h"
 #include "Nvcc/Run.h"
+#include "Nvcc/UniqueSymbols.h"
 #include "Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ThreadPool.h"
@@ -183,6 +184,9 @@ Expected<CompiledFile> Compilation::run() const {
     return E;
   if (Error E = runClang(Clang.Host, Steps.Output, Result))
     return E;
+  if (Clang.HasUniqueSymbols)
+    if (Error E = makeVariablesUnique(Steps.Output))
+      return E;
   return Result;
 }
 

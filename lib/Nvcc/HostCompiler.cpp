@@ -151,11 +151,17 @@ static void addSearchPath(Words &Flags, StringRef List) {
 Expected<PassFlags> defaultsOf(StringRef Compiler,
                                ArrayRef<std::string> Given) {
   Words Command{Compiler.str(), "-E", "-v", "-dM", "-x", "c++", "/dev/null"};
-  for (StringRef Flag : Given)
-    if (Flag.starts_with("-O") || reachOf(Flag) == Reach::Library)
+  StringRef Level = "0";
+  for (StringRef Flag : Given) {
+    if (Flag.starts_with("-O"))
+      Level = Flag.drop_front(2);
+    if (Flag.starts_with("-O") || Flag.ends_with("fast-math") ||
+        reachOf(Flag) == Reach::Library)
       Command.emplace_back(Flag);
-  // In any other language, gcc translates the lines that are read here.
-  Command.insert(Command.begin(), {"/usr/bin/env", "LC_ALL=C"});
+  }
+  // In any other language, gcc translates the lines that are read here. It
+  // would list the folders of CPATH, which are not the system's, with its own.
+  Command.insert(Command.begin(), {"/usr/bin/env", "-u", "CPATH", "LC_ALL=C"});
   Expected<std::string> Printed = runStep(Command);
   if (!Printed)
     return Printed.takeError();
@@ -170,18 +176,32 @@ Expected<PassFlags> defaultsOf(StringRef Compiler,
   PassFlags Flags;
   Flags.BothSides = {("--target=" + Target).str()};
   addSearchPath(Flags.BothSides, Folders);
+  auto Defines = [&](StringRef Macro) {
+    return StringRef(*Printed).contains(("#define " + Macro).str());
+  };
+  // With nvcc, both sides see what the host's flags define.
+  for (StringRef Macro : {"__OPTIMIZE__ ", "__FAST_MATH__ "})
+    Flags.LateMacros += ("#undef " + Macro + "\n" +
+                         (Defines(Macro) ? "#define " + Macro + "1\n" : ""))
+                            .str();
+  bool IsGcc = !Defines("__clang__ ");
+  Flags.HasUniqueSymbols = IsGcc && !is_contained(Given, "-fno-gnu-unique");
+  StringRef Fusing = !IsGcc                                     ? "on"
+                     : is_contained({"0", "", "1", "g"}, Level) ? "off"
+                                                                : "fast";
+  Flags.HostOnly.push_back(("-ffp-contract=" + Fusing).str());
   static constexpr std::pair<StringLiteral, StringLiteral> Hardening[] = {
       {"__PIE__ ", "-fPIE"},
       {"__SSP_STRONG__ ", "-fstack-protector-strong"},
       {"__CET__ 3", "-fcf-protection"}};
   for (auto [Macro, Flag] : Hardening)
-    if (StringRef(*Printed).contains(("#define " + Macro).str()))
+    if (Defines(Macro))
       Flags.HostOnly.emplace_back(Flag);
-  if (StringRef Level = Between("#define _FORTIFY_SOURCE ", "\n");
-      !Level.empty() && none_of(Given, [](StringRef Flag) {
+  if (StringRef Checks = Between("#define _FORTIFY_SOURCE ", "\n");
+      !Checks.empty() && none_of(Given, [](StringRef Flag) {
         return Flag.contains("_FORTIFY_SOURCE");
       }))
-    Flags.HostOnly.push_back(("-D_FORTIFY_SOURCE=" + Level).str());
+    Flags.HostOnly.push_back(("-D_FORTIFY_SOURCE=" + Checks).str());
   return Flags;
 }
 

@@ -15,9 +15,10 @@ struct PassFlags {
   Words BothSides, HostOnly;
   /// The headers to include first.
   Words Includes;
-  /// Lines that define nvcc's own macros, which clang's CUDA headers must not
-  /// see.
+  /// Lines that define macros which clang's CUDA headers must not see.
   std::string LateMacros;
+  /// As UniqueSymbols.h describes.
+  bool HasUniqueSymbols = false;
 };
 
 /// \p Given are those of a preprocessor step of nvcc; \p Headers is the

@@ -23,6 +23,7 @@ static constexpr std::pair<StringLiteral, std::string PluginJob::*> JobTexts[] =
      {"symbols", &PluginJob::DeviceSymbolsFile},
      {"ptxas", &PluginJob::Ptxas}};
 static constexpr std::pair<StringLiteral, bool PluginJob::*> JobSwitches[] = {
+    {"host", &PluginJob::HasHostHalf},
     {"relocatable", &PluginJob::IsRelocatable},
     {"static-stubs", &PluginJob::HasStaticStubs},
     {"hidden", &PluginJob::HidesDeviceEntities}};

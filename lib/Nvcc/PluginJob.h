@@ -31,6 +31,8 @@ struct PluginJob {
   std::string Libdevice, Ptxas;
   /// Without the GPU, the input and the output.
   std::vector<std::string> PtxasFlags;
+  /// Otherwise only the driver can reach the device code.
+  bool HasHostHalf = false;
   /// Other files' device code may be linked to this.
   bool IsRelocatable = false;
   /// The host's stub of a kernel template is private to its file.

@@ -31,8 +31,13 @@ def add_launcher(bundle):
         bundle.jobs[name] = partial(mix, name, halves, ["-rdc=true"] * (mode == "rdc"))
         bundle.tests[name] = f"on_gpu ./{name}"
 
-    for source in ("dialect", "attributes", "memory", "cub", "thrust"):
+    for source in ("dialect", "attributes", "cub", "thrust"):
         for compiler, command in compilers.items():
             name = f"launcher-{source}-{compiler}"
             bundle.jobs[name] = partial(run, *command, "-fmad=false", HERE / f"{source}.cu", "-o", bundle.out / name)
         bundle.tests[f"launcher-{source}"] = f"matches ./launcher-{source}-nvcc ./launcher-{source}-clang"
+
+    bundle.jobs["launcher-memory"] = partial(
+        run, *compilers["clang"], HERE / "memory.cu", "-o", bundle.out / "launcher-memory"
+    )
+    bundle.tests["launcher-memory"] = "on_gpu ./launcher-memory"

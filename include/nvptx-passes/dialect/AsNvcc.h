@@ -18,15 +18,10 @@
 #undef __shared__
 #define __shared__ __attribute__((shared, nvptx_passes_shared))
 
-// Libraries ask these to work around nvcc's wrappers for lambdas, which clang
-// has no need of. A program's own code might choose host or device by them.
+// clang has no wrappers for lambdas. The plugin lets only libcu++ ask.
 #define __nv_is_extended_device_lambda_closure_type(...) false
 #define __nv_is_extended_host_device_lambda_closure_type(...) false
 #define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
-#pragma clang deprecated(__nv_is_extended_device_lambda_closure_type)
-#pragma clang deprecated(__nv_is_extended_host_device_lambda_closure_type)
-#pragma clang deprecated(                                                      \
-    __nv_is_extended_device_lambda_with_preserved_return_type)
 
 // This pragma changes how a function is called.
 #pragma GCC poison nv_abi
@@ -51,10 +46,9 @@ __NVPTX_PASSES_EXTREMES
 
 static inline float(exp10)(float __x) { return exp10f(__x); }
 
-// clang's headers define it as 0, and nvcc never does.
-#if !__USE_FAST_MATH__
+// Only clang's headers need these, which nvcc does not define.
+#undef CUDA_VERSION
 #undef __USE_FAST_MATH__
-#endif
 
 // With _FORTIFY_SOURCE it is a macro for a function that only the host has.
 #undef printf

@@ -16,6 +16,11 @@ __NVPTX_PASSES_INLINE double(pow)(float __base, int __exponent)
   return (pow)(double(__base), __exponent);
 }
 
+// clang's reads 32 bits, although clock_t has 64.
+__NVPTX_PASSES_INLINE long(clock)() __attribute__((enable_if(true, ""))) {
+  return clock64();
+}
+
 // clang declares these, and never defines them.
 __NVPTX_PASSES_INLINE double(nan)(const char *__tag)
     __attribute__((enable_if(true, ""))) {

@@ -13,24 +13,29 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
 namespace nvptx_passes {
 
-// For std::is_integral<T>::value in a signature, clang writes sr3std11is_...
-// and gcc srSt11is_.... An "sr" that may be any other two letters is part of a
-// name.
-static bool hasDependentScope(StringRef Symbol) {
+// The compilers write some expressions in a signature differently. For
+// std::is_integral<T>::value, clang has sr3std11is_... and gcc srSt11is_...;
+// in N * sizeof(float), clang has the size; and nullptr is LDnE or LDn0E.
+// Two letters that may be any other two are part of a name.
+static bool hasDoubtfulExpression(StringRef Symbol) {
+  static const Regex Start("sr[0-9]|LDn|X(pl|mi|ml|dv|rm|ls|rs|an|or|eo|eq|ne|"
+                           "lt|gt|le|ge|aa|oo|qu|nt|az|at|u[0-9])");
+  SmallVector<StringRef> Match;
   if (!Symbol.starts_with("_Z"))
     return false;
-  for (size_t At = 0; (At = Symbol.find("sr", At)) != StringRef::npos;
-       At += 2) {
-    if (At + 2 == Symbol.size() || !isDigit(Symbol[At + 2]))
-      continue;
-    std::string Other = Symbol.str().replace(At, 2, "zz");
+  for (StringRef Rest = Symbol; Start.match(Rest, &Match);
+       Rest = Rest.drop_front(Match[0].end() - Rest.begin())) {
+    std::string Other =
+        Symbol.str().replace(Match[0].begin() - Symbol.begin(), 2, "zz");
     if (readableName(Other) == Other)
       return true;
   }
@@ -44,11 +49,17 @@ static Error checkLinkedNames(const Module &M) {
                         : !Symbol.isDiscardableIfUnused();
     auto *F = dyn_cast<Function>(&Symbol);
     bool IsKernel = F && F->getCallingConv() == CallingConv::PTX_Kernel;
-    if (IsLinked && !IsKernel && hasDependentScope(Symbol.getName()))
-      return createStringError("gcc and nvcc have another symbol for " +
+    if (IsLinked && !IsKernel && hasDoubtfulExpression(Symbol.getName()))
+      return createStringError("gcc and nvcc may have another symbol for " +
                                quotedName(Symbol));
   }
   return Error::success();
+}
+
+static bool callsRuntime(const User &U) {
+  static const Regex Name("^(_ZL?[0-9]+)?(__)?cuda[A-Z]");
+  auto *Call = dyn_cast<CallBase>(&U);
+  return Call && Name.match(Call->getCalledOperand()->getName());
 }
 
 // The address of a constant one may go to the runtime, and nowhere else.
@@ -57,8 +68,22 @@ static bool mayBeRead(const Value &Address, bool IsConstant) {
     if (isa<GEPOperator>(U))
       return mayBeRead(*U, IsConstant);
     return isa<LoadInst, MemTransferInst>(U) ||
-           (IsConstant && isa<Instruction>(U) && !isa<CallBase>(U));
+           (IsConstant && isa<Instruction>(U) && !callsRuntime(*U));
   });
+}
+
+// gcc goes by the size alone.
+static bool isUnalignedAtomic(const Instruction &I) {
+  auto IsUnaligned = [&](Align Known, const Value *Accessed) {
+    return Known < I.getDataLayout().getTypeStoreSize(Accessed->getType());
+  };
+  if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
+    return IsUnaligned(Exchange->getAlign(), Exchange->getNewValOperand());
+  if (auto *Update = dyn_cast<AtomicRMWInst>(&I))
+    return IsUnaligned(Update->getAlign(), Update);
+  return I.isAtomic() && isa<LoadInst, StoreInst>(I) &&
+         IsUnaligned(getLoadStoreAlignment(&I),
+                     isa<LoadInst>(I) ? &I : I.getOperand(0));
 }
 
 Error checkHost(Module &M, const PluginJob &Job) {
@@ -83,6 +108,9 @@ Error checkHost(Module &M, const PluginJob &Job) {
         return createStringError("the host reads the device's " +
                                  quotedName(OnHost));
     }
+  for (const Function &F : M)
+    if (any_of(instructions(F), isUnalignedAtomic))
+      return createStringError("clang needs libatomic for " + quotedName(F));
   return checkLinkedNames(M);
 }
 

@@ -5,6 +5,7 @@
 #include "Compiler/NvccABI/NvccABI.h"
 
 #include "Compiler/IR/Compat.h"
+#include "Compiler/NvccABI/Assembly.h"
 #include "Compiler/NvccABI/Checks.h"
 #include "Compiler/NvccABI/Managed.h"
 #include "Compiler/NvccABI/Registration.h"
@@ -22,6 +23,7 @@ static Error adaptHost(Module &M, const PluginJob &Job) {
     return E;
   nameForDeviceLinker(M, Job.Id);
   registerBeforeConstructors(M);
+  returnIfNotConfigured(M);
   return checkHost(M, Job);
 }
 
@@ -31,6 +33,7 @@ static Error adaptDevice(Module &M, const PluginJob &Job) {
   passClassesByAddress(M, Unused);
   adaptDeviceSymbols(M, Job);
   lowerManagedForDevice(M);
+  keepAssemblyThatReads(M);
   return checkDevice(M, Job);
 }
 

@@ -5,7 +5,9 @@
 #include "Compiler/NvccABI/Registration.h"
 
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -68,6 +70,21 @@ void registerBeforeConstructors(Module &M) {
     return Entry->getOperand(1) == Registers;
   });
   List->setInitializer(ConstantArray::get(Old->getType(), Entries));
+}
+
+// clang's stub would launch with a grid and a stream that were never set.
+void returnIfNotConfigured(Module &M) {
+  for (CallBase *Pop : callsOf(M, "__cudaPopCallConfiguration")) {
+    if (!isa<CallInst>(Pop) || !Pop->use_empty() ||
+        !Pop->getFunction()->getReturnType()->isVoidTy())
+      continue;
+    Instruction *Next = Pop->getNextNode();
+    Instruction *End = SplitBlockAndInsertIfThen(
+        IRBuilder<>(Next).CreateIsNotNull(Pop), Next->getIterator(),
+        /*Unreachable=*/true);
+    IRBuilder<>(End).CreateRetVoid();
+    End->eraseFromParent();
+  }
 }
 
 } // namespace nvptx_passes

@@ -24,6 +24,9 @@ void nameForDeviceLinker(llvm::Module &M, llvm::StringRef Id);
 /// Lets the file's static constructors launch kernels.
 void registerBeforeConstructors(llvm::Module &M);
 
+/// Makes a kernel that is called without <<<...>>> do nothing, as with nvcc.
+void returnIfNotConfigured(llvm::Module &M);
+
 } // namespace nvptx_passes
 
 #endif

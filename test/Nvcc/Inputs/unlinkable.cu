@@ -12,6 +12,31 @@ template <class T> void csr2(T *);
 #endif
 void convert(int *Data) { csr2(Data); }
 
+template <int> struct Bytes {};
+#ifdef SIZE_IN_NAME
+template <int Count> void Xml(Bytes<Count * sizeof(float)>);
+#else
+template <int Count> void Xml(Bytes<4>);
+#endif
+void parse() { Xml<1>({}); }
+
+struct Base {
+  Base() = default;
+  int Large;
+#ifdef PADDING
+  char Small;
+#endif
+};
+struct Derived : Base {
+  char Later;
+};
+
+#ifdef LIBATOMIC
+void load(Derived *From, Derived *To) {
+  __atomic_load(From, To, __ATOMIC_RELAXED);
+}
+#endif
+
 __global__ void elsewhere();
 void launch() { elsewhere<<<1, 1>>>(); }
 #ifdef OTHERS_KERNEL
@@ -20,9 +45,12 @@ __global__ void parent() { elsewhere<<<1, 1>>>(); }
 
 __device__ const int Table[] = {7, 8};
 extern __managed__ int Managed;
+int sum(const int *);
 int lookUp(int Index) {
-#ifdef HOST_READS
+#if defined(HOST_READS)
   return Table[Index];
+#elif defined(HOST_PASSES)
+  return sum(Table);
 #else
   cudaMemcpyFromSymbol(&Index, Table, sizeof(Index));
   return Index + Managed;

@@ -7,7 +7,9 @@
 
 #include "ClassMarkers.h"
 #include "NvccDeclarations.h"
+#include "NvccOnly.h"
 #include "RegisterNames.h"
+#include "UnevaluatedCalls.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
@@ -89,8 +91,11 @@ class FrontEndAction : public PluginASTAction {
               Attributes.see(T);
               Registers.see(T);
             });
-      if (Told)
+      if (Told) {
         Consumers.push_back(declarationsAsInNvcc(*Told));
+        Consumers.push_back(allowUnevaluatedCalls());
+        Consumers.push_back(rejectNvccOnly(PP));
+      }
       // Other relocatable code may be linked with stock clang's, and must keep
       // its way to call.
       if (Language.CUDAIsDevice && (Told || !Language.GPURelocatableDeviceCode))

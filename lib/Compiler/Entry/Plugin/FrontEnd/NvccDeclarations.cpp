@@ -12,6 +12,11 @@
 // A `__device__ const` variable is in global memory, where other files and the
 // host look for it. clang would move it to constant memory.
 //
+// The host may change a static device variable in code that the device's half
+// does not see, or find it by name through the driver.
+//
+// Dynamic shared memory is aligned to 16 bytes, whatever its declared type.
+//
 // From CUDA 13 on, nvcc also hides a kernel or a device variable from other
 // shared libraries, unless the source gives its visibility. IR would not show
 // whether it does.
@@ -76,7 +81,7 @@ struct SharedAttribute : ParsedAttrInfo {
 
 class NvccDeclarations : public ASTConsumer {
 public:
-  explicit NvccDeclarations(bool Hides) : Hides(Hides) {}
+  explicit NvccDeclarations(const PluginJob &Job) : Job(Job) {}
 
 private:
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
@@ -91,8 +96,11 @@ private:
     if (auto *Variable = dyn_cast<VarDecl>(&D)) {
       makeShared(*Variable);
       keepInGlobalMemory(*Variable);
+      exposeToHost(*Variable);
+      alignDynamicShared(*Variable);
     }
-    if (auto *Named = dyn_cast<DeclaratorDecl>(&D); Named && Hides)
+    if (auto *Named = dyn_cast<DeclaratorDecl>(&D);
+        Named && Job.HidesDeviceEntities)
       hide(*Named);
     if (auto *Friend = dyn_cast<FriendDecl>(&D);
         Friend && Friend->getFriendDecl())
@@ -129,20 +137,48 @@ private:
       Variable.dropAttr<CUDAConstantAttr>();
   }
 
+  static bool definesDeviceVariable(const VarDecl &D) {
+    return D.isFileVarDecl() && !D.hasExternalStorage() &&
+           (isMarked<CUDADeviceAttr>(D) || isMarked<CUDAConstantAttr>(D));
+  }
+
+  void exposeToHost(VarDecl &Variable) const {
+    ASTContext &AST = Variable.getASTContext();
+    if (!definesDeviceVariable(Variable) || Variable.isTemplated() ||
+        Variable.hasAttr<CUDASharedAttr>() || Variable.isExternallyVisible())
+      return;
+    if (!Variable.getType().isConstQualified())
+      AST.CUDADeviceVarODRUsedByHost.insert(&Variable);
+    if (!Job.HasHostHalf && !Job.IsRelocatable &&
+        Variable.getKind() == Decl::Var &&
+        Variable.getDeclContext()->getRedeclContext()->isTranslationUnit()) {
+      Variable.addAttr(AsmLabelAttr::CreateImplicit(AST, Variable.getName()));
+      Variable.addAttr(UsedAttr::CreateImplicit(AST));
+    }
+  }
+
+  static void alignDynamicShared(VarDecl &Variable) {
+    constexpr unsigned Bytes = 16;
+    ASTContext &AST = Variable.getASTContext();
+    if (Variable.hasExternalStorage() && Variable.hasAttr<CUDASharedAttr>() &&
+        !Variable.getType()->isDependentType() &&
+        AST.getDeclAlign(&Variable).getQuantity() < Bytes)
+      Variable.addAttr(AlignedAttr::CreateImplicit(
+          AST, /*IsAlignmentExpr=*/true,
+          IntegerLiteral::Create(AST, llvm::APInt(32, Bytes), AST.IntTy, {})));
+  }
+
   static void hide(DeclaratorDecl &D) {
     auto *Variable = dyn_cast<VarDecl>(&D);
-    bool IsDeviceEntity =
-        Variable
-            ? Variable->isFileVarDecl() && !Variable->hasExternalStorage() &&
-                  (isMarked<CUDADeviceAttr>(D) || isMarked<CUDAConstantAttr>(D))
-            : D.hasAttr<CUDAGlobalAttr>() && D.hasBody();
+    bool IsDeviceEntity = Variable ? definesDeviceVariable(*Variable)
+                                   : D.hasAttr<CUDAGlobalAttr>() && D.hasBody();
     if (IsDeviceEntity && !D.getASTContext().getLangOpts().CUDAIsDevice &&
         !D.getLinkageAndVisibility().isVisibilityExplicit())
       D.addAttr(VisibilityAttr::CreateImplicit(D.getASTContext(),
                                                VisibilityAttr::Hidden));
   }
 
-  bool Hides;
+  const PluginJob &Job;
 };
 
 } // namespace
@@ -153,7 +189,7 @@ void registerSharedAttribute() {
 }
 
 std::unique_ptr<ASTConsumer> declarationsAsInNvcc(const PluginJob &Job) {
-  return std::make_unique<NvccDeclarations>(Job.HidesDeviceEntities);
+  return std::make_unique<NvccDeclarations>(Job);
 }
 
 } // namespace nvptx_passes

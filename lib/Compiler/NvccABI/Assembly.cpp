@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// LLVM merges two equal statements that are not volatile, whatever lies between
+// them. nvcc does not, so this loads twice:
+//
+//   asm("ld.shared.u32 %0, [%1];" : "=r"(Old) : "r"(Address));
+//   __syncthreads();
+//   asm("ld.shared.u32 %0, [%1];" : "=r"(New) : "r"(Address));
+//
+// A statement whose result may change in time is therefore made volatile.
+
+#include "Compiler/NvccABI/Assembly.h"
+
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+
+namespace nvptx_passes {
+
+// No thread may write what .nc and a texture read.
+static bool mayChangeInTime(StringRef Text) {
+  return (Text.contains('[') && !Text.contains(".nc") &&
+          !Text.contains("tex.")) ||
+         Text.contains("%clock") || Text.contains("%globaltimer") ||
+         Text.contains("activemask");
+}
+
+void keepAssemblyThatReads(Module &M) {
+  for (Function &F : M)
+    for (Instruction &I : instructions(F)) {
+      auto *Call = dyn_cast<CallInst>(&I);
+      auto *Asm =
+          Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr;
+      if (!Asm || Asm->hasSideEffects() ||
+          !mayChangeInTime(Asm->getAsmString()))
+        continue;
+      Call->setCalledOperand(
+          InlineAsm::get(Asm->getFunctionType(), Asm->getAsmString(),
+                         Asm->getConstraintString(), /*hasSideEffects=*/true));
+      Call->removeFnAttr(Attribute::Memory);
+    }
+}
+
+} // namespace nvptx_passes
