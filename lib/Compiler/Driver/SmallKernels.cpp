@@ -29,7 +29,7 @@ static constexpr unsigned SmallPressure = 32;
 // kernel that wants a few more then spills in many places.
 static constexpr unsigned MostInstructions = 500;
 
-static unsigned pressureOf(const Function &F) {
+static unsigned pressureOf(Function &F) {
   if (F.isDeclaration())
     return F.isIntrinsic() ? 0 : SmallPressure + 1;
   // Variables may still move to registers, and assembly may declare its own.
@@ -40,7 +40,7 @@ static unsigned pressureOf(const Function &F) {
   });
   return HidesSome || F.getInstructionCount() > MostInstructions
              ? SmallPressure + 1
-             : registerPressureOf(F, SmallPressure);
+             : RegisterPressure(F).peak();
 }
 
 void boundSmallKernels(Plan &P, std::vector<Watched> &All, Module &M,
