@@ -5,16 +5,15 @@
 ; RUN: sed 's/"8"/"64"/' %s | %{tune} -pass-remarks=ptx- -o /dev/null 2>&1 | count 0
 target triple = "nvptx64-nvidia-cuda"
 
-; What is frozen, loaded or divided stays, and so does a base that many share.
+; What is frozen, loaded or divided stays, and so does a base that would only free its operand.
 ; CHECK-LABEL: entry:
 ; CHECK:       %row = freeze
 ; CHECK:       %loaded = load
 ; CHECK:       %quotient = sdiv
-; CHECK-NOT:   getelementptr
+; CHECK-NEXT:  %a = getelementptr
+; CHECK-NEXT:  br label %loop
 ; CHECK-LABEL: loop:
-; CHECK:       [[A:%.*]] = getelementptr i32, ptr addrspace(1) %p, i64 %row
-; CHECK-NEXT:  store volatile i32 %loaded, ptr addrspace(1) [[A]]
-; CHECK-NEXT:  [[B:%.*]] = getelementptr i32, ptr addrspace(1) [[A]], i64 32
+; CHECK:       [[B:%.*]] = getelementptr i32, ptr addrspace(1) %a, i64 32
 ; CHECK-NEXT:  store volatile i32 %quotient, ptr addrspace(1) [[B]]
 ;
 ; The inner loop is over the limit too, so it has the copy in the end.
