@@ -36,6 +36,9 @@ private:
                  CompiledFile &Result) const;
   Error assemble(const DeviceStep &Device, std::string &Messages) const;
   Expected<std::string> ptxOfNvcc(const DeviceStep &Device) const;
+  Expected<bool> tryDevice(const DeviceStep &Device, const Words &Command,
+                           bool MayCap, std::string &OfNvcc,
+                           CompiledFile &Result) const;
   Error compileDevice(size_t Index, CompiledFile &Result) const;
   Error compileDevices(CompiledFile &Result) const;
 
@@ -109,9 +112,13 @@ Expected<std::string> Compilation::ptxOfNvcc(const DeviceStep &Device) const {
   return (*File)->getBuffer().str();
 }
 
-Error Compilation::compileDevice(size_t Index, CompiledFile &Result) const {
-  const DeviceStep &Device = Steps.Devices[Index];
-  if (Error E = runClang(Clang.Devices[Index], Device.PTX, Result))
+// Without MayCap, it gives false if some block would be smaller than nvcc's.
+Expected<bool> Compilation::tryDevice(const DeviceStep &Device,
+                                      const Words &Command, bool MayCap,
+                                      std::string &OfNvcc,
+                                      CompiledFile &Result) const {
+  Result = {};
+  if (Error E = runClang(Command, Device.PTX, Result))
     return E;
   std::string OfPtxas;
   if (Error E = assemble(Device, OfPtxas))
@@ -127,14 +134,44 @@ Error Compilation::compileDevice(size_t Index, CompiledFile &Result) const {
       Result.DeviceSymbols += Item.Name.str() + '\n';
   Expected<std::string> Capped = withLargestBlocks(
       *PTX, Device, {Steps.Ptxas, Clang.Job.PtxasFlags, /*FlagsAreKnown=*/true},
-      [&] { return ptxOfNvcc(Device); });
-  if (!Capped || Capped->empty()) {
+      [&]() -> Expected<std::string> {
+        if (OfNvcc.empty())
+          if (Error E = ptxOfNvcc(Device).moveInto(OfNvcc))
+            return E;
+        return OfNvcc;
+      });
+  if (Capped && Capped->empty()) {
     Result.Messages += OfPtxas;
-    return Capped.takeError();
+    return true;
   }
-  if (Error E = writeFileWhole(Device.PTX, *Capped))
+  if (!MayCap && !OfNvcc.empty()) {
+    consumeError(Capped.takeError());
+    return false;
+  }
+  if (Error E =
+          Capped ? writeFileWhole(Device.PTX, *Capped) : Capped.takeError())
     return E;
-  return assemble(Device, Result.Messages);
+  if (Error E = assemble(Device, Result.Messages))
+    return E;
+  return true;
+}
+
+// The plugin's check of blocks takes runs of ptxas, and compares with stock
+// clang. It is needed only where the finished code loses to nvcc's.
+Error Compilation::compileDevice(size_t Index, CompiledFile &Result) const {
+  const DeviceStep &Device = Steps.Devices[Index];
+  Words Unchecked = Clang.Devices[Index];
+  for (std::string &Word : Unchecked)
+    if (Word == "-ptx-passes=" + How.Setup.Pipeline &&
+        !How.Setup.Pipeline.empty())
+      Word += ",ptx-launch<max-block=256>";
+  std::string OfNvcc;
+  Expected<bool> Fits =
+      tryDevice(Device, Unchecked, /*MayCap=*/false, OfNvcc, Result);
+  if (Fits && !*Fits)
+    Fits = tryDevice(Device, Clang.Devices[Index], /*MayCap=*/true, OfNvcc,
+                     Result);
+  return Fits.takeError();
 }
 
 // The result does not depend on which thread ends first.
