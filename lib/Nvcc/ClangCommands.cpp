@@ -170,7 +170,9 @@ Expected<ClangCommands> ClangCommands::translate(const ClangSetup &Setup,
     Expected<PassFlags> Own = translateHostFlags(Given, Steps.Headers);
     if (!Own)
       return Own.takeError();
-    All.Job.LateMacros = Defaults->LateMacros + Own->LateMacros;
+    // Only clang's headers need the version.
+    All.Job.LateMacros =
+        "#undef CUDA_VERSION\n" + Defaults->LateMacros + Own->LateMacros;
     Line = Common;
     append_range(Line, Own->BothSides);
     for (const std::string &Header : Own->Includes)

@@ -86,7 +86,8 @@ takeFlagWithValue(ArrayRef<std::string> &Given) {
 
 static void addMacro(PassFlags &Flags, bool Defines, StringRef Macro) {
   auto [Name, Text] = Macro.split('=');
-  if (Name.starts_with("__NVCC") || Name.starts_with("__CUDACC")) {
+  if (Name.starts_with("__NVCC") || Name.starts_with("__CUDACC") ||
+      Name == "CUDA_VERSION") {
     Flags.LateMacros += ("#undef " + Name + "\n").str();
     if (Defines)
       Flags.LateMacros +=

@@ -46,10 +46,6 @@ __NVPTX_PASSES_EXTREMES
 
 static inline float(exp10)(float __x) { return exp10f(__x); }
 
-// Only clang's headers need these, which nvcc does not define.
-#undef CUDA_VERSION
-#undef __USE_FAST_MATH__
-
 // With _FORTIFY_SOURCE it is a macro for a function that only the host has.
 #undef printf
 

@@ -117,6 +117,10 @@ Error adaptHostSymbols(Module &M, const PluginJob &Job) {
       Call->setArgOperand(DeviceName, Tagged);
     }
   }
+  // As with gcc. Otherwise a link would keep the guards of both compilers.
+  for (GlobalVariable &Guard : M.globals())
+    if (Guard.hasComdat() && Guard.getName().starts_with("_ZGV"))
+      Guard.setComdat(M.getOrInsertComdat(Guard.getName()));
   if (Error E = renameStubs(M))
     return E;
   for (GlobalObject &Symbol : M.global_objects())

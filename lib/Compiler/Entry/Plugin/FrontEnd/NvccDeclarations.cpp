@@ -150,7 +150,7 @@ private:
     if (!Variable.getType().isConstQualified())
       AST.CUDADeviceVarODRUsedByHost.insert(&Variable);
     if (!Job.HasHostHalf && !Job.IsRelocatable &&
-        Variable.getKind() == Decl::Var &&
+        Variable.getKind() == Decl::Var && Variable.getIdentifier() &&
         Variable.getDeclContext()->getRedeclContext()->isTranslationUnit()) {
       Variable.addAttr(AsmLabelAttr::CreateImplicit(AST, Variable.getName()));
       Variable.addAttr(UsedAttr::CreateImplicit(AST));

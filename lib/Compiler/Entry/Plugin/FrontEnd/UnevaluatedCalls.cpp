@@ -21,6 +21,18 @@ using namespace clang;
 
 namespace nvptx_passes {
 
+// For that type, clang's device overloads of pow and others give another result
+// than the host's, and must not come into view.
+static bool hasLongDouble(ArrayRef<TemplateArgument> Arguments) {
+  return any_of(Arguments, [](const TemplateArgument &Argument) {
+    if (Argument.getKind() == TemplateArgument::Pack)
+      return hasLongDouble(Argument.getPackAsArray());
+    return Argument.getKind() == TemplateArgument::Type &&
+           Argument.getAsType().getNonReferenceType()->isSpecificBuiltinType(
+               BuiltinType::LongDouble);
+  });
+}
+
 namespace {
 
 class BothSides : public TemplateInstantiationCallback {
@@ -48,7 +60,9 @@ private:
     switch (New.Kind) {
     case Context::ExplicitTemplateArgumentSubstitution:
     case Context::DeducedTemplateArgumentSubstitution:
-      return New.Entity->getAsFunction();
+      return hasLongDouble(New.template_arguments())
+                 ? nullptr
+                 : New.Entity->getAsFunction();
     case Context::ConstraintSubstitution:
     case Context::RequirementInstantiation:
       return S.getCurFunctionDecl(/*AllowLambda=*/true);
