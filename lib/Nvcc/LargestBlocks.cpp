@@ -30,6 +30,14 @@ static StringRef headOf(const PTXItem &Item) {
   return Item.Text.drop_back(Item.Text.end() - Item.Body.begin());
 }
 
+// ptxas ignores a bound that no block can reach.
+static bool isBounded(StringRef Head) {
+  unsigned Threads = 0;
+  return Head.contains(".reqntid") ||
+         (!Head.split(".maxntid").second.ltrim().consumeInteger(10, Threads) &&
+          Threads <= MaxBlockThreads);
+}
+
 // A function that other files call decides what their kernels take.
 static std::vector<StringRef> unboundedIn(const PTXModule &M, bool IsLinked) {
   std::vector<StringRef> Names;
@@ -38,7 +46,7 @@ static std::vector<StringRef> unboundedIn(const PTXModule &M, bool IsLinked) {
       continue;
     StringRef Head = headOf(Item);
     if (Item.Kind == PTXItem::Entry
-            ? !Head.contains(".maxntid") && !Head.contains(".reqntid")
+            ? !isBounded(Head)
             : Item.Kind == PTXItem::Function && IsLinked &&
                   (Head.starts_with(".visible") || Head.starts_with(".weak")))
       Names.push_back(Item.Name);

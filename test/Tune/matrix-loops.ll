@@ -2,7 +2,7 @@
 ; DEFINE: %{tune} = %opt -S -passes='ptx-tune<matrix-loops>'
 ; RUN: %{tune} %s -pass-remarks=ptx- -o %t.ll 2>&1 | grep 'is unrolled 300 times, and not 600'
 ; RUN: grep '"llvm.loop.unroll.count", i32 300' %t.ll && not grep unroll.enable %t.ll
-; RUN: for change in s/600/512/ s/unroll.enable/unroll.full/ 's/ptr %p, i32 %i/ptr %array, i32 %i/'; do \
+; RUN: for change in s/600/512/ s/unroll.enable/unroll.full/ '/getelementptr/s/%%p/%%array/'; do \
 ; RUN:   sed "$change" %s | %{tune} | not grep unroll.count || exit 1; done
 target triple = "nvptx64-nvidia-cuda"
 
