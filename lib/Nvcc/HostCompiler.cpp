@@ -86,8 +86,11 @@ takeFlagWithValue(ArrayRef<std::string> &Given) {
 
 static void addMacro(PassFlags &Flags, bool Defines, StringRef Macro) {
   auto [Name, Text] = Macro.split('=');
-  if (Name.starts_with("__NVCC") || Name.starts_with("__CUDACC") ||
-      Name == "CUDA_VERSION") {
+  // The others must come early. Without __CUDACC_RDC__, for example, CUDA's
+  // headers make the device's cudaMalloc a function that only fails.
+  if (Name.starts_with("__NVCC") ||
+      is_contained({"__CUDACC__", "__CUDACC_EXTENDED_LAMBDA__", "CUDA_VERSION"},
+                   Name)) {
     Flags.LateMacros += ("#undef " + Name + "\n").str();
     if (Defines)
       Flags.LateMacros +=

@@ -128,15 +128,17 @@ __global__ void callAcross(int *Out) {
   Out[2] = sidesOf(Square());
   Out[3] = int(secondOf(__half2(__half(1.0F), __half(2.0F))));
   Out[4] = Steps[1];
+  void *Heap = nullptr;
+  Out[6] = cudaMalloc(&Heap, 8) == cudaSuccess && cudaFree(Heap) == cudaSuccess;
   child<<<1, 1>>>(Out);
   Total += Table[1];
 }
 
 static void checkRelocatable() {
-  DeviceArray<int> Out(6);
+  DeviceArray<int> Out(7);
   CHECK(Total++ == 40);
   callAcross<<<1, 1>>>(Out.Data);
-  CHECK(Out.read() == std::vector<int>{'b', -10, 4, 2, 2, 77});
+  CHECK(Out.read() == std::vector<int>{'b', -10, 4, 2, 2, 77, 1});
   CHECK(Total == 47);
 }
 #endif
