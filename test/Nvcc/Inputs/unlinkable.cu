@@ -14,11 +14,11 @@ void convert(int *Data) { csr2(Data); }
 
 template <int> struct Bytes {};
 #ifdef SIZE_IN_NAME
-template <int Count> void Xml(Bytes<Count * sizeof(float)>);
+template <int Count> void toXml(Bytes<Count * sizeof(float)>);
 #else
-template <int Count> void Xml(Bytes<4>);
+template <int Count> void toXml(Bytes<4>);
 #endif
-void parse() { Xml<1>({}); }
+void parse() { toXml<1>({}); }
 
 struct Base {
   Base() = default;
