@@ -21,6 +21,7 @@ Error makeVariablesUnique(StringRef Path) {
   if (!Object)
     return Object.takeError();
   SymbolEditor Table(*Object);
+  bool Changed = false;
   for (auto [Index, Symbol] : enumerate(Table.Symbols)) {
     // Not the compiler's own tables, nor what the source has made weak.
     StringRef Name = Table.nameOf(Symbol);
@@ -31,8 +32,11 @@ Error makeVariablesUnique(StringRef Path) {
           ELF::SHF_GROUP))
       continue;
     Symbol.setBinding(ELF::STB_GNU_UNIQUE);
-    Object->Header.e_ident[ELF::EI_OSABI] = ELF::ELFOSABI_GNU;
+    Changed = true;
   }
+  if (!Changed)
+    return Error::success();
+  Object->Header.e_ident[ELF::EI_OSABI] = ELF::ELFOSABI_GNU;
   Table.write(*Object);
   Expected<std::string> Bytes = Object->write();
   return Bytes ? writeFileWhole(Path, *Bytes) : Bytes.takeError();

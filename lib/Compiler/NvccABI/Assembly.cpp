@@ -11,9 +11,7 @@
 
 #include "Compiler/NvccABI/Assembly.h"
 
-#include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Instructions.h"
+#include "Compiler/IR/InstructionUtils.h"
 
 using namespace llvm;
 
@@ -29,10 +27,8 @@ static bool mayChangeInTime(StringRef Text) {
 
 void keepAssemblyThatReads(Module &M) {
   for (Function &F : M)
-    for (Instruction &I : instructions(F)) {
-      auto *Call = dyn_cast<CallInst>(&I);
-      auto *Asm =
-          Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr;
+    for (CallInst *Call : collect<CallInst>(F)) {
+      InlineAsm *Asm = inlineAsmOf(*Call);
       if (!Asm || Asm->hasSideEffects() ||
           !mayChangeInTime(Asm->getAsmString()))
         continue;

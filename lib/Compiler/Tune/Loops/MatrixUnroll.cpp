@@ -11,11 +11,11 @@
 // into registers.
 
 #include "Compiler/IR/Diagnostics.h"
+#include "Compiler/IR/InstructionUtils.h"
 #include "Compiler/Rewrite/Rewrites.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
@@ -25,8 +25,7 @@ namespace nvptx_passes {
 static constexpr uint64_t MostProducts = 512;
 
 static bool isMatrixProduct(const Instruction &I) {
-  auto *Call = dyn_cast<IntrinsicInst>(&I);
-  return Call && Call->getCalledFunction()->getName().contains(".mma.");
+  return isa<IntrinsicInst>(I) && calleeName(I).contains(".mma.");
 }
 
 static bool indexesLocalArray(const Instruction &I) {
