@@ -11,18 +11,27 @@
 
 #include "Compiler/NvccABI/Assembly.h"
 
+#include "Binary/PTX/Parser.h"
 #include "Compiler/IR/InstructionUtils.h"
 
 using namespace llvm;
 
 namespace nvptx_passes {
 
-// No thread may write what .nc and a texture read.
+static bool mayChangeInTime(const PTXStatement &S) {
+  // No thread may write what .nc and a texture read.
+  if (S.Text.contains('['))
+    return !S.has(".nc") && S.Opcode != "tex";
+  return S.Opcode == "activemask" || S.Text.contains("%clock") ||
+         S.Text.contains("%globaltimer");
+}
+
 static bool mayChangeInTime(StringRef Text) {
-  return (Text.contains('[') && !Text.contains(".nc") &&
-          !Text.contains("tex.")) ||
-         Text.contains("%clock") || Text.contains("%globaltimer") ||
-         Text.contains("activemask");
+  PTXParser Parser(Text, PTXDialect::InlineAsm);
+  while (const PTXStatement *S = Parser.next())
+    if (S->Kind == PTXStatement::Instruction && mayChangeInTime(*S))
+      return true;
+  return Parser.failed();
 }
 
 void keepAssemblyThatReads(Module &M) {
