@@ -11,10 +11,18 @@
 #include "Compiler/NvccABI/Registration.h"
 #include "Compiler/NvccABI/Symbols.h"
 #include "Compiler/Rewrite/Rewrites.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
 
 using namespace llvm;
 
 namespace nvptx_passes {
+
+// nvcc does so even without optimisation. So a header such as MPI's may define
+// a class in terms of a library that the program does not link.
+static void dropUnusedInlineDefinitions(Module &M) {
+  ModuleAnalysisManager Unused;
+  GlobalDCEPass().run(M, Unused);
+}
 
 static Error adaptHost(Module &M, const PluginJob &Job) {
   if (Error E = adaptHostSymbols(M, Job))
@@ -24,6 +32,7 @@ static Error adaptHost(Module &M, const PluginJob &Job) {
   nameForDeviceLinker(M, Job.Id);
   registerBeforeConstructors(M);
   returnIfNotConfigured(M);
+  dropUnusedInlineDefinitions(M);
   return checkHost(M, Job);
 }
 
