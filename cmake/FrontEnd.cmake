@@ -21,8 +21,10 @@ function(nvptx_passes_add_front_end target)
 
   target_sources(${target} PRIVATE
     Compiler/Entry/Plugin/FrontEnd/ClassMarkers.cpp Compiler/Entry/Plugin/FrontEnd/FrontEnd.cpp
+    Compiler/Entry/Plugin/FrontEnd/LaunchMarkers.cpp
     Compiler/Entry/Plugin/FrontEnd/NvccDeclarations.cpp Compiler/Entry/Plugin/FrontEnd/NvccOnly.cpp
-    Compiler/Entry/Plugin/FrontEnd/RegisterNames.cpp Compiler/Entry/Plugin/FrontEnd/UnevaluatedCalls.cpp)
+    Compiler/Entry/Plugin/FrontEnd/RegisterNames.cpp Compiler/Entry/Plugin/FrontEnd/SharedAlignment.cpp
+    Compiler/Entry/Plugin/FrontEnd/UnevaluatedCalls.cpp)
   target_include_directories(${target} PRIVATE "${generated}")
   target_include_directories(${target} SYSTEM PRIVATE "${NVPTX_PASSES_CLANG_HEADERS}")
   target_compile_definitions(${target} PRIVATE NVPTX_PASSES_HAS_FRONT_END)

@@ -7,6 +7,10 @@
 ; RUN: llc -mcpu=sm_80 < %t.ll | %ptxas-verify
 ; RUN: sed 's/^  ; barrier/  call void @llvm.nvvm.barrier0()/' %s | %{tune} | grep ' = load' | count 1
 ; RUN: sed 's/ ; loop metadata/, !llvm.loop !0/' %s | %{tune} | grep ' = load' | count 1
+; A loop over the grid's y or z seldom has a second round.
+; RUN: sed 's/^entry:/&\n%%rows = call i32 @llvm.nvvm.read.ptx.sreg.nctaid.x()/; s/%%i, %%step/%%i, %%rows/' %s > %t.grid
+; RUN: %{tune} %t.grid | grep ' = load' | count 5
+; RUN: sed 's/nctaid.x/nctaid.y/' %t.grid | %{tune} | grep ' = load' | count 1
 ; Only a tiny loop whose counter rises to its end is worth a division.
 ; RUN: sed 's/icmp slt/icmp ne/' %s | %{tune} | tee %t.ahead | grep ' = load' | count 5 && not grep udiv %t.ahead
 ; The counter that runs ahead may wrap.

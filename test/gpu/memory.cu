@@ -107,6 +107,50 @@ struct Selections {
   }
 };
 
+struct Ranked {
+  float Rank;
+  unsigned Index, Extra;
+};
+
+BOTH inline const Ranked &least(const Ranked &A, const Ranked &B) {
+  if (A.Rank != B.Rank)
+    return A.Rank < B.Rank ? A : B;
+  return B.Index < A.Index ? B : A;
+}
+
+struct Minima {
+  BOTH void operator()(unsigned *Row, unsigned T) const {
+    auto At = [&](int I) { return Ranked{float(Row[I] % 3), Row[I + 1], T}; };
+    Ranked A = At(0), B = At(2), C = At(4);
+    const Ranked &Best = least(least(A, B), C);
+    B.Extra = Row[6];
+    *reinterpret_cast<Ranked *>(Row + 10) = Best;
+    Row[20] = least(B, C).Extra;
+  }
+};
+
+/// The file launches it only with these constants, as far as its source shows.
+__global__ void wraps(unsigned *Words, unsigned Modulus) {
+  __shared__ unsigned char Odd[3];
+  __shared__ unsigned short Halves[8 * Threads];
+  unsigned T = threadIdx.x;
+  Odd[T % 3] = 1;
+  *reinterpret_cast<uint4 *>(&Halves[8 * T]) = {0, 0, 0, T % Modulus};
+  __syncthreads();
+  Words[T] = Halves[8 * ((T + 1) % blockDim.x) + 6] + Odd[Modulus % 3];
+}
+
+void checkLaunches() {
+  DeviceArray<unsigned> Words(Threads);
+  wraps<<<1, Threads>>>(Words.Data, 7);
+  CHECK(holds(Words, [](int T) { return (T + 1) % Threads % 7 + 1; }));
+  void (*volatile Hidden)(unsigned *, unsigned) = wraps;
+  Hidden<<<1, Threads>>>(Words.Data, 5);
+  CHECK(holds(Words, [](int T) { return (T + 1) % Threads % 5 + 1; }));
+  Hidden<<<1, 8>>>(Words.Data, 7);
+  CHECK(Words.read()[6] == 1 && Words.read()[7] == 1);
+}
+
 struct alignas(16) Mixed {
   unsigned char A, B;
   unsigned short C;
@@ -209,6 +253,8 @@ int main() {
   compare("temporaries", Temporaries{Given});
   compare("parameters", ChangesItself{Given});
   compare("selections", Selections());
+  compare("minima", Minima());
+  checkLaunches();
   compare("fields", Fields());
   compare("in turns", InTurns());
 

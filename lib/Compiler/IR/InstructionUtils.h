@@ -77,6 +77,17 @@ inline bool isReflectCall(const llvm::Instruction &I) {
       calleeName(I));
 }
 
+/// Whether \p I only computes on its operands. It may still divide by zero.
+inline bool isPureArithmetic(const llvm::Instruction &I) {
+  using namespace llvm;
+  if (auto *Call = dyn_cast<IntrinsicInst>(&I))
+    return Call->doesNotAccessMemory() && !Call->mayHaveSideEffects() &&
+           !Call->isConvergent() && !Call->getType()->isVoidTy() &&
+           Call->arg_size() != 0;
+  return isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst,
+             GetElementPtrInst, ExtractValueInst, ExtractElementInst>(I);
+}
+
 /// The operands of an expression or an aggregate. A global has none.
 inline llvm::SmallVector<llvm::Constant *> partsOf(llvm::Constant *C) {
   llvm::SmallVector<llvm::Constant *> Parts;

@@ -41,6 +41,10 @@ constexpr Name NeverWritten = "nvptx-passes.never-written";
 
 /// A kernel to which `specialize` has given its second body.
 constexpr Name Specialized = "nvptx-passes.specialized";
+/// The constants of a kernel's launches. LaunchMarkers gives it a variable
+/// whose section begins so, LaunchHints makes that metadata, and `launches`
+/// reads it.
+constexpr Name LaunchHints = "nvptx-passes.launch-hints";
 /// A callee's copy for one kernel. Only OwnCallees sets and reads it.
 constexpr Name OwnCopy = "nvptx-passes.own";
 /// These two keep kernels from being twins, as any differing attribute does.

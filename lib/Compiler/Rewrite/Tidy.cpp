@@ -6,6 +6,7 @@
 
 #include "Compiler/Analysis/Memory/AddressUses.h"
 #include "Compiler/IR/FunctionUtils.h"
+#include "Compiler/IR/InstructionUtils.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/ADCE.h"
@@ -55,6 +56,16 @@ static bool copyWrittenParameters(Function &Kernel) {
   return Changed;
 }
 
+// SROA leaves a copy of those fields of a parameter that nothing reads.
+static void dropUnreadCopies(Function &F) {
+  for (MemCpyInst *Copy : collect<MemCpyInst>(F))
+    if (auto *Variable = dyn_cast<AllocaInst>(Copy->getRawDest());
+        Variable && Variable->hasOneUse() && !Copy->isVolatile()) {
+      Copy->eraseFromParent();
+      Variable->eraseFromParent();
+    }
+}
+
 bool promoteAsBackEndDoes(Function &F, RewriteContext &Context) {
   if (F.hasOptNone())
     return false;
@@ -64,6 +75,7 @@ bool promoteAsBackEndDoes(Function &F, RewriteContext &Context) {
   if (none_of(F.front(), IsaPred<AllocaInst>) ||
       SROAPass(SROAOptions::PreserveCFG).run(F, Context.FAM).areAllPreserved())
     return Changed;
+  dropUnreadCopies(F);
   Context.FAM.invalidate(F, PreservedAnalyses::none());
   return true;
 }

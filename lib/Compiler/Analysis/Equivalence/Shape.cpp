@@ -10,6 +10,7 @@
 #include "Compiler/IR/Compat.h"
 #include "Compiler/IR/DeviceModule.h"
 #include "Compiler/IR/InstructionUtils.h"
+#include "Compiler/IR/Markers.h"
 #include "Support/PostOrder.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -300,8 +301,9 @@ Shape ShapeWriter::write() {
 
   SmallVector<std::pair<unsigned, MDNode *>> Attachments;
   F.getAllMetadata(Attachments);
+  unsigned Hints = F.getContext().getMDKindID(marker::LaunchHints);
   for (auto [Kind, MD] : Attachments)
-    if (Kind != LLVMContext::MD_dbg)
+    if (Kind != LLVMContext::MD_dbg && Kind != Hints)
       addAttachment(Kind, MD);
 
   for (Instruction &I : instructions(F)) {

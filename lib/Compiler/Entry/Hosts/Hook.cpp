@@ -12,6 +12,7 @@
 #include "Compiler/IR/ClassArguments.h"
 #include "Compiler/IR/Compat.h"
 #include "Compiler/IR/DeviceModule.h"
+#include "Compiler/IR/LaunchHints.h"
 #include "Compiler/IR/Markers.h"
 #include "Compiler/IR/PrivateAccess.h"
 #include "Compiler/IR/TextRecords.h"
@@ -99,6 +100,7 @@ void registerAfterFrontEnd(PassBuilder &PB) {
     ModulePassManager Others = std::exchange(Passes, ModulePassManager());
     Passes.addPass(CallbackPass([](Module &M) {
       noteClassArguments(M);
+      noteLaunchHints(M);
       if (const std::optional<PluginJob> &Told = PluginJob::ofThisProcess())
         followNvccABI(M, *Told);
     }));

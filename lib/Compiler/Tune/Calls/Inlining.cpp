@@ -18,12 +18,15 @@
 #include "Compiler/Rewrite/Tidy.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/InlineCost.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
 namespace nvptx_passes {
+
+static constexpr unsigned DiscountForLocals = 8;
 
 // Null also where the user, or libdevice, wants a call.
 static Function *calleeToInline(CallBase &Call) {
@@ -37,6 +40,14 @@ static Function *calleeToInline(CallBase &Call) {
   return AttributeFuncs::areInlineCompatible(*Call.getFunction(), *Callee)
              ? Callee
              : nullptr;
+}
+
+// Such a callee is mostly a lambda's caller. It shrinks once it sees what was
+// captured, and as a call it keeps all of that in memory.
+static bool takesLocalVariable(const CallBase *Call) {
+  return any_of(Call->args(), [](const Value *Argument) {
+    return isa<AllocaInst>(getUnderlyingObject(Argument));
+  });
 }
 
 bool inlineLargeCallees(Function &F, RewriteContext &Context) {
@@ -61,6 +72,8 @@ bool inlineLargeCallees(Function &F, RewriteContext &Context) {
     bool IsLastUse =
         Callee->isDiscardableIfUnused() && Callee->hasNUses(Calls.size());
     uint64_t Added = costOf(*Callee) * (Calls.size() - IsLastUse);
+    if (all_of(Calls, takesLocalVariable))
+      Added /= DiscountForLocals;
     const char *Obstacle =
         HasFixedStack ? "a recursion, an indirect call or another file may "
                         "share its stack, which is limited"

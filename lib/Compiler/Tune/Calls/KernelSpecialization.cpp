@@ -9,6 +9,8 @@
 //   k(n) { if (n == 64 && blockDim.x == 256) B(64, 256);
 //          else B(n, blockDim.x); }
 
+#include "Compiler/Tune/Calls/KernelSpecialization.h"
+
 #include "Compiler/Analysis/Calls/Reachability.h"
 #include "Compiler/Analysis/Growth/Duplication.h"
 #include "Compiler/Analysis/Memory/MemoryModel.h"
@@ -16,8 +18,8 @@
 #include "Compiler/IR/Compat.h"
 #include "Compiler/IR/Diagnostics.h"
 #include "Compiler/IR/Markers.h"
-#include "Compiler/Rewrite/Rewrites.h"
 #include "Compiler/Rewrite/Tidy.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -324,9 +326,15 @@ static bool usesImageHandles(Function &Kernel) {
   });
 }
 
-bool specializeKernel(Function &F, RewriteContext &Context) {
-  if (!Context.IsKernel || Context.Choice.Guard.empty() ||
-      F.hasFnAttribute(marker::Specialized))
+SmallVector<Intrinsic::ID, 6> sizeRegisters() {
+  return map_to_vector<6>(
+      concat<const Dimension>(BlockDimensions, GridDimensions),
+      [](Dimension Which) { return Which.Size; });
+}
+
+bool specializeFor(const LaunchGuard &Wanted, Function &F,
+                   RewriteContext &Context) {
+  if (F.hasFnAttribute(marker::Specialized))
     return false;
   if (const char *Obstacle =
           !canDuplicate(F) ? "its code cannot be copied"
@@ -344,7 +352,7 @@ bool specializeKernel(Function &F, RewriteContext &Context) {
   Fields Read;
   for (const ParameterField &Field : fieldsReadBy(F))
     Read.emplace(Field.place(), Field);
-  LaunchGuard Guard = applicablePart(Context.Choice.Guard, Read, F);
+  LaunchGuard Guard = applicablePart(Wanted, Read, F);
   if (Guard.empty())
     return false;
 
@@ -368,6 +376,11 @@ bool specializeKernel(Function &F, RewriteContext &Context) {
 
   simplifyBothBodies(F, Context);
   return true;
+}
+
+bool specializeKernel(Function &F, RewriteContext &Context) {
+  return Context.IsKernel && !Context.Choice.Guard.empty() &&
+         specializeFor(Context.Choice.Guard, F, Context);
 }
 
 } // namespace nvptx_passes

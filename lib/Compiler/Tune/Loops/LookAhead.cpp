@@ -111,19 +111,32 @@ static void branchAhead(BasicBlock &From, BasicBlock *Unrolled, Loop &L,
   Old->eraseFromParent();
 }
 
+// The first look ahead is outside the loop of groups, so that a thread with few
+// rounds skips what LLVM hoists from there. That loop has one exit, where the
+// lanes of a warp meet again before their last rounds.
 static void unrollAhead(Loop &L, const Recurrence &Count, unsigned Factor) {
   BasicBlock *Header = L.getHeader(), *Before = L.getLoopPreheader();
   Rounds Made = copyRounds(L, Factor);
-  Before->getTerminator()->replaceSuccessorWith(Header, Made.Top);
-  Made.Bottom->getTerminator()->replaceSuccessorWith(Header, Made.Top);
-  branchAhead(*Made.Top, Made.Top->getSingleSuccessor(), L, Count, Made.First,
-              Factor);
+  auto *Back = cast<compat::ConditionalBranch>(Made.Bottom->getTerminator());
+  BasicBlock *After = Made.Bottom->splitBasicBlock(Back);
+  Instruction *Old = Made.Bottom->getTerminator();
+  IRBuilder<> B(Old);
+  Value *GoesOn = Back->getSuccessor(0) == Header
+                      ? Back->getCondition()
+                      : B.CreateNot(Back->getCondition());
+  B.CreateCondBr(B.CreateAnd(GoesOn, lookAhead(Count, Made.Carried, Factor, B)),
+                 Made.Top, After);
+  Old->eraseFromParent();
+
+  Values Start;
   for (PHINode &Phi : Header->phis()) {
     auto *First = cast<PHINode>(Made.First[&Phi]);
-    First->addIncoming(Phi.removeIncomingValue(Before), Before);
+    First->addIncoming(Start[&Phi] = Phi.getIncomingValueForBlock(Before),
+                       Before);
     First->addIncoming(Made.Carried[&Phi], Made.Bottom);
-    Phi.addIncoming(First, Made.Top);
+    Phi.addIncoming(Made.Carried[&Phi], After);
   }
+  branchAhead(*Before, Made.Top, L, Count, Start, Factor);
 }
 
 namespace {

@@ -13,6 +13,7 @@
 #include "Compiler/IR/Compat.h"
 #include "Compiler/IR/Diagnostics.h"
 #include "Compiler/IR/FunctionUtils.h"
+#include "Compiler/IR/InstructionUtils.h"
 #include "Compiler/Rewrite/Rewrites.h"
 #include "Compiler/Rewrite/Tidy.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -26,16 +27,6 @@
 using namespace llvm;
 
 namespace nvptx_passes {
-
-// It computes a value from its operands alone, whichever threads run it.
-static bool isPureArithmetic(const Instruction &I) {
-  if (auto *Call = dyn_cast<IntrinsicInst>(&I))
-    return Call->doesNotAccessMemory() && !Call->mayHaveSideEffects() &&
-           !Call->isConvergent() && !Call->getType()->isVoidTy() &&
-           Call->arg_size() != 0;
-  return isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst,
-             GetElementPtrInst, ExtractValueInst, ExtractElementInst>(I);
-}
 
 static constexpr unsigned MaxCost = 30, MaxBypassedCost = 6, MaxBlocks = 12;
 

@@ -6,9 +6,11 @@
 #include "FrontEnd.h"
 
 #include "ClassMarkers.h"
+#include "LaunchMarkers.h"
 #include "NvccDeclarations.h"
 #include "NvccOnly.h"
 #include "RegisterNames.h"
+#include "SharedAlignment.h"
 #include "UnevaluatedCalls.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -95,6 +97,10 @@ class FrontEndAction : public PluginASTAction {
         Consumers.push_back(declarationsAsInNvcc(*Told));
         Consumers.push_back(allowUnevaluatedCalls());
         Consumers.push_back(rejectNvccOnly(PP));
+      }
+      if (Language.CUDAIsDevice) {
+        Consumers.push_back(alignSharedAsInNvcc());
+        Consumers.push_back(markLaunchConstants(Clang));
       }
       // Other relocatable code may be linked with stock clang's, and must keep
       // its way to call.

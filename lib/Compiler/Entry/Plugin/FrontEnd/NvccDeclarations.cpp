@@ -15,8 +15,6 @@
 // The host may change a static device variable in code that the device's half
 // does not see, or find it by name through the driver.
 //
-// Dynamic shared memory is aligned to 16 bytes, whatever its declared type.
-//
 // From CUDA 13 on, nvcc also hides a kernel or a device variable from other
 // shared libraries, unless the source gives its visibility. IR would not show
 // whether it does.
@@ -24,8 +22,8 @@
 #include "NvccDeclarations.h"
 
 #include "Compiler/IR/Markers.h"
+#include "Walk.h"
 #include "clang/AST/ASTConsumer.h"
-#include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Sema/ParsedAttr.h"
 #include "clang/Sema/Sema.h"
@@ -86,29 +84,20 @@ public:
 private:
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     for (Decl *D : Group)
-      visit(*D);
+      forEachDeclIn(*D, [&](Decl &Inner) { visit(Inner); });
     return true;
   }
   void HandleCXXStaticMemberVarInstantiation(VarDecl *D) override { visit(*D); }
 
-  // Instances of templates come here one by one.
   void visit(Decl &D) const {
     if (auto *Variable = dyn_cast<VarDecl>(&D)) {
       makeShared(*Variable);
       keepInGlobalMemory(*Variable);
       exposeToHost(*Variable);
-      alignDynamicShared(*Variable);
     }
     if (auto *Named = dyn_cast<DeclaratorDecl>(&D);
         Named && Job.HidesDeviceEntities)
       hide(*Named);
-    if (auto *Friend = dyn_cast<FriendDecl>(&D);
-        Friend && Friend->getFriendDecl())
-      visit(*Friend->getFriendDecl());
-    if (auto *Scope = dyn_cast<DeclContext>(&D);
-        Scope && !Scope->isDependentContext())
-      for (Decl *Inner : Scope->decls())
-        visit(*Inner);
   }
 
   // One with an initializer is an error for nvcc, and stays pending.
@@ -155,17 +144,6 @@ private:
       Variable.addAttr(AsmLabelAttr::CreateImplicit(AST, Variable.getName()));
       Variable.addAttr(UsedAttr::CreateImplicit(AST));
     }
-  }
-
-  static void alignDynamicShared(VarDecl &Variable) {
-    constexpr unsigned Bytes = 16;
-    ASTContext &AST = Variable.getASTContext();
-    if (Variable.hasExternalStorage() && Variable.hasAttr<CUDASharedAttr>() &&
-        !Variable.getType()->isDependentType() &&
-        AST.getDeclAlign(&Variable).getQuantity() < Bytes)
-      Variable.addAttr(AlignedAttr::CreateImplicit(
-          AST, /*IsAlignmentExpr=*/true,
-          IntegerLiteral::Create(AST, llvm::APInt(32, Bytes), AST.IntTy, {})));
   }
 
   static void hide(DeclaratorDecl &D) {

@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The hints of a kernel are a node such as !{"block=256x1x1;arg2=64"}.
+
+#include "Compiler/IR/LaunchHints.h"
+
+#include "Compiler/IR/Markers.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace llvm;
+
+namespace nvptx_passes {
+
+void noteLaunchHints(Module &M) {
+  auto IsMarker = [](const Constant *C) {
+    auto *GV = dyn_cast<GlobalVariable>(C);
+    return GV && GV->getSection().starts_with(marker::LaunchHints);
+  };
+  if (none_of(make_pointer_range(M.globals()), IsMarker))
+    return;
+  removeFromUsedLists(M, IsMarker);
+  for (GlobalVariable &GV : make_early_inc_range(M.globals()))
+    if (IsMarker(&GV)) {
+      auto *Words = MDString::get(
+          M.getContext(), GV.getSection().substr(marker::LaunchHints.size()));
+      if (auto *Kernel = dyn_cast<Function>(GV.getInitializer()))
+        Kernel->setMetadata(marker::LaunchHints,
+                            MDNode::get(M.getContext(), Words));
+      GV.removeDeadConstantUsers();
+      GV.eraseFromParent();
+    }
+}
+
+LaunchGuard launchHintsOf(const Function &Kernel) {
+  LaunchGuard Hints;
+  if (MDNode *Node = Kernel.getMetadata(marker::LaunchHints))
+    for (const MDOperand &Operand : Node->operands())
+      if (auto *Words = dyn_cast_or_null<MDString>(Operand))
+        for (StringRef Word : split(Words->getString(), ';'))
+          Hints.add(Word);
+  return Hints;
+}
+
+} // namespace nvptx_passes

@@ -1,0 +1,42 @@
+// A kernel gets a copy for the constants on which its launches agree, if they
+// decide a divisor or the rounds of a loop.
+// REQUIRES: hook, front-end
+// DEFINE: %{tune} = %clang --offload-arch=sm_90 --cuda-device-only -O3 -S %s -o %t
+// RUN: %{tune} -Rpass=ptx-tune 2>&1 | grep 'has a copy' | FileCheck %s --implicit-check-not=copy
+// RUN: not grep nvptx_passes %t
+// RUN: %ptxas-verify < %t
+// RUN: %{tune} -Rpass=ptx-tune -mllvm '-ptx-passes=ptx-default<no-launches>' 2>&1 | not grep 'has a copy'
+
+// CHECK-DAG: 'divides(int*, int, int)' has a copy for block=256x*x*, arg2=7
+__global__ void divides(int *Data, int Differs, int Width) {
+  Data[Differs + blockDim.x] = threadIdx.x / Width;
+}
+
+// CHECK-DAG: 'void counts<int>(int*, int)' has a copy for arg1=12
+template <class T> static __global__ void counts(T *Data, int Count) {
+  for (int I = 0; I < Count; ++I)
+    Data[I] *= 3;
+}
+
+__global__ void gainsNothing(int *Data, int Index) { Data[Index] = blockDim.x; }
+
+__global__ void getsChanged(int *Data, int Width) { *Data /= Width; }
+
+template <class T> void launch(T *Data) {
+  int Count = 4;
+  dim3 Grid{2, 3};
+  counts<<<Grid, 1>>>(Data, Count * Grid.y);
+}
+
+void change(int &);
+
+void launchAll(int *Data, int Blocks) {
+  int Threads = 256, Width = 7, Changed = 7;
+  dim3 Block(Threads);
+  divides<<<Blocks, Block>>>(Data, 1, Width);
+  divides<<<Blocks, 256>>>(Data, 2, 7);
+  launch(Data);
+  gainsNothing<<<1, 32>>>(Data, 5);
+  change(Changed);
+  getsChanged<<<1, 1>>>(Data, Changed);
+}
