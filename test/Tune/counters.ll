@@ -23,3 +23,21 @@ loop:
 end:
   ret void
 }
+
+; CHECK-LABEL: @remainders(
+; CHECK: freeze i32 %third
+define i64 @remainders(i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi i64 [ 0, %entry ], [ %more, %loop ]
+  %third = urem i32 %i, 3
+  %wide = zext i32 %third to i64
+  %more = add i64 %sum, %wide
+  %next = add i32 %i, 1
+  %on = icmp ult i32 %next, %n
+  br i1 %on, label %loop, label %end
+end:
+  ret i64 %more
+}

@@ -3,7 +3,7 @@
 // REQUIRES: hook, front-end
 // DEFINE: %{tune} = %clang --offload-arch=sm_90 --cuda-device-only -O3 -S %s -o %t
 // RUN: %{tune} -Rpass=ptx-tune 2>&1 | grep 'has a copy' | FileCheck %s --implicit-check-not=copy
-// RUN: not grep nvptx_passes %t
+// RUN: FileCheck %s --check-prefix=PTX --implicit-check-not=nvptx_passes < %t
 // RUN: %ptxas-verify < %t
 // RUN: %{tune} -Rpass=ptx-tune -mllvm '-ptx-passes=ptx-default<no-launches>' 2>&1 | not grep 'has a copy'
 
@@ -22,6 +22,15 @@ __global__ void gainsNothing(int *Data, int Index) { Data[Index] = blockDim.x; }
 
 __global__ void getsChanged(int *Data, int Width) { *Data /= Width; }
 
+// A GPU clamps the shift, and the mask is all ones.
+// CHECK-DAG: 'masks(unsigned int*, unsigned int)' has a copy for arg1=32
+// PTX-LABEL: .entry _Z5masks
+// PTX-COUNT-2: st.global
+// PTX: .entry
+__global__ void masks(unsigned *Data, unsigned Bits) {
+  Data[threadIdx.x] = Data[threadIdx.x / Bits] & ((1U << Bits) - 1);
+}
+
 template <class T> void launch(T *Data) {
   int Count = 4;
   dim3 Grid{2, 3};
@@ -36,6 +45,7 @@ void launchAll(int *Data, int Blocks) {
   divides<<<Blocks, Block>>>(Data, 1, Width);
   divides<<<Blocks, 256>>>(Data, 2, 7);
   launch(Data);
+  masks<<<Blocks, Blocks>>>(nullptr, 32);
   gainsNothing<<<1, 32>>>(Data, 5);
   change(Changed);
   getsChanged<<<1, 1>>>(Data, Changed);

@@ -140,6 +140,26 @@ __global__ void wraps(unsigned *Words, unsigned Modulus) {
   Words[T] = Halves[8 * ((T + 1) % blockDim.x) + 6] + Odd[Modulus % 3];
 }
 
+__global__ void sums(const unsigned *In, unsigned *Out, int Count, bool Odd) {
+  unsigned Sum = 0;
+  for (int I = threadIdx.x; I < Count; I += blockDim.x)
+    Sum += Odd ? In[I] ^ Sum : In[Odd ? 0 : Count - 1 - I];
+  Out[threadIdx.x] = Sum;
+}
+
+// The lanes of a warp end in different rounds of the unrolled loop.
+void checkSums(int Count, bool Odd) {
+  std::vector<unsigned> Host = randomValues<unsigned>(Count, ~0U);
+  DeviceArray<unsigned> In(Host), Out(Threads);
+  sums<<<1, Threads>>>(In.Data, Out.Data, Count, Odd);
+  CHECK(holds(Out, [&](int T) {
+    unsigned Sum = 0;
+    for (int I = T; I < Count; I += Threads)
+      Sum += Odd ? Host[I] ^ Sum : Host[Count - 1 - I];
+    return Sum;
+  }));
+}
+
 void checkLaunches() {
   DeviceArray<unsigned> Words(Threads);
   wraps<<<1, Threads>>>(Words.Data, 7);
@@ -255,6 +275,8 @@ int main() {
   compare("selections", Selections());
   compare("minima", Minima());
   checkLaunches();
+  for (int Count = 1; Count < 20 * Threads; Count += 37)
+    checkSums(Count, Count % 2);
   compare("fields", Fields());
   compare("in turns", InTurns());
 

@@ -13,6 +13,7 @@
 #include "Compiler/Analysis/Growth/RegisterPressure.h"
 #include "Compiler/IR/InstructionUtils.h"
 #include "Compiler/IR/LaunchBounds.h"
+#include "Compiler/IR/Markers.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -52,6 +53,7 @@ void boundSmallKernels(Plan &P, std::vector<Watched> &All, Module &M,
                Flag.contains("nctapersm");
       }))
     return;
+  M.getOrInsertNamedMetadata(marker::MayBeCapped);
   BoundObstacles Obstacles(M);
   DenseMap<Function *, unsigned> Known;
   erase_if(All, [&](const Watched &W) {

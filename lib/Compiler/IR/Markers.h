@@ -75,6 +75,9 @@ constexpr Name Choices = "nvptx-passes.choices";
 /// Which rewrite has changed which function. The driver starts it under
 /// kernel-tune, RewriteRunner adds to it, and describeCode reads it.
 constexpr Name Changes = "nvptx-passes.changes";
+/// A cap on registers would override no flag of ptxas. The driver sets it, and
+/// `headroom` reads it.
+constexpr Name MayBeCapped = "nvptx-passes.may-be-capped";
 /// The spaces that ptx-short-ptr has narrowed. A later llc narrows them again.
 constexpr Name ShortPtr = "nvptx-passes.short-ptr";
 /// The kernels that ptx-dedup-kernels<fold> has removed. Read by FoldMap.

@@ -4,6 +4,7 @@
 // Older ones reach the same driver from the end of their optimiser.
 
 #include "Compiler/Entry/Hosts/Hook.h"
+#include "Compiler/Analysis/Memory/MemoryModel.h"
 
 #include "Compiler/Entry/Hosts/CallbackPass.h"
 #include "Compiler/Entry/Hosts/ClangDriver.h"
@@ -95,12 +96,22 @@ void registerWithOptimizer(PassBuilder &PB, StringRef Pipeline,
   });
 }
 
+// nvcc gives it 16 bytes, whatever its declared type. Only CUDA's front end
+// sets that flag.
+static void alignDynamicShared(Module &M) {
+  if (M.getModuleFlag("nvvm-reflect-ftz"))
+    for (GlobalVariable &Array : M.globals())
+      if (isDynamicShared(Array))
+        Array.setAlignment(std::max(Array.getAlign().valueOrOne(), Align(16)));
+}
+
 void registerAfterFrontEnd(PassBuilder &PB) {
   PB.registerPipelineStartEPCallback([](ModulePassManager &Passes, auto) {
     ModulePassManager Others = std::exchange(Passes, ModulePassManager());
     Passes.addPass(CallbackPass([](Module &M) {
       noteClassArguments(M);
       noteLaunchHints(M);
+      alignDynamicShared(M);
       if (const std::optional<PluginJob> &Told = PluginJob::ofThisProcess())
         followNvccABI(M, *Told);
     }));

@@ -62,6 +62,7 @@ public:
 
 private:
   void copyVariables();
+  void keepOperationsDefined();
   Value *read(const ParameterField &Field);
   void replaceInCopy(Value *Old, Value *New);
   SmallVector<Instruction *> readsInCopy(Intrinsic::ID Register) const;
@@ -74,6 +75,8 @@ private:
   SmallVector<Value *> Conditions;
   SetVector<BasicBlock *> Copies;
   ValueToValueMapTy Map;
+  /// The instructions of the copy that use what is now known.
+  SetVector<Instruction *> Affected;
   /// What the copy has in place of a parameter that is an aggregate.
   DenseMap<Argument *, Value *> Aggregates;
   std::map<FieldPlace, uint8_t> KnownBytes;
@@ -152,7 +155,11 @@ Value *Specializer::read(const ParameterField &Field) {
 
 void Specializer::replaceInCopy(Value *Old, Value *New) {
   Old->replaceUsesWithIf(New, [&](Use &U) {
-    return Copies.contains(cast<Instruction>(U.getUser())->getParent());
+    auto *User = cast<Instruction>(U.getUser());
+    if (!Copies.contains(User->getParent()))
+      return false;
+    Affected.insert(User);
+    return true;
   });
 }
 
@@ -174,7 +181,7 @@ void Specializer::testDimension(Dimension Which, uint32_t Size) {
   Conditions.push_back(Test.CreateICmpEQ(
       Test.CreateIntrinsic(Known->getType(), Which.Size, {}), Known));
   for (Instruction *Read : readsInCopy(Which.Size))
-    Read->replaceAllUsesWith(Known);
+    replaceInCopy(Read, Known);
   SmallVector<Instruction *> Reads = readsInCopy(Which.Index);
   Value *Index = Test.getInt32(0);
   if (Size > 1 && !Reads.empty()) {
@@ -182,7 +189,7 @@ void Specializer::testDimension(Dimension Which, uint32_t Size) {
     Assume.CreateAssumption(Assume.CreateICmpULT(Index, Known));
   }
   for (Instruction *Read : Reads)
-    Read->replaceAllUsesWith(Index);
+    replaceInCopy(Read, Index);
 }
 
 void Specializer::testValue(const ParameterField &Field, int64_t Number) {
@@ -256,10 +263,39 @@ static void simplifyBothBodies(Function &F, RewriteContext &Context) {
     }
 }
 
+// A GPU clamps the amount of a shift, and a division by zero does not trap.
+// Code such as `(1u << Bits) - 1` counts on that. Once Bits is 32, LLVM would
+// take it for undefined, and drop what follows.
+void Specializer::keepOperationsDefined() {
+  for (size_t Next = 0; Next != Affected.size(); ++Next)
+    for (User *U : Affected[Next]->users())
+      Affected.insert(cast<Instruction>(U));
+  for (Instruction *I : Affected) {
+    if (!I->isShift() && !I->isIntDivRem())
+      continue;
+    IRBuilder<> B(I);
+    Type *Ty = I->getType();
+    Value *Right = I->getOperand(1);
+    Constant *Last = ConstantInt::get(Ty, Ty->getScalarSizeInBits() - 1);
+    if (I->isIntDivRem()) {
+      I->setOperand(1, B.CreateSelect(B.CreateIsNull(Right),
+                                      ConstantInt::get(Ty, 1), Right));
+    } else if (I->getOpcode() == Instruction::AShr) {
+      I->setOperand(1,
+                    B.CreateSelect(B.CreateICmpULE(Right, Last), Right, Last));
+    } else {
+      Value *Fits = B.CreateICmpULE(Right, Last);
+      I->replaceAllUsesWith(B.CreateSelect(Fits, B.Insert(I->clone()),
+                                           Constant::getNullValue(Ty)));
+    }
+  }
+}
+
 void Specializer::finish(ArrayRef<FreshLoad> Loads) {
   for (const FreshLoad &Fresh : Loads)
     if (Value *Known = knownValueOf(Fresh))
       replaceInCopy(Map[Fresh.Load], Known);
+  keepOperationsDefined();
   Test.CreateCondBr(Test.CreateAnd(Conditions), Assume.GetInsertBlock(),
                     General);
   Assume.CreateBr(Copies.front());

@@ -116,6 +116,24 @@ static void narrow(const Web &Instructions) {
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(Widened);
 }
 
+// Scalar evolution sees `i % 3` as `i - 3 * (i / 3)`, and the back end would
+// compute its extension from several 64-bit counters. It does not look through
+// a freeze.
+static bool hideRemainders(Loop &L) {
+  bool Changed = false;
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &I : *BB) {
+      auto *Remainder =
+          isa<ZExtInst>(I) ? dyn_cast<Instruction>(I.getOperand(0)) : nullptr;
+      if (Remainder && Remainder->getOpcode() == Instruction::URem &&
+          L.contains(Remainder) && isa<Constant>(Remainder->getOperand(1))) {
+        I.setOperand(0, IRBuilder<>(&I).CreateFreeze(Remainder));
+        Changed = true;
+      }
+    }
+  return Changed;
+}
+
 bool narrowLoopCounters(Function &F, RewriteContext &Context) {
   FunctionAnalysisManager &FAM = Context.FAM;
   SmallVector<WeakVH> Counters;
@@ -139,6 +157,8 @@ bool narrowLoopCounters(Function &F, RewriteContext &Context) {
     narrow(Instructions);
     Changed = true;
   }
+  for (Loop *L : FAM.getResult<LoopAnalysis>(F))
+    Changed |= hideRemainders(*L);
   return Changed;
 }
 

@@ -17,9 +17,12 @@
 #include "Compiler/Analysis/Growth/Costs.h"
 #include "Compiler/Analysis/Memory/Staging.h"
 #include "Compiler/IR/Diagnostics.h"
+#include "Compiler/IR/InstructionUtils.h"
 #include "Compiler/Tune/Loops/LoadOverlap.h"
 #include "Compiler/Tune/Loops/Recurrence.h"
 #include "Compiler/Tune/Loops/Unroller.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 
 using namespace llvm;
 
@@ -63,6 +66,24 @@ static bool overlapLoads(Function &F, RewriteContext &Context, StringRef Name,
   return true;
 }
 
+// A grid has at most 65,535 blocks in y and z. A loop that steps by that many
+// is there for the rare launch that needs more, and has one round otherwise.
+static bool coversLargerGrid(Loop &L, ScalarEvolution &SE) {
+  return any_of(L.getHeader()->phis(), [&](PHINode &Phi) {
+    auto *Counter = SE.isSCEVable(Phi.getType())
+                        ? dyn_cast<SCEVAddRecExpr>(SE.getSCEV(&Phi))
+                        : nullptr;
+    return Counter &&
+           SCEVExprContains(Counter->getStepRecurrence(SE), [](const SCEV *S) {
+             auto *Part = dyn_cast<SCEVUnknown>(S);
+             return Part &&
+                    is_contained({Intrinsic::nvvm_read_ptx_sreg_nctaid_y,
+                                  Intrinsic::nvvm_read_ptx_sreg_nctaid_z},
+                                 intrinsicOf(*Part->getValue()));
+           });
+  });
+}
+
 bool unrollStridedLoops(Function &F, RewriteContext &Context) {
   return overlapLoads(F, Context, "UnrolledAhead", "a loop of unknown step",
                       [](Loop &L, ScalarEvolution &SE) {
@@ -73,14 +94,15 @@ bool unrollStridedLoops(Function &F, RewriteContext &Context) {
                         return L.getLoopLatch() &&
                                (Longest == 0 || Longest > UsualFactor) &&
                                costOf(L) <= MaxCost && !fillsSharedMemory(L) &&
-                               !isCheapToCount(L, SE) && Recurrence::of(L);
+                               !isCheapToCount(L, SE) &&
+                               !coversLargerGrid(L, SE) && Recurrence::of(L);
                       });
 }
 
 bool unrollCountedLoops(Function &F, RewriteContext &Context) {
   return overlapLoads(F, Context, "UnrolledCounted", "a loop",
                       [](Loop &L, ScalarEvolution &SE) {
-                        constexpr unsigned MaxCost = 60;
+                        constexpr unsigned MaxCost = 110;
                         unsigned Longest = SE.getSmallConstantMaxTripCount(&L);
                         return costOf(L) <= MaxCost && L.getExitingBlock() &&
                                L.getExitingBlock() == L.getLoopLatch() &&

@@ -43,7 +43,7 @@ static void markUnrolled(Loop &L, ArrayRef<StringRef> Options) {
   L.setLoopID(withOptions(L.getHeader()->getContext(), L.getLoopID(), Options));
 }
 
-static void canonicalize(Loop &L, FunctionAnalysisManager &FAM) {
+void canonicalize(Loop &L, FunctionAnalysisManager &FAM) {
   Function &F = *L.getHeader()->getParent();
   auto &Tree = FAM.getResult<DominatorTreeAnalysis>(F);
   auto &Loops = FAM.getResult<LoopAnalysis>(F);

@@ -20,6 +20,10 @@ bool mayChooseUnrolling(const llvm::Loop &L);
 /// variable.
 bool isCheapToCount(llvm::Loop &L, llvm::ScalarEvolution &SE);
 
+/// Gives \p L a preheader, exits of its own, and a phi for each value that
+/// leaves.
+void canonicalize(llvm::Loop &L, llvm::FunctionAnalysisManager &FAM);
+
 /// Unrolls all rounds of \p Loops, inner ones first. A loop whose rounds LLVM
 /// cannot bound by then stays.
 void unrollWhole(llvm::Function &F, llvm::ArrayRef<llvm::Loop *> Loops,

@@ -29,6 +29,9 @@ namespace nvptx_passes {
 
 static constexpr int MinFreedRegisters = 6;
 
+// Up to here an SM holds all its threads.
+static constexpr unsigned AmplePressure = 32;
+
 namespace {
 
 using Group = SmallSetVector<Instruction *, 16>;
@@ -39,7 +42,9 @@ public:
       : Tree(FAM.getResult<DominatorTreeAnalysis>(F)),
         PostTree(FAM.getResult<PostDominatorTreeAnalysis>(F)),
         Loops(FAM.getResult<LoopAnalysis>(F)) {}
-  bool hoistFrom(BasicBlock &BB);
+  void hoistFrom(BasicBlock &BB);
+  void undo();
+  void keep(Function &F);
 
 private:
   BasicBlock *
@@ -50,6 +55,8 @@ private:
   DominatorTree &Tree;
   PostDominatorTree &PostTree;
   LoopInfo &Loops;
+  /// Each with the instruction that came after it.
+  SmallVector<std::pair<Instruction *, Instruction *>> Moved;
 };
 
 } // namespace
@@ -122,7 +129,7 @@ int Hoister::freedRegisters(const Group &Members, BasicBlock &To) const {
   return Freed;
 }
 
-bool Hoister::hoistFrom(BasicBlock &BB) {
+void Hoister::hoistFrom(BasicBlock &BB) {
   MapVector<Instruction *, BasicBlock *> Earliest;
   EquivalenceClasses<Instruction *> Connected;
   for (Instruction &I : BB)
@@ -144,7 +151,6 @@ bool Hoister::hoistFrom(BasicBlock &BB) {
            Tree.getNode(Earliest[B[0]])->getLevel();
   });
 
-  bool Changed = false;
   for (const Group &Candidates : Groups) {
     BasicBlock &To = *Earliest[Candidates[0]];
     // Some may need a group that has stayed.
@@ -155,31 +161,61 @@ bool Hoister::hoistFrom(BasicBlock &BB) {
                    Tree.dominates(V, To.getTerminator());
           }))
         Members.insert(I);
-    int Freed = freedRegisters(Members, To);
-    if (Freed < MinFreedRegisters)
-      continue;
-    remark(TunePassName, "Hoisted", *Members.back(),
-           {"arithmetic in ", named("Function", *BB.getParent()),
-            " moves up to its operands, which frees ",
-            named("Registers", Freed), " registers"});
-    for (Instruction *I : Members) {
-      I->moveBefore(To.getTerminator()->getIterator());
-      I->dropUBImplyingAttrsAndMetadata();
-    }
-    for (Instruction *I : Members)
-      if (I->isUsedOutsideOfBlock(&To))
-        pin(*I);
-    Changed = true;
+    if (freedRegisters(Members, To) >= MinFreedRegisters)
+      for (Instruction *I : Members) {
+        Moved.emplace_back(I, I->getNextNode());
+        I->moveBefore(To.getTerminator()->getIterator());
+      }
   }
-  return Changed;
+}
+
+void Hoister::undo() {
+  for (auto [I, Next] : reverse(Moved))
+    I->moveBefore(Next->getIterator());
+}
+
+// Where LLVM has sunk some arithmetic, the back end would sink the rest too.
+void Hoister::keep(Function &F) {
+  for (Instruction *I : make_first_range(Moved))
+    I->dropUBImplyingAttrsAndMetadata();
+  for (Instruction *I : collect(F, isPureArithmetic))
+    if (!I->use_empty() && all_of(I->users(), [&](User *U) {
+          BasicBlock *Later = cast<Instruction>(U)->getParent();
+          return !isa<PHINode>(U) && Later != I->getParent() &&
+                 PostTree.dominates(Later, I->getParent());
+        }))
+      pin(*I);
+}
+
+// The result of wgmma or tcgen05.ld must not be read before a later wait.
+static bool mayWriteRegistersLater(const Instruction &I) {
+  InlineAsm *Asm = inlineAsmOf(I);
+  return !I.getType()->isVoidTy() &&
+         (Asm ? Asm->hasSideEffects() : calleeName(I).contains("tcgen05"));
 }
 
 bool hoistSunkArithmetic(Function &F, RewriteContext &Context) {
+  if (F.size() == 1 || any_of(instructions(F), mayWriteRegistersLater))
+    return false;
+  unsigned Before = RegisterPressure(F).peak();
+  if (Before <= AmplePressure)
+    return false;
   Hoister Moves(F, Context.FAM);
-  bool Changed = false;
   for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F))
-    Changed |= Moves.hoistFrom(*BB);
-  return Changed;
+    Moves.hoistFrom(*BB);
+  // Side by side, polynomials hide each other's latency. That is worth some
+  // registers.
+  unsigned After = RegisterPressure(F).peak();
+  if (2 * After > Before) {
+    Moves.undo();
+    return false;
+  }
+  Moves.keep(F);
+  remark(TunePassName, "Hoisted", F,
+         {"arithmetic in ", named("Function", F),
+          " moves up to its operands, which frees ",
+          named("Registers", Before - After), " registers"});
+  return true;
 }
 
 } // namespace nvptx_passes

@@ -12,7 +12,7 @@
 //
 // With nvcc, such a program works if the variables before the array happen to
 // leave it aligned. Here they may be others, so the array itself is aligned
-// too. Dynamic shared memory always has 16 bytes of alignment.
+// too. For dynamic shared memory, alignDynamicShared does that in IR.
 
 #include "SharedAlignment.h"
 
@@ -26,15 +26,7 @@ using namespace clang;
 
 namespace nvptx_passes {
 
-static constexpr CharUnits::QuantityType WidestAccess = 16;
-
-static void alignAtLeast(VarDecl &Variable, CharUnits::QuantityType Bytes) {
-  ASTContext &AST = Variable.getASTContext();
-  if (AST.getDeclAlign(&Variable).getQuantity() < Bytes)
-    Variable.addAttr(AlignedAttr::CreateImplicit(
-        AST, /*IsAlignmentExpr=*/true,
-        IntegerLiteral::Create(AST, llvm::APInt(32, Bytes), AST.IntTy, {})));
-}
+static constexpr int64_t WidestAccess = 16;
 
 // The pointer that E moves by some elements, or else E.
 static Expr *withoutOffsets(Expr *E) {
@@ -47,41 +39,59 @@ static Expr *withoutOffsets(Expr *E) {
 }
 
 // The variable that E is a part of or points into, if no pointer is loaded on
-// the way.
-static VarDecl *variableOf(Expr *E) {
-  E = withoutOffsets(E);
+// the way, and each constant offset is a multiple of Bytes.
+static VarDecl *variableOf(Expr *E, int64_t Bytes, const ASTContext &AST) {
+  auto Indexed = [&](Expr *Base, Expr *Index) -> VarDecl * {
+    QualType Element = Base->getType()->getPointeeType();
+    if (Element.isNull() || Element->isIncompleteType() ||
+        !Element->isConstantSizeType())
+      return nullptr;
+    std::optional<llvm::APSInt> Count = Index->getIntegerConstantExpr(AST);
+    uint64_t Size = AST.getTypeSizeInChars(Element).getQuantity();
+    return Count && Count->extOrTrunc(64).getZExtValue() * Size % Bytes
+               ? nullptr
+               : variableOf(Base, Bytes, AST);
+  };
+  E = E->IgnoreParens();
   if (auto *Name = dyn_cast<DeclRefExpr>(E))
     return dyn_cast<VarDecl>(Name->getDecl());
+  if (auto *Sum = dyn_cast<BinaryOperator>(E); Sum && Sum->isAdditiveOp())
+    return Indexed(Sum->getLHS(), Sum->getRHS());
   if (auto *Element = dyn_cast<ArraySubscriptExpr>(E))
-    return variableOf(Element->getBase());
-  if (auto *Member = dyn_cast<MemberExpr>(E))
-    return isa<FieldDecl>(Member->getMemberDecl())
-               ? variableOf(Member->getBase())
+    return Indexed(Element->getBase(), Element->getIdx());
+  if (auto *Member = dyn_cast<MemberExpr>(E)) {
+    auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
+    return Field && AST.getFieldOffset(Field) % (8 * Bytes) == 0
+               ? variableOf(Member->getBase(), Bytes, AST)
                : nullptr;
+  }
   if (auto *Unary = dyn_cast<UnaryOperator>(E);
       Unary && llvm::is_contained({UO_AddrOf, UO_Deref}, Unary->getOpcode()))
-    return variableOf(Unary->getSubExpr());
+    return variableOf(Unary->getSubExpr(), Bytes, AST);
   if (auto *Cast = dyn_cast<CastExpr>(E);
       Cast && llvm::is_contained({CK_ArrayToPointerDecay, CK_NoOp, CK_BitCast},
                                  Cast->getCastKind()))
-    return variableOf(Cast->getSubExpr());
+    return variableOf(Cast->getSubExpr(), Bytes, AST);
   return nullptr;
 }
 
 // Whether the variable of E now suits an access of that type. One outside a
 // function may have been emitted already.
-static bool alignVariableOf(Expr *E, QualType Accessed) {
-  VarDecl *Variable = variableOf(E);
-  if (!Variable || !Variable->hasAttr<CUDASharedAttr>() ||
-      !(Variable->isLocalVarDecl() || Variable->hasExternalStorage()) ||
-      Accessed->isFunctionType() || Accessed->isIncompleteType())
+static bool alignVariableOf(Expr *E, QualType Accessed, ASTContext &AST) {
+  if (Accessed->isFunctionType() || Accessed->isIncompleteType())
     return false;
-  auto Bytes =
-      Variable->getASTContext().getTypeAlignInChars(Accessed).getQuantity();
-  if (Bytes > WidestAccess)
+  int64_t Bytes = AST.getTypeAlignInChars(Accessed).getQuantity();
+  VarDecl *Variable = variableOf(E, Bytes, AST);
+  if (!Variable || !Variable->hasAttr<CUDASharedAttr>() || Bytes > WidestAccess)
     return false;
-  alignAtLeast(*Variable, Bytes);
-  return true;
+  if (Variable->hasExternalStorage())
+    return Variable->getType()->isIncompleteArrayType();
+  if (Variable->isLocalVarDecl() &&
+      AST.getDeclAlign(Variable).getQuantity() < Bytes)
+    Variable->addAttr(AlignedAttr::CreateImplicit(
+        AST, /*IsAlignmentExpr=*/true,
+        IntegerLiteral::Create(AST, llvm::APInt(32, Bytes), AST.IntTy, {})));
+  return AST.getDeclAlign(Variable).getQuantity() >= Bytes;
 }
 
 static Expr *castPointer(ASTContext &AST, Expr *Pointer, QualType To) {
@@ -94,14 +104,15 @@ static void hideBehindPointerCast(ASTContext &AST, Expr *Dereferenced) {
   auto *Cast = dyn_cast<ExplicitCastExpr>(withoutOffsets(Dereferenced));
   if (Cast && Cast->getCastKind() == CK_BitCast &&
       Cast->getType()->isPointerType() &&
-      alignVariableOf(Cast->getSubExpr(), Cast->getType()->getPointeeType()))
+      alignVariableOf(Cast->getSubExpr(), Cast->getType()->getPointeeType(),
+                      AST))
     Cast->setSubExpr(castPointer(AST, Cast->getSubExpr(), AST.VoidPtrTy));
 }
 
 // (T &)V   ->   (T &)*(T *)(void *)&V
 static void hideBehindReferenceCast(ASTContext &AST, CastExpr &Cast) {
   Expr *Operand = Cast.getSubExpr();
-  if (!alignVariableOf(Operand, Cast.getType()))
+  if (!alignVariableOf(Operand, Cast.getType(), AST))
     return;
   auto Apply = [&](UnaryOperatorKind Kind, Expr *E, QualType Result) {
     return UnaryOperator::Create(AST, E, Kind, Result,
@@ -141,11 +152,8 @@ class SharedAlignment : public ASTConsumer {
     if (auto *Variable = dyn_cast<VarDecl>(&D);
         Variable && Variable->hasAttr<CUDASharedAttr>() &&
         !Variable->isTemplated()) {
-      if (Variable->hasExternalStorage())
-        alignAtLeast(*Variable, WidestAccess);
       Scopes.insert(Variable->getLexicalDeclContext());
-      IsAnyGlobal |=
-          Variable->hasExternalStorage() && !Variable->isLocalVarDecl();
+      IsAnyGlobal |= !Variable->isLocalVarDecl();
     }
     if (Stmt *Body = bodyOf(D);
         Body && (IsAnyGlobal || Scopes.contains(cast<DeclContext>(&D))))
