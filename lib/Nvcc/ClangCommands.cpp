@@ -65,6 +65,10 @@ static PluginJob jobOf(const NvccCommand &Command, const NvccSteps &Steps,
   if (const std::vector<PtxasStep> &All = Steps.Devices[0].Assemblies;
       !All.empty())
     Job.PtxasFlags = All[0].Flags;
+  Job.MakesCubin = any_of(Steps.Devices, [](const DeviceStep &Device) {
+    return any_of(Device.Assemblies,
+                  [](const PtxasStep &Step) { return !Step.GPU.empty(); });
+  });
   Job.HasHostHalf = !Steps.HostFlags.empty();
   Job.IsRelocatable = Steps.isRelocatable();
   if (Job.IsRelocatable && Job.PtxasFlags.empty())

@@ -24,6 +24,7 @@ static constexpr std::pair<StringLiteral, std::string PluginJob::*> JobTexts[] =
      {"ptxas", &PluginJob::Ptxas}};
 static constexpr std::pair<StringLiteral, bool PluginJob::*> JobSwitches[] = {
     {"host", &PluginJob::HasHostHalf},
+    {"cubin", &PluginJob::MakesCubin},
     {"relocatable", &PluginJob::IsRelocatable},
     {"static-stubs", &PluginJob::HasStaticStubs},
     {"hidden", &PluginJob::HidesDeviceEntities}};

@@ -31,6 +31,8 @@ struct PluginJob {
   std::string Libdevice, Ptxas;
   /// Without the GPU, the input and the output.
   std::vector<std::string> PtxasFlags;
+  /// Otherwise the user, or the driver, may assemble with other flags.
+  bool MakesCubin = false;
   /// Otherwise only the driver can reach the device code.
   bool HasHostHalf = false;
   /// Other files' device code may be linked to this.

@@ -2,9 +2,13 @@
 // decide a divisor or the rounds of a loop.
 // REQUIRES: hook, front-end
 // DEFINE: %{tune} = %clang --offload-arch=sm_90 --cuda-device-only -O3 -S %s -o %t
-// RUN: %{tune} -Rpass=ptx-tune 2>&1 | grep 'has a copy' | FileCheck %s --implicit-check-not=copy
+// RUN: %{tune} -Rpass=ptx-tune -mllvm '-ptx-passes=ptx-default<arguments>' 2>&1 | grep 'has a copy' | FileCheck %s --implicit-check-not=copy
 // RUN: FileCheck %s --check-prefix=PTX --implicit-check-not=nvptx_passes < %t
 // RUN: %ptxas-verify < %t
+//
+// By default, only the block and the grid count.
+// RUN: %{tune} -Rpass=ptx-tune 2>&1 | grep 'has a copy' | tee %t.shapes | count 1
+// RUN: grep "'folds(int\*)' has a copy for block=64x" %t.shapes
 // RUN: %{tune} -Rpass=ptx-tune -mllvm '-ptx-passes=ptx-default<no-launches>' 2>&1 | not grep 'has a copy'
 
 // CHECK-DAG: 'divides(int*, int, int)' has a copy for block=256x*x*, arg2=7
@@ -17,6 +21,9 @@ template <class T> static __global__ void counts(T *Data, int Count) {
   for (int I = 0; I < Count; ++I)
     Data[I] *= 3;
 }
+
+// CHECK-DAG: 'folds(int*)' has a copy for block=64x*x*
+__global__ void folds(int *Data) { *Data %= blockDim.x; }
 
 __global__ void gainsNothing(int *Data, int Index) { Data[Index] = blockDim.x; }
 
@@ -45,6 +52,7 @@ void launchAll(int *Data, int Blocks) {
   divides<<<Blocks, Block>>>(Data, 1, Width);
   divides<<<Blocks, 256>>>(Data, 2, 7);
   launch(Data);
+  folds<<<Blocks, 64>>>(Data);
   masks<<<Blocks, Blocks>>>(nullptr, 32);
   gainsNothing<<<1, 32>>>(Data, 5);
   change(Changed);

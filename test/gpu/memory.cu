@@ -129,7 +129,8 @@ struct Minima {
   }
 };
 
-/// The file launches it only with these constants, as far as its source shows.
+/// The file launches it only with one size of block, as far as its source
+/// shows.
 __global__ void wraps(unsigned *Words, unsigned Modulus) {
   __shared__ unsigned char Odd[3];
   __shared__ unsigned short Halves[8 * Threads];

@@ -27,6 +27,8 @@ struct Assembler {
   std::vector<std::string> Flags;
   /// Whether the real run is known to have just these flags.
   bool FlagsAreKnown = false;
+  /// The PTX is the product, and someone else will assemble it.
+  bool RunsLater = false;
 
   bool isRelocatable() const;
   /// Whether it is certain that nothing will be linked to the result.

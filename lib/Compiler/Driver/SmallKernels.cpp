@@ -53,7 +53,8 @@ void boundSmallKernels(Plan &P, std::vector<Watched> &All, Module &M,
                Flag.contains("nctapersm");
       }))
     return;
-  M.getOrInsertNamedMetadata(marker::MayBeCapped);
+  if (!Ptxas.RunsLater)
+    M.getOrInsertNamedMetadata(marker::MayBeCapped);
   BoundObstacles Obstacles(M);
   DenseMap<Function *, unsigned> Known;
   erase_if(All, [&](const Watched &W) {

@@ -149,7 +149,8 @@ static const DriverJobs &driverJobs() {
 
 Assembler assemblerOfClang(StringRef GPU) {
   if (const std::optional<PluginJob> &Told = PluginJob::ofThisProcess())
-    return {Told->Ptxas, Told->PtxasFlags, /*FlagsAreKnown=*/true};
+    return {Told->Ptxas, Told->PtxasFlags, /*FlagsAreKnown=*/true,
+            /*RunsLater=*/!Told->MakesCubin};
   Assembler Result;
   for (const CommandLine &One : driverJobs().Jobs) {
     if (std::optional<Assembler> Ptxas = asPtxasJob(One, GPU))

@@ -17,6 +17,7 @@
 #include "Compiler/Analysis/Memory/ParameterFields.h"
 #include "Compiler/IR/Compat.h"
 #include "Compiler/IR/Diagnostics.h"
+#include "Compiler/IR/InstructionUtils.h"
 #include "Compiler/IR/Markers.h"
 #include "Compiler/Rewrite/Tidy.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -62,7 +63,6 @@ public:
 
 private:
   void copyVariables();
-  void keepOperationsDefined();
   Value *read(const ParameterField &Field);
   void replaceInCopy(Value *Old, Value *New);
   SmallVector<Instruction *> readsInCopy(Intrinsic::ID Register) const;
@@ -75,8 +75,6 @@ private:
   SmallVector<Value *> Conditions;
   SetVector<BasicBlock *> Copies;
   ValueToValueMapTy Map;
-  /// The instructions of the copy that use what is now known.
-  SetVector<Instruction *> Affected;
   /// What the copy has in place of a parameter that is an aggregate.
   DenseMap<Argument *, Value *> Aggregates;
   std::map<FieldPlace, uint8_t> KnownBytes;
@@ -112,6 +110,32 @@ static BasicBlock *splitEntry(Function &F) {
   return Rest;
 }
 
+// A GPU clamps the amount of a shift, and neither a division by zero nor
+// __builtin_clz(0) traps. Code such as `(1u << Bits) - 1` counts on that. Once
+// Bits is 32, LLVM would take it for undefined, and drop what follows.
+static void keepDefined(Instruction &I) {
+  IRBuilder<> B(&I);
+  if (is_contained({Intrinsic::ctlz, Intrinsic::cttz}, intrinsicOf(I))) {
+    I.setOperand(1, B.getFalse());
+    I.dropPoisonGeneratingAnnotations();
+  }
+  if ((!I.isShift() && !I.isIntDivRem()) || isa<Constant>(I.getOperand(1)))
+    return;
+  Type *Ty = I.getType();
+  Value *Right = I.getOperand(1);
+  Constant *Last = ConstantInt::get(Ty, Ty->getScalarSizeInBits() - 1);
+  if (I.isIntDivRem()) {
+    I.setOperand(1, B.CreateSelect(B.CreateIsNull(Right),
+                                   ConstantInt::get(Ty, 1), Right));
+  } else if (I.getOpcode() == Instruction::AShr) {
+    I.setOperand(1, B.CreateSelect(B.CreateICmpULE(Right, Last), Right, Last));
+  } else {
+    Value *Fits = B.CreateICmpULE(Right, Last);
+    I.replaceAllUsesWith(
+        B.CreateSelect(Fits, B.Insert(I.clone()), Constant::getNullValue(Ty)));
+  }
+}
+
 Specializer::Specializer(Function &F)
     : F(F), General(splitEntry(F)), Test(&F.front()), Assume(F.getContext()) {
   copyVariables();
@@ -122,6 +146,8 @@ Specializer::Specializer(Function &F)
     Map[BB] = Copies.back();
   }
   remapInstructionsInBlocks(Copies.getArrayRef(), Map);
+  for (BasicBlock *BB : Copies)
+    for_each(*BB, keepDefined);
 }
 
 void Specializer::copyVariables() {
@@ -155,11 +181,7 @@ Value *Specializer::read(const ParameterField &Field) {
 
 void Specializer::replaceInCopy(Value *Old, Value *New) {
   Old->replaceUsesWithIf(New, [&](Use &U) {
-    auto *User = cast<Instruction>(U.getUser());
-    if (!Copies.contains(User->getParent()))
-      return false;
-    Affected.insert(User);
-    return true;
+    return Copies.contains(cast<Instruction>(U.getUser())->getParent());
   });
 }
 
@@ -181,7 +203,7 @@ void Specializer::testDimension(Dimension Which, uint32_t Size) {
   Conditions.push_back(Test.CreateICmpEQ(
       Test.CreateIntrinsic(Known->getType(), Which.Size, {}), Known));
   for (Instruction *Read : readsInCopy(Which.Size))
-    replaceInCopy(Read, Known);
+    Read->replaceAllUsesWith(Known);
   SmallVector<Instruction *> Reads = readsInCopy(Which.Index);
   Value *Index = Test.getInt32(0);
   if (Size > 1 && !Reads.empty()) {
@@ -189,7 +211,7 @@ void Specializer::testDimension(Dimension Which, uint32_t Size) {
     Assume.CreateAssumption(Assume.CreateICmpULT(Index, Known));
   }
   for (Instruction *Read : Reads)
-    replaceInCopy(Read, Index);
+    Read->replaceAllUsesWith(Index);
 }
 
 void Specializer::testValue(const ParameterField &Field, int64_t Number) {
@@ -263,39 +285,10 @@ static void simplifyBothBodies(Function &F, RewriteContext &Context) {
     }
 }
 
-// A GPU clamps the amount of a shift, and a division by zero does not trap.
-// Code such as `(1u << Bits) - 1` counts on that. Once Bits is 32, LLVM would
-// take it for undefined, and drop what follows.
-void Specializer::keepOperationsDefined() {
-  for (size_t Next = 0; Next != Affected.size(); ++Next)
-    for (User *U : Affected[Next]->users())
-      Affected.insert(cast<Instruction>(U));
-  for (Instruction *I : Affected) {
-    if (!I->isShift() && !I->isIntDivRem())
-      continue;
-    IRBuilder<> B(I);
-    Type *Ty = I->getType();
-    Value *Right = I->getOperand(1);
-    Constant *Last = ConstantInt::get(Ty, Ty->getScalarSizeInBits() - 1);
-    if (I->isIntDivRem()) {
-      I->setOperand(1, B.CreateSelect(B.CreateIsNull(Right),
-                                      ConstantInt::get(Ty, 1), Right));
-    } else if (I->getOpcode() == Instruction::AShr) {
-      I->setOperand(1,
-                    B.CreateSelect(B.CreateICmpULE(Right, Last), Right, Last));
-    } else {
-      Value *Fits = B.CreateICmpULE(Right, Last);
-      I->replaceAllUsesWith(B.CreateSelect(Fits, B.Insert(I->clone()),
-                                           Constant::getNullValue(Ty)));
-    }
-  }
-}
-
 void Specializer::finish(ArrayRef<FreshLoad> Loads) {
   for (const FreshLoad &Fresh : Loads)
     if (Value *Known = knownValueOf(Fresh))
       replaceInCopy(Map[Fresh.Load], Known);
-  keepOperationsDefined();
   Test.CreateCondBr(Test.CreateAnd(Conditions), Assume.GetInsertBlock(),
                     General);
   Assume.CreateBr(Copies.front());

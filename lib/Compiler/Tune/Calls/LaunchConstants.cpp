@@ -8,10 +8,15 @@
 //     ->   if (blockDim.x == 256) { the eight rounds } else { the loop }
 //
 // This only decides what pays. The copy is guarded, so any launch is right.
+//
+// Arguments count only on request. They bound the loops and feed the arithmetic
+// of a kernel, where an overflow or a read past a table is harmless until LLVM
+// can see it.
 
 #include "Compiler/Analysis/Growth/Costs.h"
 #include "Compiler/IR/InstructionUtils.h"
 #include "Compiler/IR/LaunchHints.h"
+#include "Compiler/IR/Markers.h"
 #include "Compiler/Tune/Calls/KernelSpecialization.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -72,11 +77,11 @@ static bool shapesRounds(const KnownValues &Known, Loop &L) {
           }));
 }
 
-bool specializeForLaunches(Function &F, RewriteContext &Context) {
-  if (!Context.IsKernel || F.hasOptSize() || !Context.Choice.Guard.empty())
-    return false;
-  LaunchGuard Hints = launchHintsOf(F);
-  if (Hints.empty() || costOf(F) > MaxSpecializedCost)
+static bool specializeIfItPays(Function &F, LaunchGuard Hints,
+                               RewriteContext &Context) {
+  if (!Context.IsKernel || F.hasOptSize() || !Context.Choice.Guard.empty() ||
+      F.hasFnAttribute(marker::Specialized) || Hints.empty() ||
+      costOf(F) > MaxSpecializedCost)
     return false;
   KnownValues Known = knownUnder(Hints, F);
   bool Pays =
@@ -88,6 +93,16 @@ bool specializeForLaunches(Function &F, RewriteContext &Context) {
              [&](Loop *L) { return shapesRounds(Known, *L); });
   return Pays && Context.Growth.spend(F.front().front(), costOf(F)) &&
          specializeFor(Hints, F, Context);
+}
+
+bool specializeForArguments(Function &F, RewriteContext &Context) {
+  return specializeIfItPays(F, launchHintsOf(F), Context);
+}
+
+bool specializeForShape(Function &F, RewriteContext &Context) {
+  LaunchGuard Hints = launchHintsOf(F);
+  Hints.Values.clear();
+  return specializeIfItPays(F, Hints, Context);
 }
 
 } // namespace nvptx_passes
