@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The hints of a kernel are a node such as !{"block=256x1x1;arg2=64"}.
+// The hints of a kernel are a node such as !{"block=256x1x1;grid=*x1x1"}.
 
 #include "Compiler/IR/LaunchHints.h"
 

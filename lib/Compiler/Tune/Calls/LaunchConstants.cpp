@@ -1,22 +1,22 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The host often launches a kernel with constants that the kernel only sees at
-// run time. Where those decide a divisor or the rounds of a loop, the kernel
-// gets a copy for them, without the profile that kernel-tune needs.
+// The host often launches a kernel with a constant block or grid, which the
+// kernel only sees at run time. Where those decide a divisor or the rounds of a
+// loop, the kernel gets a copy for them, without the profile that kernel-tune
+// needs.
 //
 //   sum<<<Blocks, 256>>>(In);      for (s = blockDim.x / 2; s; s /= 2) ...
 //     ->   if (blockDim.x == 256) { the eight rounds } else { the loop }
 //
 // This only decides what pays. The copy is guarded, so any launch is right.
 //
-// Arguments count only on request. They bound the loops and feed the arithmetic
+// Constant arguments are not used. They bound the loops and feed the arithmetic
 // of a kernel, where an overflow or a read past a table is harmless until LLVM
 // can see it.
 
 #include "Compiler/Analysis/Growth/Costs.h"
 #include "Compiler/IR/InstructionUtils.h"
 #include "Compiler/IR/LaunchHints.h"
-#include "Compiler/IR/Markers.h"
 #include "Compiler/Tune/Calls/KernelSpecialization.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -32,15 +32,6 @@ using KnownValues = SmallPtrSet<const Value *, 16>;
 // The values that Hints would make constant. Drops the hints that are not read.
 static KnownValues knownUnder(LaunchGuard &Hints, Function &Kernel) {
   KnownValues Known;
-  for (auto [Place, Number] : to_vector(Hints.Values)) {
-    Argument *Parameter =
-        Place.first < Kernel.arg_size() ? Kernel.getArg(Place.first) : nullptr;
-    if (Parameter && Parameter->getType()->isIntegerTy() &&
-        !Parameter->use_empty())
-      Known.insert(Parameter);
-    else
-      Hints.Values.erase(Place);
-  }
   for (auto [Register, Size] :
        zip(sizeRegisters(), concat<uint32_t>(Hints.Block, Hints.Grid))) {
     SmallVector<Instruction *> Reads = collect(
@@ -77,11 +68,10 @@ static bool shapesRounds(const KnownValues &Known, Loop &L) {
           }));
 }
 
-static bool specializeIfItPays(Function &F, LaunchGuard Hints,
-                               RewriteContext &Context) {
+bool specializeForLaunches(Function &F, RewriteContext &Context) {
+  LaunchGuard Hints = launchHintsOf(F);
   if (!Context.IsKernel || F.hasOptSize() || !Context.Choice.Guard.empty() ||
-      F.hasFnAttribute(marker::Specialized) || Hints.empty() ||
-      costOf(F) > MaxSpecializedCost)
+      Hints.empty() || costOf(F) > MaxSpecializedCost)
     return false;
   KnownValues Known = knownUnder(Hints, F);
   bool Pays =
@@ -93,16 +83,6 @@ static bool specializeIfItPays(Function &F, LaunchGuard Hints,
              [&](Loop *L) { return shapesRounds(Known, *L); });
   return Pays && Context.Growth.spend(F.front().front(), costOf(F)) &&
          specializeFor(Hints, F, Context);
-}
-
-bool specializeForArguments(Function &F, RewriteContext &Context) {
-  return specializeIfItPays(F, launchHintsOf(F), Context);
-}
-
-bool specializeForShape(Function &F, RewriteContext &Context) {
-  LaunchGuard Hints = launchHintsOf(F);
-  Hints.Values.clear();
-  return specializeIfItPays(F, Hints, Context);
 }
 
 } // namespace nvptx_passes

@@ -4,8 +4,8 @@
 // launches of a kernel there agree on becomes the section of a variable that
 // points to the kernel. IR/LaunchHints.h has the other end.
 //
-//   int Width = 512;
-//   blur<<<Blocks, dim3(16, 16)>>>(Image, Width);   ->   block=16x16x1;arg1=512
+//   int Side = 16;
+//   blur<<<Blocks, dim3(Side, Side)>>>(Image);   ->   block=16x16x1
 //
 // These are hints, and the kernel tests them at run time. Another file may
 // launch it too, and the host's macros may give a constant another value.
@@ -132,9 +132,6 @@ static LaunchGuard constantsOf(const CUDAKernelCallExpr &Launch,
   LaunchGuard Known;
   Known.Grid = Values.sizes(Launch.getConfig()->getArg(0));
   Known.Block = Values.sizes(Launch.getConfig()->getArg(1));
-  for (unsigned I = 0; I != Launch.getNumArgs(); ++I)
-    if (std::optional<int64_t> Number = Values.integer(Launch.getArg(I)))
-      Known.Values[{I, 0}] = *Number;
   return Known;
 }
 
@@ -143,10 +140,6 @@ static void keepWhatIsCommon(LaunchGuard &Known, const LaunchGuard &Other) {
     Known.Block[I] *= Known.Block[I] == Other.Block[I];
     Known.Grid[I] *= Known.Grid[I] == Other.Grid[I];
   }
-  for (auto [Place, Number] : llvm::to_vector(Known.Values))
-    if (auto Found = Other.Values.find(Place);
-        Found == Other.Values.end() || Found->second != Number)
-      Known.Values.erase(Place);
 }
 
 namespace {
