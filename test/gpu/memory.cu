@@ -112,20 +112,20 @@ struct Ranked {
   unsigned Index, Extra;
 };
 
-BOTH inline const Ranked &least(const Ranked &A, const Ranked &B) {
-  if (A.Rank != B.Rank)
-    return A.Rank < B.Rank ? A : B;
-  return B.Index < A.Index ? B : A;
+BOTH inline const Ranked *least(const Ranked *A, const Ranked *B) {
+  if (A->Rank != B->Rank)
+    return A->Rank < B->Rank ? A : B;
+  return B->Index < A->Index ? B : A;
 }
 
 struct Minima {
   BOTH void operator()(unsigned *Row, unsigned T) const {
     auto At = [&](int I) { return Ranked{float(Row[I] % 3), Row[I + 1], T}; };
     Ranked A = At(0), B = At(2), C = At(4);
-    const Ranked &Best = least(least(A, B), C);
+    const Ranked &Best = *least(least(&A, &B), &C);
     B.Extra = Row[6];
     *reinterpret_cast<Ranked *>(Row + 10) = Best;
-    Row[20] = least(B, C).Extra;
+    Row[20] = least(&B, &C)->Extra;
   }
 };
 
