@@ -90,7 +90,7 @@ std::optional<int64_t> Evaluator::integer(const Expr *E, unsigned Depth) const {
         Sizes[Field->getFieldIndex()])
       return Sizes[Field->getFieldIndex()];
   }
-  auto *Operation = dyn_cast<BinaryOperator>(E);
+  auto *Operation = dyn_cast<clang::BinaryOperator>(E);
   if (!Operation)
     return integer(initializerOf(E), Depth + 1);
   std::optional<int64_t> X = integer(Operation->getLHS(), Depth + 1),

@@ -30,7 +30,7 @@ static constexpr int64_t WidestAccess = 16;
 
 // The pointer that E moves by some elements, or else E.
 static Expr *withoutOffsets(Expr *E) {
-  auto *Sum = dyn_cast<BinaryOperator>(E = E->IgnoreParens());
+  auto *Sum = dyn_cast<clang::BinaryOperator>(E = E->IgnoreParens());
   if (!Sum || !Sum->isAdditiveOp() || !Sum->getType()->isPointerType())
     return E;
   return withoutOffsets(Sum->getLHS()->getType()->isPointerType()
@@ -55,7 +55,8 @@ static VarDecl *variableOf(Expr *E, int64_t Bytes, const ASTContext &AST) {
   E = E->IgnoreParens();
   if (auto *Name = dyn_cast<DeclRefExpr>(E))
     return dyn_cast<VarDecl>(Name->getDecl());
-  if (auto *Sum = dyn_cast<BinaryOperator>(E); Sum && Sum->isAdditiveOp())
+  if (auto *Sum = dyn_cast<clang::BinaryOperator>(E);
+      Sum && Sum->isAdditiveOp())
     return Indexed(Sum->getLHS(), Sum->getRHS());
   if (auto *Element = dyn_cast<ArraySubscriptExpr>(E))
     return Indexed(Element->getBase(), Element->getIdx());
@@ -65,7 +66,7 @@ static VarDecl *variableOf(Expr *E, int64_t Bytes, const ASTContext &AST) {
                ? variableOf(Member->getBase(), Bytes, AST)
                : nullptr;
   }
-  if (auto *Unary = dyn_cast<UnaryOperator>(E);
+  if (auto *Unary = dyn_cast<clang::UnaryOperator>(E);
       Unary && llvm::is_contained({UO_AddrOf, UO_Deref}, Unary->getOpcode()))
     return variableOf(Unary->getSubExpr(), Bytes, AST);
   if (auto *Cast = dyn_cast<CastExpr>(E);
@@ -115,10 +116,10 @@ static void hideBehindReferenceCast(ASTContext &AST, CastExpr &Cast) {
   if (!alignVariableOf(Operand, Cast.getType(), AST))
     return;
   auto Apply = [&](UnaryOperatorKind Kind, Expr *E, QualType Result) {
-    return UnaryOperator::Create(AST, E, Kind, Result,
-                                 Kind == UO_Deref ? VK_LValue : VK_PRValue,
-                                 OK_Ordinary, Cast.getExprLoc(),
-                                 /*CanOverflow=*/false, {});
+    return clang::UnaryOperator::Create(
+        AST, E, Kind, Result, Kind == UO_Deref ? VK_LValue : VK_PRValue,
+        OK_Ordinary, Cast.getExprLoc(),
+        /*CanOverflow=*/false, {});
   };
   Expr *Address =
       Apply(UO_AddrOf, Operand, AST.getPointerType(Operand->getType()));
@@ -128,7 +129,7 @@ static void hideBehindReferenceCast(ASTContext &AST, CastExpr &Cast) {
 }
 
 static void honourCastIn(Stmt &S, ASTContext &AST) {
-  if (auto *Unary = dyn_cast<UnaryOperator>(&S);
+  if (auto *Unary = dyn_cast<clang::UnaryOperator>(&S);
       Unary && Unary->getOpcode() == UO_Deref)
     hideBehindPointerCast(AST, Unary->getSubExpr());
   else if (auto *Element = dyn_cast<ArraySubscriptExpr>(&S))
