@@ -39,7 +39,7 @@ nvptx_passes_layer(Compiler/CodeGen)
 nvptx_passes_layer(Compiler/Driver PRIVATE Bisect.h Describe.h Generate.h LaunchCheck.h PointerWidths.h Slice.h SmallKernels.h Watched.h)
 nvptx_passes_layer(Compiler/NvccABI PRIVATE Assembly.h Checks.h Managed.h Registration.h Symbols.h)
 nvptx_passes_layer(Compiler/Entry/Library PRIVATE *.h)
-nvptx_passes_layer(Compiler/Entry/Hosts PRIVATE CallbackPass.h HostFatbin.h InPlace.h)
+nvptx_passes_layer(Compiler/Entry/Hosts PRIVATE CallbackPass.h Deferral.h HostFatbin.h InPlace.h)
 
 list(TRANSFORM layers REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 add_library(NVPTXPassesStatic STATIC ${objects})

@@ -11,7 +11,7 @@ from typing import Union
 
 from . import _native
 
-__all__ = ["CompileError", "Kernel", "Place", "Remark", "Result", "compile"]
+__all__ = ["CompileError", "Kernel", "Place", "Remark", "Result", "compile", "enable_numba"]
 
 IR = Union[str, bytes]
 
@@ -166,3 +166,14 @@ def compile(
         return _read(handle)
     finally:
         library.NVPTXPassesDispose(handle)
+
+
+def enable_numba(*, strict: bool = False) -> None:
+    """Makes numba-cuda compile its kernels with this package from now on.
+
+    libNVVM compiles a kernel that we cannot, and the logger "nvptx_passes" says why. With strict, that is a
+    CompileError.
+    """
+    from . import _numba  # It imports numba-cuda, which other users need not have.
+
+    _numba.enable(strict)

@@ -4,6 +4,7 @@
 
 #include "Compiler/Driver/Optimize.h"
 
+#include "Compiler/Analysis/Memory/MemoryModel.h"
 #include "Compiler/IR/ClassArguments.h"
 #include "Compiler/IR/InstructionUtils.h"
 #include "Compiler/IR/LaunchHints.h"
@@ -11,6 +12,21 @@
 using namespace llvm;
 
 namespace nvptx_passes {
+
+// nvcc gives it 16 bytes, whatever its declared type. Only CUDA's front end
+// sets that flag.
+static void alignDynamicShared(Module &M) {
+  if (M.getModuleFlag("nvvm-reflect-ftz"))
+    for (GlobalVariable &Array : M.globals())
+      if (isDynamicShared(Array))
+        Array.setAlignment(std::max(Array.getAlign().valueOrOne(), Align(16)));
+}
+
+void readFrontEndMarks(Module &M) {
+  noteClassArguments(M);
+  noteLaunchHints(M);
+  alignDynamicShared(M);
+}
 
 std::optional<unsigned> takeOptimizerStep(Plan &P) {
   auto *First =
@@ -53,8 +69,6 @@ void optimizeModule(Module &M, Job &J, unsigned Level) {
   // As clang sets them.
   How.Options.LoopUnrolling = How.Options.LoopInterleaving =
       How.Options.LoopVectorization = How.Options.SLPVectorization = Level >= 2;
-  noteClassArguments(M);
-  noteLaunchHints(M);
   assumeConvergent(M);
   runOptimizer(beginOptimizing(M, J, How), How, M, *J.TM);
 }

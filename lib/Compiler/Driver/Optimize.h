@@ -9,6 +9,9 @@
 
 namespace nvptx_passes {
 
+/// Takes up what clang and the plugin's front end have left on unoptimised IR.
+void readFrontEndMarks(llvm::Module &M);
+
 /// Removes a `default<ON>` with which \p P begins, and returns its N.
 std::optional<unsigned> takeOptimizerStep(Plan &P);
 

@@ -47,14 +47,17 @@ static unsigned pressureOf(Function &F) {
 void boundSmallKernels(Plan &P, std::vector<Watched> &All, Module &M,
                        const Assembler &Ptxas) {
   // A bound would override the user's limit on registers.
-  if (Ptxas.Program.empty() || !Ptxas.isWholeProgram() ||
+  if (Ptxas.Program.empty() || !Ptxas.FlagsAreKnown ||
       any_of(Ptxas.Flags, [](StringRef Flag) {
         return Flag.contains("maxrreg") || Flag.contains("ntid") ||
-               Flag.contains("nctapersm");
+               Flag.contains("nctapersm") || Flag.contains("optf") ||
+               Flag.contains("options-file");
       }))
     return;
-  if (!Ptxas.RunsLater)
+  if (!Ptxas.RunsLater && (Ptxas.isWholeProgram() || Ptxas.isRelocatable()))
     M.getOrInsertNamedMetadata(marker::MayBeCapped);
+  if (!Ptxas.isWholeProgram())
+    return;
   BoundObstacles Obstacles(M);
   DenseMap<Function *, unsigned> Known;
   erase_if(All, [&](const Watched &W) {

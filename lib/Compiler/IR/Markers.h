@@ -85,6 +85,9 @@ constexpr Name Folded = "nvptx-passes.folded";
 /// The text of -ptx-passes. clang sets it for LTO, and the device linker reads
 /// it.
 constexpr Name Pipeline = "nvptx-passes.pipeline";
+/// The level at which clang has left the module for the device linker to
+/// optimise. Only Deferral sets and reads it.
+constexpr Name Deferred = "nvptx-passes.deferred";
 /// The module holds only finished PTX. Set by generateInPlace, and read by any
 /// entry point that the module reaches afterwards.
 constexpr Name Generated = "nvptx-passes.generated";

@@ -175,11 +175,15 @@ bool deviceLinkerGeneratesCode() {
 Assembler assemblerOfDeviceLinker() {
   BumpPtrAllocator Storage;
   StringSaver Strings(Storage);
-  Assembler Result{"", {"-c"}};
-  for (StringRef Word : expanded(commandLineOf("/proc/self", Strings), Strings))
+  CommandLine Own = expanded(commandLineOf("/proc/self", Strings), Strings);
+  Assembler Result{"", {"-c"}, /*FlagsAreKnown=*/!Own.empty()};
+  for (StringRef Word : Own) {
+    if (Word == "-g" || Word.contains("Xptxas") || Word.contains("maxrreg"))
+      Result.FlagsAreKnown = false;
     if (Word.consume_front("--cuda-path=") &&
         isUsablePtxas((Word + "/bin/ptxas").str()))
       Result.Program = (Word + "/bin/ptxas").str();
+  }
   return Result;
 }
 
@@ -246,6 +250,8 @@ static ClangJob readJobOfClang() {
                               Word.ends_with("nvptx-passes.cfg") ||
                               Word.ends_with("NVPTX_PASSES_AT_LINK");
                      }),
+          Has("-flto") && !Has("-flto=thin") && Has("-fcuda-is-device") &&
+              !Has("-fopenmp"),
           Libdevice.str(),
           Driver.Failure};
 }

@@ -33,6 +33,8 @@ struct ClangJob {
   bool IsForLTO = false, StopsAtIR = false;
   /// The command shows, or says, that the device linker will load the plugin.
   bool LinksWithPlugin = false;
+  /// It is CUDA, and that linker will have all of it as one module.
+  bool IsForFullLTO = false;
   /// The file that it links math functions from, if any.
   std::string Libdevice;
   /// Set if the driver was killed while it was asked. The compile must fail.

@@ -5,16 +5,14 @@
 
 #include "Compiler/Entry/Hosts/Hook.h"
 
-#include "Compiler/Analysis/Memory/MemoryModel.h"
 #include "Compiler/Driver/Optimize.h"
 #include "Compiler/Entry/Hosts/CallbackPass.h"
 #include "Compiler/Entry/Hosts/ClangDriver.h"
+#include "Compiler/Entry/Hosts/Deferral.h"
 #include "Compiler/Entry/Hosts/HostFatbin.h"
 #include "Compiler/Entry/Hosts/InPlace.h"
-#include "Compiler/IR/ClassArguments.h"
 #include "Compiler/IR/Compat.h"
 #include "Compiler/IR/DeviceModule.h"
-#include "Compiler/IR/LaunchHints.h"
 #include "Compiler/IR/MachineLayout.h"
 #include "Compiler/IR/Markers.h"
 #include "Compiler/IR/PrivateAccess.h"
@@ -68,7 +66,12 @@ void registerWithOptimizer(PassBuilder &PB, StringRef Pipeline,
                            const Plan &Given) {
   TargetMachine *TM = targetMachineOf(PB);
   auto Current = std::make_shared<Plan>(Given);
-  registerExtensionPoints(PB, Current, earlyTuningOfHost());
+  if (const ClangJob &Clang = jobOfClang();
+      compat::HasPreCodeGenHook && Clang.IsForFullLTO && Clang.LinksWithPlugin &&
+      Clang.HasPlainPipeline)
+    registerDeferringExtensionPoints(PB, Current);
+  else
+    registerExtensionPoints(PB, Current, earlyTuningOfHost());
   PB.registerPipelineStartEPCallback(
       [=, &PB](ModulePassManager &Passes, OptimizationLevel Level) {
         Optimizer How{Level, tuningOptionsOf(PB), earlyTuningOfHost()};
@@ -98,22 +101,11 @@ void registerWithOptimizer(PassBuilder &PB, StringRef Pipeline,
   });
 }
 
-// nvcc gives it 16 bytes, whatever its declared type. Only CUDA's front end
-// sets that flag.
-static void alignDynamicShared(Module &M) {
-  if (M.getModuleFlag("nvvm-reflect-ftz"))
-    for (GlobalVariable &Array : M.globals())
-      if (isDynamicShared(Array))
-        Array.setAlignment(std::max(Array.getAlign().valueOrOne(), Align(16)));
-}
-
 void registerAfterFrontEnd(PassBuilder &PB) {
   PB.registerPipelineStartEPCallback([](ModulePassManager &Passes, auto) {
     ModulePassManager Others = std::exchange(Passes, ModulePassManager());
     Passes.addPass(CallbackPass([](Module &M) {
-      noteClassArguments(M);
-      noteLaunchHints(M);
-      alignDynamicShared(M);
+      readFrontEndMarks(M);
       if (const std::optional<PluginJob> &Told = PluginJob::ofThisProcess())
         followNvccABI(M, *Told);
     }));
@@ -143,8 +135,10 @@ static Expected<bool> run(StringRef Pipeline, Module &M, TargetMachine &TM,
     M.setDataLayout(stockLayoutOf(TM));
     return hasErrors(M);
   }
-  if (auto Level = J.Unoptimized ? std::nullopt : takeOptimizerStep(J.Passes))
+  if (auto Level = J.Unoptimized ? std::nullopt : takeOptimizerStep(J.Passes)) {
+    readFrontEndMarks(M);
     optimizeModule(M, J, *Level);
+  }
   Expected<std::string> PTX = compileModule(M, J);
   if (!PTX)
     return PTX.takeError();

@@ -4,11 +4,14 @@
 
 #include "Compiler/Entry/Hosts/LinkTime.h"
 
+#include "Compiler/Driver/Optimize.h"
 #include "Compiler/Entry/Hosts/CallbackPass.h"
 #include "Compiler/Entry/Hosts/ClangDriver.h"
+#include "Compiler/Entry/Hosts/Deferral.h"
 #include "Compiler/Entry/Hosts/InPlace.h"
 #include "Compiler/IR/DeviceModule.h"
 #include "Compiler/IR/Diagnostics.h"
+#include "Compiler/IR/Dwarf.h"
 #include "Compiler/IR/Markers.h"
 #include "Compiler/IR/PrivateAccess.h"
 #include "Compiler/IR/TextRecords.h"
@@ -43,35 +46,65 @@ struct RepairAgainPass : PassInfoMixin<RepairAgainPass> {
 
 } // namespace
 
-static void generateLinked(Module &M, TargetMachine &TM) {
+// An empty plan, after a warning, where no pass can run.
+static Expected<Plan> planOfLink(Module &M) {
   SetVector<StringRef> Pipelines = pipelinesOf(M);
   // A link of finished objects may still take a runtime library as IR.
-  if (!isDeviceModule(M) || !anyDefinition(M) || isGeneratedAlready(M) ||
-      (Pipelines.empty() && kernelsOf(M).empty()))
-    return;
+  if (Pipelines.empty() && kernelsOf(M).empty())
+    return Plan();
   if (!deviceLinkerGeneratesCode())
-    return warnOfCommand("no pass runs in this device link, which stops at IR; "
-                         "link without -fopenmp-target-jit");
-  if (Pipelines.size() != 1)
-    return warnOfCommand(
+    warnOfCommand("no pass runs in this device link, which stops at IR; "
+                  "link without -fopenmp-target-jit");
+  else if (Pipelines.size() != 1)
+    warnOfCommand(
         "no pass runs in this device link; compile " +
         Twine(Pipelines.empty() ? "its inputs with the plugin"
                                 : "all its inputs with the same -ptx-passes"));
-  Expected<Plan> P = Plan::parse(Pipelines[0], Output::PTX);
+  else
+    return Plan::parse(Pipelines[0], Output::PTX);
+  return Plan();
+}
+
+// Level is given if LLVM's optimiser has yet to run.
+static void generateLinked(Module &M, TargetMachine &TM,
+                           std::optional<unsigned> Level) {
+  if (!isDeviceModule(M) || !anyDefinition(M) || isGeneratedAlready(M))
+    return;
+  Expected<Plan> P = planOfLink(M);
   if (!P)
     return M.getContext().emitError("-ptx-passes: " + toString(P.takeError()));
-  generateInPlace(M, {*P, &TM, assemblerOfDeviceLinker()});
+  Job J{*P, &TM, assemblerOfDeviceLinker()};
+  if (Level)
+    optimizeModule(M, J, *Level);
+  if (!P->Steps.empty())
+    generateInPlace(M, J);
 }
 
 void registerWithDeviceLinker(PassBuilder &PB) {
-  auto AddGeneration = [TM = targetMachineOf(PB)](ModulePassManager &Passes,
-                                                  auto...) {
-    Passes.addPass(CallbackPass([TM](Module &M) { generateLinked(M, *TM); }));
-  };
+  TargetMachine *TM = targetMachineOf(PB);
+  auto IsDone = std::make_shared<bool>(false);
   PB.registerFullLinkTimeOptimizationEarlyEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel) {
+      [=](ModulePassManager &Passes, OptimizationLevel) {
         Passes.addPass(RepairAgainPass());
+        Passes.addPass(CallbackPass([=](Module &M) {
+          std::optional<unsigned> Level = takeDeferredLevel(M);
+          // The rewrites need a launch check to run early, and with debug info
+          // there is none.
+          *IsDone = Level && !emitsDwarf(M);
+          if (*IsDone) {
+            generateLinked(M, *TM, Level);
+          } else if (Level) {
+            Job Stock{{}, TM};
+            optimizeModule(M, Stock, *Level);
+          }
+        }));
       });
+  auto AddGeneration = [=](ModulePassManager &Passes, auto...) {
+    Passes.addPass(CallbackPass([=](Module &M) {
+      if (!*IsDone)
+        generateLinked(M, *TM, std::nullopt);
+    }));
+  };
   PB.registerFullLinkTimeOptimizationLastEPCallback(AddGeneration);
   PB.registerOptimizerLastEPCallback(AddGeneration);
 }

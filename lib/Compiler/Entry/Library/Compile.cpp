@@ -141,6 +141,10 @@ static Expected<CompileResult> compileValid(Module &M, TargetMachine &TM,
   Expected<Assembler> Ptxas = assemblerFor(Options);
   if (!Ptxas)
     return Ptxas.takeError();
+  std::optional<unsigned> Level =
+      Options.Optimize ? Options.OptLevel : takeOptimizerStep(*P);
+  if (Level)
+    readFrontEndMarks(M);
   if (Error E = useLibdevice(*P, M, Options.Libdevice, Ptxas->Program))
     return joinErrors(std::move(E), Diagnostics.takeErrors());
   if (Error E = applyFloatModes(M, Options))
@@ -150,8 +154,7 @@ static Expected<CompileResult> compileValid(Module &M, TargetMachine &TM,
         Rewrites && !Options.PreciseSquareRoots)
       Rewrites->Chosen &= ~rewriteNamed("square-roots");
   Job J{*P, &TM, *Ptxas};
-  if (auto Level =
-          Options.Optimize ? Options.OptLevel : takeOptimizerStep(J.Passes))
+  if (Level)
     optimizeModule(M, J, *Level);
   Expected<std::string> IR =
       Options.KeepIR && !hasErrors(M) ? printAfterSteps(M, J) : std::string();

@@ -8,6 +8,7 @@
 // and the Bessel functions, are not listed.
 
 #include "Compiler/Tune/Math/MathCall.h"
+#include "llvm/ADT/StringExtras.h"
 #include <cmath>
 #include <limits>
 
@@ -57,6 +58,9 @@ static constexpr MathFunction Functions[] = {
 
 const MathFunction *mathFunctionNamed(StringRef Symbol, FunctionType *Type) {
   llvm::Type *Result = Type->getReturnType();
+  // Under LTO each file brings its own copy, which the link numbers.
+  if (auto [Stem, Number] = Symbol.split('.'); all_of(Number, isDigit))
+    Symbol = Stem;
   if (!Symbol.consume_front("__nv_") ||
       !(Result->isDoubleTy() ||
         (Result->isFloatTy() && Symbol.consume_back("f"))) ||

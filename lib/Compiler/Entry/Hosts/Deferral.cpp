@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Skipping the optional passes would not do: the inliner of always_inline
+// functions is required, and would hide CUDA's built-ins from the rewrites.
+
+#include "Compiler/Entry/Hosts/Deferral.h"
+
+#include "Compiler/Entry/Hosts/CallbackPass.h"
+#include "Compiler/IR/Compat.h"
+#include "Compiler/IR/DeviceModule.h"
+#include "Compiler/IR/Dwarf.h"
+#include "Compiler/IR/Markers.h"
+#include "Compiler/IR/TextRecords.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace nvptx_passes {
+
+// Comdats and named metadata stay, and still refer to what has moved.
+static void moveGlobalValues(Module &From, Module &To) {
+  To.getFunctionList().splice(To.end(), From.getFunctionList());
+  for (GlobalVariable &Variable : make_early_inc_range(From.globals())) {
+    From.removeGlobalVariable(&Variable);
+    To.insertGlobalVariable(&Variable);
+  }
+  for (GlobalAlias &Alias : make_early_inc_range(From.aliases())) {
+    From.removeAlias(&Alias);
+    To.insertAlias(&Alias);
+  }
+}
+
+// The linker keeps an inline function unless it is told that its address does
+// not matter. LLVM's optimiser would have said so, or have removed it.
+static void markUnusedAddresses(Module &M) {
+  SetVector<Function *> Kernels = kernelsOf(M);
+  for (Function &F : M)
+    if (F.hasLinkOnceODRLinkage() && !F.hasAtLeastLocalUnnamedAddr() &&
+        !F.hasAddressTaken() && !Kernels.contains(&F))
+      F.setUnnamedAddr(GlobalValue::UnnamedAddr::Local);
+}
+
+void registerDeferringExtensionPoints(PassBuilder &PB,
+                                      const std::shared_ptr<const Plan> &P) {
+  auto Aside = std::make_shared<std::optional<Module>>();
+  PB.registerOptimizerLastEPCallback([=](ModulePassManager &Passes, auto...) {
+    Passes.addPass(CallbackPass([=](Module &M) {
+      if (*Aside)
+        moveGlobalValues(**Aside, M);
+      Aside->reset();
+    }));
+  });
+  registerExtensionPoints(PB, P, EarlyTuning::Off);
+  PB.registerPipelineStartEPCallback(
+      [=](ModulePassManager &Passes, OptimizationLevel Level) {
+        if (Optimizer{Level, {}, EarlyTuning::On}.tunesEarly(*P))
+          Passes.addPass(CallbackPass([=](Module &M) {
+            if (emitsDwarf(M) || !M.ifunc_empty())
+              return;
+            addTextRecord(M, marker::Deferred, {utostr(compat::speedOf(Level))});
+            markUnusedAddresses(M);
+            moveGlobalValues(M, Aside->emplace("", M.getContext()));
+          }));
+      });
+}
+
+std::optional<unsigned> takeDeferredLevel(Module &Linked) {
+  std::optional<unsigned> Highest;
+  for (auto [Level] : textRecords<1>(Linked, marker::Deferred))
+    Highest = std::max(Highest.value_or(2), Level == "3" ? 3U : 2U);
+  if (NamedMDNode *Records = Linked.getNamedMetadata(marker::Deferred))
+    Records->eraseFromParent();
+  return Highest;
+}
+
+} // namespace nvptx_passes
