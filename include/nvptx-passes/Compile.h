@@ -47,6 +47,9 @@ struct CompileOptions {
   /// Replace LLVM's handler of fatal errors, for good, so that one in the back
   /// end becomes an error value. With false, they go to the host's handler.
   bool CatchFatalErrors = true;
+  /// As in libNVVM, an atomic that asks for no order has device scope, and the
+  /// intrinsics llvm.nvvm.atomic.load.* are relaxed.
+  bool HasNvvmAtomics = false;
 };
 
 struct Remark {

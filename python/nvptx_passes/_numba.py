@@ -8,15 +8,19 @@ that we use are not there, nothing is replaced.
 
 from __future__ import annotations
 
-import functools
 import logging
+import os
 import re
+import shutil
+import subprocess
+from pathlib import Path
 from typing import Any, ClassVar
 
+from cuda.core import ObjectCode  # type: ignore[import-not-found]
 from numba.cuda import codegen, config  # type: ignore[import-not-found]
-from numba.cuda.cudadrv import driver, libs, nvvm  # type: ignore[import-not-found]
+from numba.cuda.cudadrv import libs, nvvm, runtime  # type: ignore[import-not-found]
 
-from . import CompileError, compile
+from . import CompileError, Result, compile
 from ._registers import REGISTERS_FOR_ANY_BLOCK, registers_for_same_block, registers_in
 
 LOG = logging.getLogger("nvptx_passes")
@@ -26,124 +30,139 @@ NEWEST_PTX = 90
 Capability = tuple[Any, ...]
 
 
-@functools.cache
-def _ptx_version() -> int:
-    """That of libNVVM, which numba-cuda's assembly may need and its linker accepts."""
-    empty = codegen.JITCUDACodegen("")._create_empty_module("empty")
-    found = re.search(rb"\.version (\d+)\.(\d)", nvvm.compile_ir(str(empty)))
-    return min(NEWEST_PTX, int(found[1] + found[2])) if found else NEWEST_PTX
+def _find_ptxas() -> tuple[str, int]:
+    """With its PTX version. It has the major of numba-cuda's toolkit, so the driver loads what it writes."""
+    wanted = runtime.runtime.get_version()[0]
+    beside = Path(libs.get_libdevice()).parents[2] / "bin"
+    for folders in (beside, os.environ.get("PATH"), "/usr/local/cuda/bin"):
+        if ptxas := shutil.which("ptxas", path=folders):
+            found = re.search(rf"release {wanted}\.(\d+)", subprocess.check_output([ptxas, "--version"], text=True))
+            if found:
+                # CUDA 12.6 brought no new PTX.
+                minor = int(found[1])
+                return ptxas, min(NEWEST_PTX, 10 * (wanted - 4) + minor - (minor > 5))
+    raise CompileError(f"no ptxas of CUDA {wanted} was found")
 
 
 class Library(codegen.CUDACodeLibrary):  # type: ignore[misc]
-    strict: ClassVar[bool] = False
+    strict: ClassVar[bool]
+    ptxas: ClassVar[str]
+    ptx_version: ClassVar[int]
 
     def __init__(self, *arguments: Any, **keywords: Any) -> None:
         super().__init__(*arguments, **keywords)
-        self._is_ours: dict[Capability, bool] = {}
+        # None where libNVVM compiles the kernel.
+        self._result_cache: dict[Capability, Result | None] = {}
 
     def _reduce_class(self) -> Any:
         # A kernel in Numba's cache opens without this package.
         return codegen.CUDACodeLibrary
 
-    def _compile(self, cc: Capability) -> str:
+    def _compile(self, cc: Capability, max_registers: int | None) -> Result:
         options = dict(self._nvvm_options)
         fast, level = bool(options.pop("fastmath", False)), options.pop("opt", 3)
         if options:
             raise CompileError("debug=True needs libNVVM" if "g" in options else f"the options {options} need libNVVM")
         if self.use_cooperative:
             raise CompileError("a cooperative launch counts on the registers of libNVVM's code")
-        # _link checks the largest block, which spares a run of ptxas here.
-        limit = f";ptxas-flag=-maxrregcount={self._max_registers}" if self._max_registers else ""
+        # numba-cuda links its runtime if our PTX names it, so a later fallback could not count on that.
+        if any(re.search(r'^declare .*@"?(NRT_|numba_attempt_)', text, re.MULTILINE) for text in self.llvm_strs):
+            raise CompileError("it calls Numba's runtime")
+        flags = [f"-maxrregcount={max_registers}"] if max_registers else []
+        if any("!DICompileUnit" in text for text in self.llvm_strs):
+            flags.append("-lineinfo")
         return compile(
             [nvvm.llvm_replace(text) for text in self.llvm_strs],
             "sm_" + "".join(map(str, cc)),
+            cubin=True,
             opt_level=level,
-            passes=f"ptx-default<max-block=256;ptxas-flag=-O3{limit}>",
-            features=f"+ptx{_ptx_version()}",
+            # The largest block is compared with libNVVM's, and so need not be with stock LLVM's.
+            passes="ptx-default<max-block=256>",
+            features=f"+ptx{self.ptx_version}",
             libdevice=libs.get_libdevice(),
-            # NVIDIA's LTO would inline what another file defines, and we could only call it.
-            allow_unresolved=not self._lto,
+            ptxas=self.ptxas,
+            ptxas_flags=flags,
             ftz=fast,
             prec_div=not fast,
             prec_sqrt=not fast,
             fma=True,
+            nvvm_atomics=True,
             trusted=True,
-        ).ptx
+        )
 
-    def _with_libnvvm(self) -> Any:
+    def _with_largest_block(self, cc: Capability, result: Result) -> Result:
+        """Code that launches every block that the code of libNVVM does."""
+        ours = registers_in(result.cubin)
+        if ours <= REGISTERS_FOR_ANY_BLOCK:
+            return result
         stock = object.__new__(codegen.CUDACodeLibrary)
         vars(stock).update(vars(self), _ptx_cache={}, _cubin_cache={}, _linkerinfo_cache={})
-        return stock
-
-    def _link_with(self, cc: Capability, max_registers: int | None) -> Any:
-        linker = driver._Linker(max_registers=max_registers, cc=cc, lto=False)
-        self._link_all(linker, cc)
-        cubin = linker.complete()
-        self._linkerinfo_cache[cc] = linker.info_log
-        return cubin
-
-    def _link(self, cc: Capability) -> Any:
-        """A cubin that launches every block that the one of libNVVM does."""
-        cubin = self._link_with(cc, self._max_registers)
-        ours = registers_in(cubin.code)
-        if ours <= REGISTERS_FOR_ANY_BLOCK:
-            return cubin
-        theirs = registers_in(self._with_libnvvm().get_cubin(cc).code)
+        theirs = registers_in(stock.get_cubin(cc).code)
         cap = registers_for_same_block(theirs)
         # A cap that is far below what the kernel wants would cause many spills.
         if cap < ours <= 1.5 * cap:
-            cubin = self._link_with(cc, cap)
-        if registers_in(cubin.code) > cap:
+            result = self._compile(cc, cap)
+        if registers_in(result.cubin) > cap:
             raise CompileError(f"it takes {ours} registers and with libNVVM {theirs}, so a launch could fail")
-        return cubin
+        return result
 
-    def _fall_back(self, cc: Capability, error: Exception) -> None:
-        self._is_ours.pop(cc, None)
-        self._ptx_cache.pop(cc, None)
+    def _fall_back(self, cc: Capability, error: CompileError) -> None:
+        reason = re.sub("^unresolved: ", "it calls code that only NVIDIA's linker can inline: ", str(error))
         if self.strict:
-            raise CompileError(f"libNVVM would compile {self.name}: {error}") from error
-        self._is_ours[cc] = False
-        LOG.warning("nvptx_passes: libNVVM compiles %s: %s", self.name, str(error).partition("\n")[0])
+            raise CompileError(f"libNVVM would compile {self.name}: {reason}", error.place) from error
+        LOG.warning("nvptx_passes: libNVVM compiles %s: %s", self.name, reason.partition("\n")[0])
+        self._result_cache[cc] = None
+        self._ptx_cache.pop(cc, None)
 
     def get_asm_strs(self, cc: Capability | None = None) -> Any:
         target = self._ensure_cc(cc)
         # Without an entry, the PTX is for the caller of cuda.compile, and its launches cannot be checked.
-        if self._entry_name and target not in self._is_ours:
+        if self._entry_name and target not in self._result_cache:
             try:
-                self._ptx_cache[target] = [self._compile(target)]
-                self._is_ours[target] = True
+                result = self._result_cache[target] = self._compile(target, self._max_registers)
+                self._ptx_cache[target] = [result.ptx]
+                if config.DUMP_ASSEMBLY:
+                    print(f"ASSEMBLY {self.name}".center(80, "-"), result.ptx, "=" * 80, sep="\n")
             except CompileError as error:
                 self._fall_back(target, error)
-            if config.DUMP_ASSEMBLY and self._is_ours[target]:
-                print(f"ASSEMBLY {self.name}".center(80, "-"), *self._ptx_cache[target], "=" * 80, sep="\n")
         return super().get_asm_strs(target)
 
     def get_cubin(self, cc: Capability | None = None) -> Any:
         target = self._ensure_cc(cc)
-        if self._entry_name and target not in self._cubin_cache:
+        if self._entry_name:
             self.get_asm_strs(target)
+        if target not in self._cubin_cache and (result := self._result_cache.get(target)):
             try:
-                if self._is_ours[target]:
-                    self._cubin_cache[target] = self._link(target)
-                    LOG.info("nvptx_passes compiles %s", self.name)
-            # The linker's errors have no common class. One of the user's own comes again below.
-            except Exception as error:
+                # numba-cuda adds these only after it has read the PTX.
+                if self._linking_files or self.needs_cudadevrt:
+                    raise CompileError("it is linked with other files")
+                result = self._with_largest_block(target, result)
+                self._cubin_cache[target] = ObjectCode.from_cubin(result.cubin)
+                self._linkerinfo_cache[target] = "\n".join(result.warnings)
+                LOG.info("nvptx_passes compiles %s", self.name)
+            except CompileError as error:
                 self._fall_back(target, error)
         return super().get_cubin(target)
 
 
-def enable(strict: bool) -> None:
+def _check_members() -> None:
     sample = codegen.CUDACodeLibrary(None, "")
     needed = (
-        "_ptx_cache _cubin_cache _linkerinfo_cache _max_registers _lto _nvvm_options _entry_name "
-        "_ensure_cc _link_all _reduce_class get_asm_strs get_cubin use_cooperative"
+        "_ptx_cache _cubin_cache _linkerinfo_cache _linking_files _max_registers _nvvm_options _entry_name "
+        "_ensure_cc _reduce_class get_asm_strs get_cubin needs_cudadevrt use_cooperative"
     )
-    missing = [name for name in needed.split() if not hasattr(sample, name)]
-    if missing or not hasattr(codegen.JITCUDACodegen, "_library_class"):
-        message = "this version of numba-cuda is not supported; 0.30 is"
+    if not hasattr(codegen.JITCUDACodegen, "_library_class") or not all(hasattr(sample, n) for n in needed.split()):
+        raise CompileError("this version of numba-cuda is not supported; 0.30 is")
+
+
+def enable(strict: bool) -> None:
+    try:
+        _check_members()
+        Library.ptxas, Library.ptx_version = _find_ptxas()
+    except CompileError as error:
         if strict:
-            raise CompileError(message)
-        LOG.warning("nvptx_passes: libNVVM compiles all kernels: %s", message)
+            raise
+        LOG.warning("nvptx_passes: libNVVM compiles all kernels: %s", error)
         return
     Library.strict = strict
     codegen.JITCUDACodegen._library_class = Library

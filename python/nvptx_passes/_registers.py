@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-"""The registers of a cubin that NVIDIA's linker has written, and the blocks that they allow."""
+"""The registers of a cubin, and the blocks that they allow."""
 
 from __future__ import annotations
 

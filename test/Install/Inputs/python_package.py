@@ -75,6 +75,18 @@ class Results(unittest.TestCase):
         !1 = !{void (float*)* @old, !"maxntidx", i32 128}"""
         self.assertRegex(compile(old, "sm_80").ptx, r"(?s)\.entry old.*\.maxntid 128.*\.add\.f32")
 
+    def test_the_atomics_of_nvvm(self):
+        add = kernel(
+            "%r = call float @llvm.nvvm.atomic.load.add.f32.p0f32(ptr %p, float %x)",
+            "declare float @llvm.nvvm.atomic.load.add.f32.p0f32(ptr, float)",
+        )
+        self.assertIn("fence.sc.sys", compile(add, "sm_80").ptx)
+        self.assertNotRegex(compile(add, "sm_80", nvvm_atomics=True).ptx, r"fence|\.sys")
+        update = "%i = atomicrmw add ptr %p, i32 1 {}\n%r = bitcast i32 %i to float"
+        self.assertIn(".sys", ptx(update.format("monotonic")))
+        self.assertNotIn(".sys", ptx(update.format("monotonic"), nvvm_atomics=True))
+        self.assertIn("fence.sc.sys", ptx(update.format("seq_cst"), nvvm_atomics=True))
+
     def test_math_intrinsics_use_libdevice(self):
         for name in ("exp", "sin", "tanh"):
             self.assertNotIn(".extern", ptx(f"%r = call float @llvm.{name}.f32(float %x)"))

@@ -28,7 +28,7 @@ def back_end_seconds(kernel: Any) -> float:
     """From the kernel's IR to its cubin, by the calls that a first launch makes."""
     (library,) = (overload.library for overload in kernel.overloads.values())
     for name, value in vars(library).items():
-        if name.endswith("_cache") or name == "_is_ours":
+        if name.endswith("_cache"):
             value.clear()
     start = time.perf_counter()
     library.get_asm_str()

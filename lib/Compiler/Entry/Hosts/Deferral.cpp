@@ -5,6 +5,7 @@
 
 #include "Compiler/Entry/Hosts/Deferral.h"
 
+#include "Compiler/Analysis/Calls/Libdevice.h"
 #include "Compiler/Entry/Hosts/CallbackPass.h"
 #include "Compiler/IR/Compat.h"
 #include "Compiler/IR/DeviceModule.h"
@@ -40,6 +41,14 @@ static void markUnusedAddresses(Module &M) {
       F.setUnnamedAddr(GlobalValue::UnnamedAddr::Local);
 }
 
+// Each file has its own copies, and the link would number `__nv_exp` as
+// `__nv_exp2`. After a dot, the number can be told from the name.
+static void endLibdeviceNames(Module &M) {
+  for (Function &F : M)
+    if (F.hasLocalLinkage() && hasLibdeviceName(F))
+      F.setName(F.getName() + ".");
+}
+
 void registerDeferringExtensionPoints(PassBuilder &PB,
                                       const std::shared_ptr<const Plan> &P) {
   auto Aside = std::make_shared<std::optional<Module>>();
@@ -51,17 +60,18 @@ void registerDeferringExtensionPoints(PassBuilder &PB,
     }));
   });
   registerExtensionPoints(PB, P, EarlyTuning::Off);
-  PB.registerPipelineStartEPCallback(
-      [=](ModulePassManager &Passes, OptimizationLevel Level) {
-        if (Optimizer{Level, {}, EarlyTuning::On}.tunesEarly(*P))
-          Passes.addPass(CallbackPass([=](Module &M) {
-            if (emitsDwarf(M) || !M.ifunc_empty())
-              return;
-            addTextRecord(M, marker::Deferred, {utostr(compat::speedOf(Level))});
-            markUnusedAddresses(M);
-            moveGlobalValues(M, Aside->emplace("", M.getContext()));
-          }));
-      });
+  PB.registerPipelineStartEPCallback([=](ModulePassManager &Passes,
+                                         OptimizationLevel Level) {
+    if (Optimizer{Level, {}, EarlyTuning::On}.tunesEarly(*P))
+      Passes.addPass(CallbackPass([=](Module &M) {
+        if (emitsDwarf(M) || !M.ifunc_empty())
+          return;
+        addTextRecord(M, marker::Deferred, {utostr(compat::speedOf(Level))});
+        markUnusedAddresses(M);
+        endLibdeviceNames(M);
+        moveGlobalValues(M, Aside->emplace("", M.getContext()));
+      }));
+  });
 }
 
 std::optional<unsigned> takeDeferredLevel(Module &Linked) {

@@ -67,8 +67,8 @@ void registerWithOptimizer(PassBuilder &PB, StringRef Pipeline,
   TargetMachine *TM = targetMachineOf(PB);
   auto Current = std::make_shared<Plan>(Given);
   if (const ClangJob &Clang = jobOfClang();
-      compat::HasPreCodeGenHook && Clang.IsForFullLTO && Clang.LinksWithPlugin &&
-      Clang.HasPlainPipeline)
+      compat::HasPreCodeGenHook && Clang.IsForFullLTO &&
+      Clang.LinksWithPlugin && Clang.HasPlainPipeline)
     registerDeferringExtensionPoints(PB, Current);
   else
     registerExtensionPoints(PB, Current, earlyTuningOfHost());

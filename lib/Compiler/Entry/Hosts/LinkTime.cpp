@@ -56,10 +56,10 @@ static Expected<Plan> planOfLink(Module &M) {
     warnOfCommand("no pass runs in this device link, which stops at IR; "
                   "link without -fopenmp-target-jit");
   else if (Pipelines.size() != 1)
-    warnOfCommand(
-        "no pass runs in this device link; compile " +
-        Twine(Pipelines.empty() ? "its inputs with the plugin"
-                                : "all its inputs with the same -ptx-passes"));
+    warnOfCommand("no pass runs in this device link; compile " +
+                  Twine(Pipelines.empty()
+                            ? "its inputs with the plugin"
+                            : "all its inputs with the same -ptx-passes"));
   else
     return Plan::parse(Pipelines[0], Output::PTX);
   return Plan();

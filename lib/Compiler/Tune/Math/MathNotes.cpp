@@ -52,6 +52,14 @@ static CallInst *forwardedCall(Function &F) {
   return Call;
 }
 
+// A link numbers the second of two private functions with one name, so
+// `__nv_exp2` beside `__nv_exp` may be another copy of that.
+static bool mayBeRenumbered(const Function &F) {
+  StringRef Stem = F.getName().rtrim("0123456789");
+  return F.hasLocalLinkage() && Stem != F.getName() && !Stem.ends_with(".") &&
+         F.getParent()->getFunction(Stem);
+}
+
 // A program may define a function of that name itself. libdevice's are always
 // inlined, and lack the `noundef` that clang gives to parameters.
 static const MathFunction *asLibraryFunction(const Function &F) {
@@ -60,7 +68,8 @@ static const MathFunction *asLibraryFunction(const Function &F) {
   if (!Named || F.isDeclaration())
     return Named;
   return F.hasFnAttribute(Attribute::AlwaysInline) &&
-                 !F.hasParamAttribute(0, Attribute::NoUndef)
+                 !F.hasParamAttribute(0, Attribute::NoUndef) &&
+                 !mayBeRenumbered(F)
              ? Named
              : nullptr;
 }

@@ -58,7 +58,7 @@ static constexpr MathFunction Functions[] = {
 
 const MathFunction *mathFunctionNamed(StringRef Symbol, FunctionType *Type) {
   llvm::Type *Result = Type->getReturnType();
-  // Under LTO each file brings its own copy, which the link numbers.
+  // Under LTO each file brings its own copy, which is numbered after a dot.
   if (auto [Stem, Number] = Symbol.split('.'); all_of(Number, isDigit))
     Symbol = Stem;
   if (!Symbol.consume_front("__nv_") ||
