@@ -47,9 +47,9 @@ struct CompileOptions {
   /// Replace LLVM's handler of fatal errors, for good, so that one in the back
   /// end becomes an error value. With false, they go to the host's handler.
   bool CatchFatalErrors = true;
-  /// As in libNVVM, an atomic that asks for no order has device scope, and the
-  /// intrinsics llvm.nvvm.atomic.load.* are relaxed.
-  bool HasNvvmAtomics = false;
+  /// The IR was written for libNVVM. Atomics that ask for no order are then
+  /// relaxed at device scope, and a float is clamped for a 16-bit integer.
+  bool IsNvvmIR = false;
 };
 
 struct Remark {

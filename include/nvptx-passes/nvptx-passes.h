@@ -69,7 +69,7 @@ NVPTXPassesResult *NVPTXPassesCompile(const char *IR, size_t Size,
  *   prec-div=1           0 approximates the division of floats
  *   prec-sqrt=1          0 approximates the square root of floats
  *   fma=0|1              whether to fuse; by default the IR's flags decide
- *   nvvm-atomics=0       1 gives atomics the scope and order of NVVM IR
+ *   nvvm-ir=0            1 reads atomics and conversions as libNVVM does
  *   remarks=0            1 keeps the remarks of our passes
  *   keep-ir=0            1 keeps the optimised IR
  *   trusted=0            1 reads the IR without a trial in a child process

@@ -86,7 +86,7 @@ class Library(codegen.CUDACodeLibrary):  # type: ignore[misc]
             prec_div=not fast,
             prec_sqrt=not fast,
             fma=True,
-            nvvm_atomics=True,
+            nvvm_ir=True,
             trusted=True,
         )
 
@@ -114,29 +114,31 @@ class Library(codegen.CUDACodeLibrary):  # type: ignore[misc]
         self._result_cache[cc] = None
         self._ptx_cache.pop(cc, None)
 
-    def get_asm_strs(self, cc: Capability | None = None) -> Any:
-        target = self._ensure_cc(cc)
-        # Without an entry, the PTX is for the caller of cuda.compile, and its launches cannot be checked.
-        if self._entry_name and target not in self._result_cache:
+    def _compile_once(self, cc: Capability) -> Result | None:
+        if self._entry_name and cc not in self._result_cache:
             try:
-                result = self._result_cache[target] = self._compile(target, self._max_registers)
-                self._ptx_cache[target] = [result.ptx]
+                result = self._result_cache[cc] = self._compile(cc, self._max_registers)
+                self._ptx_cache[cc] = [result.ptx]
                 if config.DUMP_ASSEMBLY:
                     print(f"ASSEMBLY {self.name}".center(80, "-"), result.ptx, "=" * 80, sep="\n")
             except CompileError as error:
-                self._fall_back(target, error)
-        return super().get_asm_strs(target)
+                self._fall_back(cc, error)
+        return self._result_cache.get(cc)
+
+    # cuda.compile calls get_asm_strs, which stays libNVVM's: the launches of that PTX could not be checked.
+    def get_asm_str(self, cc: Capability | None = None) -> Any:
+        self._compile_once(self._ensure_cc(cc))
+        return super().get_asm_str(cc)
 
     def get_cubin(self, cc: Capability | None = None) -> Any:
         target = self._ensure_cc(cc)
-        if self._entry_name:
-            self.get_asm_strs(target)
-        if target not in self._cubin_cache and (result := self._result_cache.get(target)):
+        if target not in self._cubin_cache and (result := self._compile_once(target)):
             try:
                 # numba-cuda adds these only after it has read the PTX.
                 if self._linking_files or self.needs_cudadevrt:
                     raise CompileError("it is linked with other files")
                 result = self._with_largest_block(target, result)
+                self._ptx_cache[target] = [result.ptx]
                 self._cubin_cache[target] = ObjectCode.from_cubin(result.cubin)
                 self._linkerinfo_cache[target] = "\n".join(result.warnings)
                 LOG.info("nvptx_passes compiles %s", self.name)
@@ -149,7 +151,7 @@ def _check_members() -> None:
     sample = codegen.CUDACodeLibrary(None, "")
     needed = (
         "_ptx_cache _cubin_cache _linkerinfo_cache _linking_files _max_registers _nvvm_options _entry_name "
-        "_ensure_cc _reduce_class get_asm_strs get_cubin needs_cudadevrt use_cooperative"
+        "_ensure_cc _reduce_class get_asm_str get_cubin needs_cudadevrt use_cooperative"
     )
     if not hasattr(codegen.JITCUDACodegen, "_library_class") or not all(hasattr(sample, n) for n in needed.split()):
         raise CompileError("this version of numba-cuda is not supported; 0.30 is")

@@ -39,8 +39,11 @@ class StockLibrary:
     def _reduce_class(self):
         return type(self)
 
-    def get_asm_strs(self, cc):
-        return self._ptx_cache.get(cc, ["libNVVM"])
+    def get_asm_strs(self, cc=None):
+        return self._ptx_cache.get(self._ensure_cc(cc), ["libNVVM"])
+
+    def get_asm_str(self, cc=None):
+        return self.get_asm_strs(cc)[0]
 
     def get_cubin(self, cc):
         stock = nvptx_passes.compile(kernel(self.stock_values), "sm_80", cubin=True, passes="")
@@ -68,7 +71,7 @@ class Fallback(unittest.TestCase):
     def falls_back(self, reason, ir, **members):
         own = library(ir, **members)
         with self.assertLogs("nvptx_passes", "WARNING") as logged:
-            self.assertEqual((own.get_cubin().by, own.get_asm_strs()), ("libNVVM", ["libNVVM"]))
+            self.assertEqual((own.get_cubin().by, own.get_asm_str()), ("libNVVM", "libNVVM"))
         (line,) = logged.output
         self.assertRegex(line, f"libNVVM compiles blur: .*{reason}")
         with self.assertRaisesRegex(nvptx_passes.CompileError, reason):
@@ -81,11 +84,12 @@ class Fallback(unittest.TestCase):
 
     def test_an_ordinary_kernel_is_ours(self):
         own = library(kernel(1))
-        self.assertIn(".entry k", own.get_asm_strs()[0])
+        self.assertIn(".entry k", own.get_asm_str())
         self.assertEqual((own.get_cubin().by, own._reduce_class()), ("us", StockLibrary))
 
     def test_ptx_for_the_caller_is_not(self):
-        self.assertEqual(library(kernel(1), _entry_name=None).get_asm_strs(), ["libNVVM"])
+        self.assertEqual(library(kernel(1)).get_asm_strs(), ["libNVVM"])
+        self.assertEqual(library(kernel(1), _entry_name=None).get_asm_str(), "libNVVM")
 
     def test_reasons(self):
         self.falls_back("debug=True", kernel(1), _nvvm_options={"g": None})

@@ -81,11 +81,16 @@ class Results(unittest.TestCase):
             "declare float @llvm.nvvm.atomic.load.add.f32.p0f32(ptr, float)",
         )
         self.assertIn("fence.sc.sys", compile(add, "sm_80").ptx)
-        self.assertNotRegex(compile(add, "sm_80", nvvm_atomics=True).ptx, r"fence|\.sys")
+        self.assertNotRegex(compile(add, "sm_80", nvvm_ir=True).ptx, r"fence|\.sys")
         update = "%i = atomicrmw add ptr %p, i32 1 {}\n%r = bitcast i32 %i to float"
         self.assertIn(".sys", ptx(update.format("monotonic")))
-        self.assertNotIn(".sys", ptx(update.format("monotonic"), nvvm_atomics=True))
-        self.assertIn("fence.sc.sys", ptx(update.format("seq_cst"), nvvm_atomics=True))
+        self.assertNotIn(".sys", ptx(update.format("monotonic"), nvvm_ir=True))
+        self.assertIn("fence.sc.sys", ptx(update.format("seq_cst"), nvvm_ir=True))
+
+    def test_the_conversions_of_nvvm(self):
+        body = "%i = fptosi float 40000.0 to i16\n%r = sitofp i16 %i to float"
+        self.assertIn("float 3.276700e+04", compile(kernel(body), "sm_80", nvvm_ir=True, keep_ir=True).ir)
+        self.assertIn("float -2.553600e+04", compile(kernel(body), "sm_80", keep_ir=True).ir)
 
     def test_math_intrinsics_use_libdevice(self):
         for name in ("exp", "sin", "tanh"):

@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import time
 from dataclasses import dataclass, field
@@ -58,6 +59,8 @@ def time_launches(case: Case, builds: tuple[Build, Build]) -> None:
 
 
 def main() -> None:
+    # NVIDIA's linker would find each repeated compile in this cache.
+    os.environ.setdefault("CUDA_CACHE_DISABLE", "1")
     with_libnvvm = [build(case) for case in CASES]
     nvptx_passes.enable_numba(strict=True)
     speeds, latencies = [], []

@@ -13,6 +13,7 @@
 #include "Compiler/IR/Markers.h"
 #include "Compiler/IR/TextRecords.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
@@ -31,14 +32,37 @@ static void moveGlobalValues(Module &From, Module &To) {
   }
 }
 
-// The linker keeps an inline function unless it is told that its address does
-// not matter. LLVM's optimiser would have said so, or have removed it.
-static void markUnusedAddresses(Module &M) {
+// The link keeps one file's copy of an inline function, with that file's fast
+// math, level and repairs. clang would have inlined each file's own, so calls
+// get a private copy. Its address and its static variables stay shared.
+static void keepOwnInlineFunctions(Module &M) {
   SetVector<Function *> Kernels = kernelsOf(M);
-  for (Function &F : M)
-    if (F.hasLinkOnceODRLinkage() && !F.hasAtLeastLocalUnnamedAddr() &&
-        !F.hasAddressTaken() && !Kernels.contains(&F))
-      F.setUnnamedAddr(GlobalValue::UnnamedAddr::Local);
+  SmallVector<std::pair<Function *, Function *>> Copies;
+  for (Function *F : to_vector(make_pointer_range(M))) {
+    bool IsInline = F->hasLinkOnceODRLinkage() || F->hasWeakODRLinkage() ||
+                    F->hasAvailableExternallyLinkage();
+    if (!IsInline || F->use_empty() || Kernels.contains(F))
+      continue;
+    Function *Own = F;
+    if (!F->hasLinkOnceODRLinkage() || F->hasAddressTaken()) {
+      ValueToValueMapTy Map;
+      Own = CloneFunction(F, Map);
+      Copies.emplace_back(F, Own);
+    }
+    Own->setLinkage(GlobalValue::InternalLinkage);
+    Own->setComdat(nullptr);
+  }
+  for (auto [Shared, Own] : Copies)
+    Shared->replaceUsesWithIf(Own, [](Use &U) {
+      auto *Call = dyn_cast<CallBase>(U.getUser());
+      return Call && Call->isCallee(&U);
+    });
+}
+
+bool mustGenerateLast(const Module &M) {
+  return emitsDwarf(M) || any_of(M, [](const Function &F) {
+           return F.getName().starts_with("llvm.type.checked.load");
+         });
 }
 
 // Each file has its own copies, and the link would number `__nv_exp` as
@@ -64,10 +88,10 @@ void registerDeferringExtensionPoints(PassBuilder &PB,
                                          OptimizationLevel Level) {
     if (Optimizer{Level, {}, EarlyTuning::On}.tunesEarly(*P))
       Passes.addPass(CallbackPass([=](Module &M) {
-        if (emitsDwarf(M) || !M.ifunc_empty())
+        if (mustGenerateLast(M) || !M.ifunc_empty())
           return;
         addTextRecord(M, marker::Deferred, {utostr(compat::speedOf(Level))});
-        markUnusedAddresses(M);
+        keepOwnInlineFunctions(M);
         endLibdeviceNames(M);
         moveGlobalValues(M, Aside->emplace("", M.getContext()));
       }));

@@ -16,6 +16,11 @@ namespace nvptx_passes {
 void registerDeferringExtensionPoints(llvm::PassBuilder &PB,
                                       const std::shared_ptr<const Plan> &P);
 
+/// Whether code must wait for the end of the linker's pipeline. With debug info
+/// no launch check follows, and the back end lacks the intrinsics of virtual
+/// function elimination.
+bool mustGenerateLast(const llvm::Module &M);
+
 /// The highest level at which an input of the link was to be optimised. None if
 /// all have been.
 std::optional<unsigned> takeDeferredLevel(llvm::Module &Linked);

@@ -11,7 +11,6 @@
 #include "Compiler/Entry/Hosts/InPlace.h"
 #include "Compiler/IR/DeviceModule.h"
 #include "Compiler/IR/Diagnostics.h"
-#include "Compiler/IR/Dwarf.h"
 #include "Compiler/IR/Markers.h"
 #include "Compiler/IR/PrivateAccess.h"
 #include "Compiler/IR/TextRecords.h"
@@ -88,9 +87,7 @@ void registerWithDeviceLinker(PassBuilder &PB) {
         Passes.addPass(RepairAgainPass());
         Passes.addPass(CallbackPass([=](Module &M) {
           std::optional<unsigned> Level = takeDeferredLevel(M);
-          // The rewrites need a launch check to run early, and with debug info
-          // there is none.
-          *IsDone = Level && !emitsDwarf(M);
+          *IsDone = Level && !mustGenerateLast(M);
           if (*IsDone) {
             generateLinked(M, *TM, Level);
           } else if (Level) {

@@ -28,7 +28,7 @@ static bool readOption(StringRef Name, StringRef Value, COptions &Out) {
                        .Case("ftz", &Out.FlushDenormals)
                        .Case("prec-div", &Out.PreciseDivision)
                        .Case("prec-sqrt", &Out.PreciseSquareRoots)
-                       .Case("nvvm-atomics", &Out.HasNvvmAtomics)
+                       .Case("nvvm-ir", &Out.IsNvvmIR)
                        .Case("remarks", &Out.KeepRemarks)
                        .Case("keep-ir", &Out.KeepIR)
                        .Case("trusted", &Out.IsTrusted)

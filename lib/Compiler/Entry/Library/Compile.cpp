@@ -12,7 +12,7 @@
 #include "Compiler/Entry/Library/Externals.h"
 #include "Compiler/Entry/Library/FloatModes.h"
 #include "Compiler/Entry/Library/ModuleCheck.h"
-#include "Compiler/Entry/Library/NvvmAtomics.h"
+#include "Compiler/Entry/Library/NvvmMeaning.h"
 #include "Compiler/Entry/Library/UsageLog.h"
 #include "Compiler/IR/Compat.h"
 #include "Compiler/IR/FatalErrors.h"
@@ -146,8 +146,8 @@ static Expected<CompileResult> compileValid(Module &M, TargetMachine &TM,
       Options.Optimize ? Options.OptLevel : takeOptimizerStep(*P);
   if (Level)
     readFrontEndMarks(M);
-  if (Options.HasNvvmAtomics)
-    relaxNvvmAtomics(M);
+  if (Options.IsNvvmIR)
+    followNvvmMeaning(M);
   if (Error E = useLibdevice(*P, M, Options.Libdevice, Ptxas->Program))
     return joinErrors(std::move(E), Diagnostics.takeErrors());
   if (Error E = applyFloatModes(M, Options))
