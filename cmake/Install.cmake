@@ -3,7 +3,8 @@
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/NVPTXPasses)
 
-install(TARGETS NVPTXPasses kernel-dups ptxas-once nvcc-once link-once gpu-ipc kernel-time kernel-tune EXPORT NVPTXPassesTargets
+install(TARGETS NVPTXPasses kernel-dups ptxas-once nvcc-once link-once gpu-ipc kernel-time kernel-tune
+                kernel-report kernel-bisect EXPORT NVPTXPassesTargets
         LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 if(TARGET nvcc-clang)
   install(TARGETS nvcc-clang EXPORT NVPTXPassesTargets)

@@ -18,6 +18,8 @@ struct ClangSetup {
   std::string Pipeline;
   /// Whether clang gives the warnings that the host compiler's flags ask for.
   bool Warns = false;
+  /// Whether each compile is to describe its kernels.
+  bool Reports = false;
 };
 
 struct ClangCommands {

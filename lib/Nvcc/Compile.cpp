@@ -8,6 +8,7 @@
 #include "Nvcc/Compile.h"
 
 #include "Nvcc/Externals.h"
+#include "Nvcc/FinalReport.h"
 #include "Nvcc/LargestBlocks.h"
 #include "Nvcc/Run.h"
 #include "Nvcc/UniqueSymbols.h"
@@ -232,11 +233,22 @@ Expected<CompiledFile> FileCompiler::compile(StringRef Source,
   Expected<NvccSteps> Steps = NvccSteps::ask(Nvcc, Command, Source, Folder);
   if (!Steps)
     return Steps.takeError();
+  // The plugin may run twice, and its code may get a cap or be dropped.
+  std::string Drafts = (Folder + "/report").str();
+  ClangSetup Own = Setup;
+  if (Own.Reports)
+    Own.Pipeline += ",ptx-report<folder=" + Drafts + ">";
   Expected<ClangCommands> Clang =
-      ClangCommands::translate(Setup, Command, *Steps, Source);
+      ClangCommands::translate(Own, Command, *Steps, Source);
   if (!Clang)
     return Clang.takeError();
-  return Compilation(*this, Source, *Steps, *Clang).run();
+  Expected<CompiledFile> Result =
+      Compilation({Own, Nvcc, Command, Announce}, Source, *Steps, *Clang).run();
+  if (Result && Own.Reports)
+    if (Error E = finalReport(Drafts, *Steps, Clang->Job.PtxasFlags)
+                      .moveInto(Result->Report))
+      return E;
+  return Result;
 }
 
 } // namespace nvptx_passes

@@ -5,6 +5,7 @@
 #ifndef NVPTX_PASSES_NVCC_COMPILE_H
 #define NVPTX_PASSES_NVCC_COMPILE_H
 
+#include "Measure/Report/CodeReport.h"
 #include "Nvcc/ClangCommands.h"
 
 namespace nvptx_passes {
@@ -18,6 +19,8 @@ struct CompiledFile {
   std::string Messages;
   /// A line for each kernel and variable of the device code.
   std::string DeviceSymbols;
+  /// Of the final code, if the setup asks for one.
+  CodeReport Report = {};
 };
 
 struct FileCompiler {

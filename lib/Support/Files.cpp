@@ -69,6 +69,14 @@ std::optional<int> descriptorNamedBy(StringRef Path) {
 }
 
 // LLVM's TempFile would take each `%` in the folder's name for a blank to fill.
+std::string absolutePath(StringRef Path) {
+  SmallString<128> Whole = Path;
+  if (!Path.empty())
+    std::ignore = sys::fs::make_absolute(Whole);
+  sys::path::remove_dots(Whole, /*remove_dot_dot=*/true);
+  return Whole.str().str();
+}
+
 std::string temporaryPathIn(StringRef Folder) {
   SmallString<128> Name, Path = Folder;
   sys::fs::createUniquePath(".tmp-%%%%%%%%%%%%%%%%", Name,

@@ -21,6 +21,9 @@ std::error_code writeAll(int FD, llvm::StringRef Contents);
 /// The open file of this process that \p Path stands for, as /dev/stdout does.
 std::optional<int> descriptorNamedBy(llvm::StringRef Path);
 
+/// \p Path from the root, without dots. An empty one stays empty.
+std::string absolutePath(llvm::StringRef Path);
+
 /// A new hidden name in \p Folder; the file is not made.
 std::string temporaryPathIn(llvm::StringRef Folder);
 

@@ -4,14 +4,14 @@
 // UNSUPPORTED: sanitizers
 // DEFINE: %{lto} = %clang --offload-arch=sm_90 --cuda-device-only -fgpu-rdc -foffload-lto -DNVPTX_PASSES_AT_LINK -c %s
 // DEFINE: %{link} = clang-nvlink-wrapper -arch sm_90 --save-temps --plugin-opt=-mattr=+ptx80 -o out.cubin --plugin-opt=-load-pass-plugin=%plugin
-// RUN: rm -rf %t && mkdir %t && cd %t && %{lto} -O3 -DKERNEL=precise -o precise.bc
-// RUN: for flags in '-O3 -ffast-math' -O0; do %{lto} $flags -DKERNEL=other -o other.bc && \
+// RUN: rm -rf %t && mkdir %t && cd %t && %{lto} -O3 -Dkernel=precise -o precise.bc
+// RUN: for flags in '-O3 -ffast-math' -O0; do %{lto} $flags -Dkernel=other -o other.bc && \
 // RUN:   %{link} other.bc precise.bc && FileCheck %s < out.s || exit 1; done
 // RUN: grep 'global.*Calls.*;' out.s | grep -v 'ld\.\|st\.\|mov\.' | count 1
 //
 // The back end cannot compile what virtual function elimination leaves for the
 // end of the link.
-// RUN: %{lto} -O3 -DKERNEL=other -fvirtual-function-elimination -fvisibility=hidden -o other.bc
+// RUN: %{lto} -O3 -Dkernel=other -fvirtual-function-elimination -fvisibility=hidden -o other.bc
 // RUN: %{link} other.bc precise.bc && grep 'entry other' out.s
 
 // CHECK-LABEL: .entry precise
@@ -29,7 +29,7 @@ struct Shape {
 };
 
 extern "C" __attribute__((visibility("default"))) __global__ void
-KERNEL(float *Data, float (**Address)(float, float), Shape *Any) {
+kernel(float *Data, float (**Address)(float, float), Shape *Any) {
   Data[0] = divide(Data[1], Data[2]);
   *Address = divide;
   Data[3] = Any->area();

@@ -30,8 +30,9 @@ USAGE: nvcc-clang [options] [ccache] nvcc ARGUMENTS
 OPTIONS:
   --strict            Fail where a file would go to nvcc
   --nvcc-files=GLOBS  Leave these files to nvcc, as in 'fft/*.cu:main.cu'
-  --passes=TEXT       The plugin's pipeline. Default: ptx-default
+  --passes=TEXT       The plugin's pipeline. Default: ptx-default; help lists all
   --tuning=FILE       A file that kernel-tune has written
+  --report=FOLDER     Describe each kernel there, for kernel-report
   --clang=FILE        The clang to run, of the plugin's major version
   --warnings          Give clang's warnings, by the -W flags of the host compiler
   --explain           Print each command
@@ -40,7 +41,7 @@ OPTIONS:
   --help              Show this text
   --version           Show the version
 
-  A variable does the same as each of the first eight, as NVCC_CLANG_STRICT=1
+  A variable does the same as each of the first nine, as NVCC_CLANG_STRICT=1
   or NVCC_CLANG_NVCC_FILES=main.cu does.
 )";
 
@@ -51,6 +52,15 @@ static void listOptions() {
                       : Option.Handling == NvccOption::NoEffect ? "no effect"
                                                                 : "needs nvcc",
                       Option.Name, Option.ShortName);
+}
+
+static int listPasses() {
+  Expected<Settings> Chosen = Settings::read();
+  if (!Chosen)
+    return This.exitCode(Chosen.takeError());
+  return This.become({Chosen->Setup.Clang,
+                      "-fpass-plugin=" + Chosen->Setup.Plugin, "-mllvm",
+                      "-ptx-passes=help", "-fsyntax-only", "-xc", "/dev/null"});
 }
 
 static void announce(ArrayRef<std::string> Command) {
@@ -76,6 +86,8 @@ public:
   Expected<Words> run();
 
 private:
+  Error store(CodeReport Report, StringRef Source) const;
+  Error noteForNvcc(StringRef Source, const Twine &Why) const;
   Error fallBack(StringRef Source, const Twine &Why) const;
   Expected<Words> leaveAllToNvcc(const Twine &Why) const;
   Expected<Words> prepareCcache();
@@ -92,12 +104,27 @@ private:
 
 } // namespace
 
+// One file for all architectures, so that it replaces all of an earlier run.
+Error Launch::store(CodeReport Report, StringRef Source) const {
+  if (!Chosen.Setup.Reports)
+    return Error::success();
+  std::string Path = absolutePath(Source),
+              Object = absolutePath(Command.valueOf("output-file"));
+  for (CompiledUnit &Unit : Report.Units)
+    std::tie(Unit.Source, Unit.Object) = std::tie(Path, Object);
+  return Report.store(Chosen.ReportFolder, Path, Object);
+}
+
+Error Launch::noteForNvcc(StringRef Source, const Twine &Why) const {
+  return store({{{"", "", "", Why.str(), {}}}}, Source);
+}
+
 Error Launch::fallBack(StringRef Source, const Twine &Why) const {
   if (Chosen.IsStrict)
     return createStringError(
         printable(("clang cannot compile " + Source + ": " + Why).str()));
   This.summarize(printable(("nvcc compiles " + Source + ": " + Why).str()));
-  return Error::success();
+  return noteForNvcc(Source, Why);
 }
 
 Expected<Words> Launch::leaveAllToNvcc(const Twine &Why) const {
@@ -109,6 +136,9 @@ Expected<Words> Launch::leaveAllToNvcc(const Twine &Why) const {
 }
 
 Expected<Words> Launch::prepareCcache() {
+  // A hit would write no report.
+  if (Chosen.Setup.Reports)
+    setenv("CCACHE_RECACHE", "1", /*overwrite=*/1);
   // ccache repeats the messages that it has stored, so those count too.
   Words Inputs = Chosen.inputs();
   Error E = writeFileWhole(
@@ -126,6 +156,8 @@ Expected<std::optional<std::string>> Launch::compile(StringRef Nvcc,
                                                      StringRef Source) {
   if (Chosen.leavesToNvcc(Source)) {
     This.explain("nvcc compiles " + Source + ", as it is listed for that");
+    if (Error E = noteForNvcc(Source, "it is listed for that"))
+      return E;
     return std::nullopt;
   }
   std::string Own = Folder.plainPath() + "/" + utostr(++Compiled);
@@ -141,6 +173,8 @@ Expected<std::optional<std::string>> Launch::compile(StringRef Nvcc,
     return std::nullopt;
   }
   errs() << Result->Messages;
+  if (Error E = store(Result->Report, Source))
+    return E;
   if (Command.lastPhase()) {
     if (Error E = writeOutputs(Command, Source, *Result))
       return E;
@@ -202,6 +236,8 @@ int main(int Argc, char **Argv) {
     listOptions();
     return ExitSuccess;
   }
+  if (Given == Words{"--passes=help"})
+    return listPasses();
   if (std::optional<int> Status =
           This.takeOptions(Given, Help, Settings::options()))
     return *Status;

@@ -22,6 +22,7 @@ static constexpr const char *StrictVariable = "NVCC_CLANG_STRICT",
                             *FilesVariable = "NVCC_CLANG_NVCC_FILES",
                             *PassesVariable = "NVCC_CLANG_PASSES",
                             *TuningVariable = "NVCC_CLANG_TUNING",
+                            *ReportVariable = "NVCC_CLANG_REPORT",
                             *ClangVariable = "NVCC_CLANG_CLANG";
 
 ArrayRef<LauncherOption> Settings::options() {
@@ -31,6 +32,7 @@ ArrayRef<LauncherOption> Settings::options() {
       {"--nvcc-files", FilesVariable, LauncherOption::List},
       {"--passes", PassesVariable, LauncherOption::Text},
       {"--tuning", TuningVariable, LauncherOption::Text},
+      {"--report", ReportVariable, LauncherOption::Text},
       {"--clang", ClangVariable, LauncherOption::Text}};
   return All;
 }
@@ -95,6 +97,8 @@ Expected<Settings> Settings::read() {
   S.Setup.Dialect = ownPart(INCLUDE_FROM_BIN, "../include", "nvptx-passes");
   const char *Passes = getenv(PassesVariable);
   S.Setup.Pipeline = Passes ? Passes : "ptx-default";
+  S.ReportFolder = StringRef(getenv(ReportVariable));
+  S.Setup.Reports = !S.ReportFolder.empty() && !S.Setup.Pipeline.empty();
   if (Error E = findClang().moveInto(S.Setup.Clang))
     return E;
   for (StringRef Text : split(getenv(FilesVariable), ':')) {
@@ -120,9 +124,7 @@ std::string Settings::missingPart() const {
 }
 
 bool Settings::leavesToNvcc(StringRef Source) const {
-  SmallString<128> Path = Source;
-  std::ignore = sys::fs::make_absolute(Path);
-  sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  std::string Path = absolutePath(Source);
   // A pattern may begin at any folder.
   for (StringRef Tail = Path; !Tail.empty(); Tail = Tail.split('/').second)
     if (any_of(Patterns, [&](const GlobPattern &P) { return P.match(Tail); }))

@@ -26,6 +26,7 @@ struct Settings {
 
   ClangSetup Setup;
   bool IsStrict = false;
+  std::string ReportFolder;
 
 private:
   llvm::Error readTuning();

@@ -9,6 +9,7 @@
 #include "Binary/Object/Cubin.h"
 #include "Binary/PTX/Entries.h"
 #include "Toolkit/Ptxas.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -43,16 +44,45 @@ bool Assembler::isWholeProgram() const {
                           "--compile-as-tools-patch"});
 }
 
+namespace {
+struct Frame {
+  unsigned Bytes = 0, SpillBytes = 0;
+};
+} // namespace
+
 // The cubin of a whole program leaves out the frames of a recursion.
-static StringMap<unsigned> framesIn(StringRef Log) {
-  StringMap<unsigned> Frames;
+//   16 bytes stack frame, 8 bytes spill stores, 8 bytes spill loads
+static StringMap<Frame> framesIn(StringRef Log) {
+  StringMap<Frame> Frames;
   while (!(Log = Log.split("Function properties for ").second).empty()) {
     auto [Name, Figures] = Log.split('\n');
-    if (unsigned Bytes = 0;
-        !Figures.ltrim().split(' ').first.getAsInteger(10, Bytes))
-      Frames[Name] = std::max(Frames.lookup(Name), Bytes);
+    std::array<unsigned, 3> Bytes = {};
+    StringRef Rest = Figures.split('\n').first;
+    for (unsigned &Number : Bytes) {
+      to_integer(Rest.ltrim().split(' ').first, Number, 10);
+      Rest = Rest.split(',').second;
+    }
+    Frame &Largest = Frames[Name];
+    Largest = {std::max(Largest.Bytes, Bytes[0]),
+               std::max(Largest.SpillBytes, Bytes[1] + Bytes[2])};
   }
   return Frames;
+}
+
+// Without the NOPs that pad the code. Before Volta, every fourth word schedules
+// the other three, and the padding is counted.
+static StringMap<unsigned> instructionsIn(const Cubin &C) {
+  constexpr unsigned Bytes = 16, OpcodeBits = 0xfff, Nop = 0x918;
+  StringMap<unsigned> Counts;
+  for (const CubinKernel &Kernel : C.Kernels) {
+    StringRef Code = C.code(Kernel).Data;
+    bool IsWide = C.target().hasWideInstructions();
+    while (IsWide && Code.size() >= Bytes &&
+           (readAt<uint16_t>(Code.take_back(Bytes), 0) & OpcodeBits) == Nop)
+      Code = Code.drop_back(Bytes);
+    Counts[Kernel.Name] = IsWide ? Code.size() / Bytes : Code.size() / 32 * 3;
+  }
+  return Counts;
 }
 
 // All of them, if there is a call through a pointer.
@@ -109,13 +139,16 @@ Expected<StringMap<Resources>> Assembler::measure(StringRef PTX,
   Expected<StringMap<unsigned>> Registers = registersIn(Done->Cubin);
   if (!Registers)
     return make_error<RefusedPTX>(toString(Registers.takeError()));
-  StringMap<unsigned> Frames = framesIn(Done->Log);
+  StringMap<Frame> Frames = framesIn(Done->Log);
+  StringMap<unsigned> Instructions =
+      instructionsIn(cantFail(Cubin::read(Done->Cubin)));
 
   StringMap<Resources> Result;
   PTXReferences References(*M);
   for (auto [Name, Stored] : zip(Names, Measured)) {
     Resources &Own = Result[Name];
     Own.Registers = Registers->lookup(Stored);
+    Own.Instructions = Instructions.lookup(Stored);
     const PTXItem *Root = M->find(Stored);
     if (Own.Registers == 0 || !Root)
       return make_error<RefusedPTX>("ptxas gives no register count for '" +
@@ -126,7 +159,8 @@ Expected<StringMap<Resources>> Assembler::measure(StringRef PTX,
         Own.Registers =
             std::max(Own.Registers, Registers->lookup(Callee->Name));
     for (const PTXItem *Item : mayRunFor(*Root, *M, References))
-      if (unsigned Bytes = Frames.lookup(Item->Name)) {
+      if (auto [Bytes, SpillBytes] = Frames.lookup(Item->Name); Bytes) {
+        Own.SpillBytes += SpillBytes;
         // The back end respells the dot in the name of a copy.
         unsigned &Largest =
             Own.Frames[Item == Root ? "" : Item->Name.split("_$_").first];

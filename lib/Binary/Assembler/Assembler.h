@@ -16,6 +16,10 @@ struct Resources {
   /// The bytes of stack of the function, and of each that it may call. A copy
   /// of a function counts under the name of its original.
   llvm::StringMap<unsigned> Frames;
+  /// The bytes that its spills store and load, those of its callees included.
+  unsigned SpillBytes = 0;
+  /// Of a kernel's own machine code.
+  unsigned Instructions = 0;
 
   unsigned stackBytes() const;
 };

@@ -5,7 +5,8 @@
 #ifndef NVPTX_PASSES_COMPILER_CODEGEN_EMITPTX_H
 #define NVPTX_PASSES_COMPILER_CODEGEN_EMITPTX_H
 
-#include "llvm/ADT/StringMap.h"
+#include "Compiler/IR/HeldRemarks.h"
+#include "Compiler/Rewrite/ChangeLog.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -18,6 +19,9 @@ struct Code {
   llvm::StringMap<std::string> Symbols;
   /// Whether it was made of a slice of the module.
   bool IsPart = false;
+  /// What the module had logged and held, if it was told to.
+  ChangeLog Changes = {};
+  std::vector<HeldRemark> Remarks = {};
 
   llvm::SmallVector<llvm::StringRef>
   symbolsOf(llvm::ArrayRef<llvm::StringRef> Names) const {

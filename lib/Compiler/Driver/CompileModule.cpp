@@ -16,13 +16,16 @@
 
 #include "Binary/PTX/Entries.h"
 #include "Compiler/Driver/Bisect.h"
+#include "Compiler/Driver/BuildReport.h"
 #include "Compiler/Driver/Describe.h"
 #include "Compiler/Driver/Generate.h"
 #include "Compiler/Driver/LaunchCheck.h"
 #include "Compiler/Driver/PointerWidths.h"
 #include "Compiler/Driver/Slice.h"
 #include "Compiler/Driver/SmallKernels.h"
+#include "Compiler/IR/Diagnostics.h"
 #include "Compiler/IR/TargetOf.h"
+#include "Compiler/Pipeline/KernelNames.h"
 #include "Compiler/Rewrite/ChangeLog.h"
 #include "Toolkit/Ptxas.h"
 #include "nvptx-passes/FoldMap.h"
@@ -41,25 +44,45 @@ static void nameFunctions(Module &M) {
       F.setName("__unnamed_" + Twine(++Unnamed));
 }
 
+static void startLogs(Module &M, const Plan &P) {
+  if (TrialFolder::ofThisProcess() || !P.ReportFolder.empty())
+    startChangeLog(M);
+  if (any_of(
+          ArrayRef<const char *>{RepairPassName, TunePassName, "ptx-short-ptr"},
+          [&](const char *Pass) { return wantsRemarks(M.getContext(), Pass); }))
+    holdRemarks(M);
+}
+
 static KernelHashes hashesFor(Module &M, const Job &J,
                               const Snapshot *Unoptimized) {
-  if (TrialFolder::ofThisProcess())
-    startChangeLog(M);
   return tuningFileOf(J.Passes).empty() ? KernelHashes()
                                         : hashKernels(M, Unoptimized, *J.TM);
+}
+
+static Plan withSymbols(const Job &J, Module &M, bool Warn) {
+  return withKernelSymbols(J.Passes, M, [&](const Twine &Text) {
+    if (Warn)
+      J.Warn ? J.Warn(Text) : reportModuleWarning(M.getContext(), Text);
+  });
 }
 
 Plan beginOptimizing(Module &M, Job &J, const Optimizer &How) {
   if (!How.tunesEarly(J.Passes))
     return J.Passes;
   nameFunctions(M);
-  Job::Start &Start = J.Unoptimized.emplace(Job::Start{Snapshot(M), How, {}});
+  startLogs(M, J.Passes);
+  Job::Start &Start =
+      J.Unoptimized.emplace(Job::Start{Snapshot(M), How, {}, {}});
   Start.Hashes = hashesFor(M, J, &Start.Module);
   // compileModule does the same again, and reports what is wrong.
-  Expected<Plan> Tuned = withTuning(J.Passes, M, J.TM->getTargetCPU(),
-                                    Start.Hashes, /*Warn=*/false);
-  return withBisection(expectedToOptional(std::move(Tuned)).value_or(J.Passes),
-                       M, /*Announce=*/false);
+  Expected<Plan> P =
+      withTuning(withSymbols(J, M, /*Warn=*/false), M, J.TM->getTargetCPU(),
+                 Start.Hashes, /*Warn=*/false);
+  if (P && needsBisectSteps(*P))
+    Start.Steps = stepsThatChange(*P, Start.Module, &How, *J.TM);
+  if (P)
+    P = withBisection(*P, M, Start.Steps, /*Announce=*/false);
+  return expectedToOptional(std::move(P)).value_or(J.Passes);
 }
 
 static RewriteSet rewritesDone(const Job &J) {
@@ -120,8 +143,9 @@ static Error measureStock(WatchList InDoubt, const WatchList &All,
   });
 }
 
-// Current is the tuned code of P. A RefusedPTX means that ptxas could not say.
-static Expected<std::string> chooseVersions(Code Current, Plan P,
+// Current is the tuned code of P, and P becomes the plan of the result. A
+// RefusedPTX means that ptxas could not say.
+static Expected<std::string> chooseVersions(Code Current, Plan &P,
                                             const Source &From,
                                             const Assembler &Ptxas,
                                             const WatchList &All) {
@@ -174,18 +198,25 @@ static Expected<std::string> chooseVersions(Code Current, Plan P,
   }
 }
 
-static Expected<std::string> textOf(Expected<Code> Generated) {
-  if (!Generated)
-    return Generated.takeError();
-  return std::move(Generated->PTX);
+// The code of a kernel is the same in a build of the whole module as in one of
+// a slice, so that tells what has become of all of them.
+static Error describeAgain(Code &Final, const Plan &P, const Source &From) {
+  Expected<Code> Whole = rebuild(P, From, {});
+  if (!Whole)
+    return Whole.takeError();
+  Final.Changes = std::move(Whole->Changes);
+  Final.Remarks = std::move(Whole->Remarks);
+  return Error::success();
 }
 
-static Expected<std::string> generateAndCheck(Plan P, Module &M, const Job &J) {
+// All gets the functions that the launch check has watched.
+static Expected<Code> generateAndCheck(Plan P, Module &M, const Job &J,
+                                       std::vector<Watched> &All) {
+  bool IsDescribed = holdsRemarks(M) || !P.ReportFolder.empty();
   PTXTarget Target = targetOf(*J.TM);
   bool ChangesCode = P.find<RewriteStep>() || narrowsPointers(P, M) ||
                      P.find<LowerUnreachableOptions>() || !P.Kernels.empty();
   Assembler Ptxas;
-  std::vector<Watched> All;
   if (ChangesCode && !TargetPassConfig::hasLimitedCodeGenPipeline()) {
     if (Error E = chooseAssembler(P.Launch, J.Ptxas, M).moveInto(Ptxas))
       return E;
@@ -202,51 +233,99 @@ static Expected<std::string> generateAndCheck(Plan P, Module &M, const Job &J) {
   if (!HasPtxas)
     P = withoutCheck(std::move(P), All, M, "no ptxas was found");
   if (All.empty() || (!HasPtxas && !J.Unoptimized))
-    return textOf(generate(P, M, *J.TM, rewritesDone(J)));
+    return generate(P, M, *J.TM, rewritesDone(J));
 
   std::optional<Snapshot> AsGiven;
   Source From{J.Unoptimized ? J.Unoptimized->Module : AsGiven.emplace(M), M, J};
   Expected<Code> Tuned = generate(P, M, *J.TM, rewritesDone(J));
   if (!Tuned || hasErrors(M))
-    return textOf(std::move(Tuned));
+    return Tuned;
   if (HasPtxas) {
-    Expected<std::string> PTX = chooseVersions(
-        std::move(*Tuned), P, From, Ptxas, WatchList(make_pointer_range(All)));
-    if (PTX)
+    Plan Chosen = P;
+    Error Failure = chooseVersions(*Tuned, Chosen, From, Ptxas,
+                                   WatchList(make_pointer_range(All)))
+                        .moveInto(Tuned->PTX);
+    if (!Failure) {
       reportVersions(All, M, Target);
-    if (PTX || !PTX.errorIsA<RefusedPTX>())
-      return PTX;
-    P = withoutCheck(std::move(P), All, M, toString(PTX.takeError()));
+      if (IsDescribed && any_of(All, [](const Watched &W) {
+            return W.Version != Watched::Tuned;
+          }))
+        if (Error E = describeAgain(*Tuned, Chosen, From))
+          return E;
+      return Tuned;
+    }
+    if (!Failure.isA<RefusedPTX>())
+      return Failure;
+    P = withoutCheck(std::move(P), All, M, toString(std::move(Failure)));
   }
-  return textOf(rebuild(P, From, {}));
+  return rebuild(P, From, {});
+}
+
+// Also writes the report.
+static Expected<Code> generateAndReport(const Plan &P, Module &M,
+                                        const Job &J) {
+  std::vector<Watched> Checked;
+  if (P.ReportFolder.empty() || TargetPassConfig::hasLimitedCodeGenPipeline())
+    return generateAndCheck(P, M, J, Checked);
+
+  nameFunctions(M);
+  Expected<Assembler> Ptxas = chooseAssembler(P.Launch, J.Ptxas, M);
+  if (!Ptxas)
+    return Ptxas.takeError();
+  CompiledUnit Unit{J.Source.empty() ? M.getSourceFileName() : J.Source,
+                    J.Object, J.TM->getTargetCPU().str(), "", surveyKernels(M)};
+  Snapshot Start = J.Unoptimized ? J.Unoptimized->Module : Snapshot(M);
+  Expected<Code> Ours = generateAndCheck(P, M, J, Checked);
+  if (!Ours || hasErrors(M))
+    return Ours;
+  // Stock code that does not compile is shown as 0.
+  Code Stock = expectedToOptional(rebuild(stockPlan(P), {Start, M, J}, {}))
+                   .value_or(Code());
+  if (Error E = completeKernels(Unit.Kernels, *Ours, Stock, Checked, *Ptxas))
+    return E;
+  if (Error E = storeUnit(std::move(Unit), P.ReportFolder))
+    return E;
+  return Ours;
 }
 
 Expected<std::string> compileModule(Module &M, const Job &J) {
+  startLogs(M, J.Passes);
   KernelHashes Hashes =
       J.Unoptimized ? J.Unoptimized->Hashes : hashesFor(M, J, nullptr);
-  Expected<Plan> Tuned =
-      withTuning(J.Passes, M, J.TM->getTargetCPU(), Hashes, /*Warn=*/true);
-  if (!Tuned)
-    return Tuned.takeError();
-  Plan P = withChosenWidths(withBisection(std::move(*Tuned), M), M);
-  std::optional<TrialFolder> Trial = TrialFolder::ofThisProcess();
-  if (!Trial)
-    return generateAndCheck(P, M, J);
+  Expected<Plan> Chosen =
+      withTuning(withSymbols(J, M, /*Warn=*/true), M, J.TM->getTargetCPU(),
+                 Hashes, /*Warn=*/true);
+  if (!Chosen)
+    return Chosen.takeError();
+  BisectSteps Steps = J.Unoptimized ? J.Unoptimized->Steps : BisectSteps();
+  if (!J.Unoptimized && needsBisectSteps(*Chosen))
+    Steps = stepsThatChange(*Chosen, Snapshot(M), nullptr, *J.TM);
+  Chosen = withBisection(*Chosen, M, std::move(Steps), /*Announce=*/true);
+  if (!Chosen)
+    return Chosen.takeError();
+  Plan P = withChosenWidths(std::move(*Chosen), M);
 
-  std::vector<KernelFacts> Kernels = describeKernels(P, M, *J.TM, Hashes);
-  Expected<std::string> PTX = generateAndCheck(P, M, J);
-  if (!PTX)
-    return PTX;
-  describeCode(Kernels, M, *PTX);
-  if (Error E = Trial->addFacts(Kernels))
-    return E;
-  return PTX;
+  std::optional<TrialFolder> Trial = TrialFolder::ofThisProcess();
+  std::vector<KernelFacts> Kernels;
+  if (Trial)
+    Kernels = describeKernels(P, M, *J.TM, Hashes);
+  Expected<Code> Final = generateAndReport(P, M, J);
+  if (!Final)
+    return Final.takeError();
+  release(Final->Remarks, M.getContext());
+  if (Trial) {
+    describeCode(Kernels, M, Final->PTX);
+    if (Error E = Trial->addFacts(Kernels))
+      return E;
+  }
+  return std::move(Final->PTX);
 }
 
 Expected<std::string> printAfterSteps(const Module &M, const Job &J) {
   LLVMContext Ctx;
   std::unique_ptr<Module> Copy = Snapshot(M).read(Ctx);
-  Plan P = J.Passes;
+  takeHeldRemarks(*Copy);
+  Plan P = withSymbols(J, *Copy, /*Warn=*/false);
   P.erase<DedupStep>();
   if (Error E = runSteps(P, *Copy, *J.TM, Output::PTX, rewritesDone(J)))
     return E;
@@ -256,7 +335,7 @@ Expected<std::string> printAfterSteps(const Module &M, const Job &J) {
 }
 
 Error runWithoutCheck(Module &M, const Job &J, Output For, StringRef Reason) {
-  Plan P = J.Passes;
+  Plan P = withSymbols(J, M, /*Warn=*/true);
   P.erase<DedupStep>();
   P.erase<ShortPtrOptions>();
   // Nothing here tells whether the code will be linked.

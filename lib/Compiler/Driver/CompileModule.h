@@ -8,6 +8,7 @@
 #include "Binary/Assembler/Assembler.h"
 #include "Compiler/Driver/Tuning.h"
 #include "Compiler/Pipeline/Passes.h"
+#include "Measure/Tuning/BisectFolder.h"
 
 namespace nvptx_passes {
 
@@ -18,12 +19,18 @@ struct Job {
   llvm::TargetMachine *TM;
   /// The one that will assemble the result.
   Assembler Ptxas = {};
+  /// For a report: the source, if the module does not name it, and the object.
+  std::string Source = {}, Object = {};
+  /// Gives a warning that must not fail a -Werror build. By default, that goes
+  /// to the module's context too.
+  void (*Warn)(const llvm::Twine &) = nullptr;
 
   /// Set by beginOptimizing. Any other version of a kernel starts from here.
   struct Start {
     Snapshot Module;
     Optimizer How;
     KernelHashes Hashes;
+    BisectSteps Steps;
   };
   std::optional<Start> Unoptimized = {};
 };

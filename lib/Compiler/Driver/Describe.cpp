@@ -81,7 +81,7 @@ static std::string entryName(StringRef Symbol) {
 
 void describeCode(std::vector<KernelFacts> &Kernels, const Module &M,
                   StringRef PTX) {
-  StringMap<std::set<std::string>> Changes = readChangeLog(M);
+  ChangeLog Changes = readChangeLog(M);
   RewriteSet Optional = tuneRewrites() & defaultRewrites();
   std::optional<PTXModule> Parsed = expectedToOptional(PTXModule::read(PTX));
   if (!Parsed)

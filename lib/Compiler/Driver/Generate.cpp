@@ -79,7 +79,11 @@ static bool mix(Code &Into, const Code &Other, ArrayRef<StringRef> Names) {
   // Every function would come along, and a slice has emptied some.
   if (Other.IsPart && StringRef(Other.PTX).contains(".callprototype"))
     return false;
-  return spliceFrom(Into, Other, Other.symbolsOf(Names), transplant);
+  if (!spliceFrom(Into, Other, Other.symbolsOf(Names), transplant))
+    return false;
+  for (StringRef Name : Names)
+    Into.Changes[Name] = Other.Changes.lookup(Name);
+  return true;
 }
 
 Expected<Code> generate(const Plan &P, Module &M, TargetMachine &TM,
@@ -89,11 +93,16 @@ Expected<Code> generate(const Plan &P, Module &M, TargetMachine &TM,
                   ArrayRef<StringRef> Only = {}) -> Expected<Code> {
     if (Error E = runSteps(Steps, From, TM, Output::PTX, Done))
       return E;
+    ChangeLog Changes = readChangeLog(From);
+    std::vector<HeldRemark> Remarks = takeHeldRemarks(From);
     bool IsPart =
         !Only.empty() && sliceModule(From, Only, /*WillBeOptimized=*/false);
     Expected<Code> Made = emitPTX(From, TM, P.sharesTwins());
-    if (Made)
+    if (Made) {
       Made->IsPart = IsPart;
+      Made->Changes = std::move(Changes);
+      Made->Remarks = std::move(Remarks);
+    }
     return Made;
   };
   auto Groups = otherWidths(P, M);

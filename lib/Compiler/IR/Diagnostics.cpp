@@ -4,6 +4,7 @@
 
 #include "Compiler/IR/Diagnostics.h"
 
+#include "Compiler/IR/HeldRemarks.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -16,11 +17,10 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static thread_local StringSet<> *GivenRemarks = nullptr;
+static thread_local RemarkScope *InnermostScope = nullptr;
 
-OneRemarkPerPlace::OneRemarkPerPlace()
-    : Outer(std::exchange(GivenRemarks, &Given)) {}
-OneRemarkPerPlace::~OneRemarkPerPlace() { GivenRemarks = Outer; }
+RemarkScope::RemarkScope() : Outer(std::exchange(InnermostScope, this)) {}
+RemarkScope::~RemarkScope() { InnermostScope = Outer; }
 
 static bool isCUDAHeader(StringRef Path) {
   StringRef File = sys::path::filename(Path),
@@ -50,7 +50,7 @@ static const DILocation *declarationOf(const AllocaInst &Variable) {
 }
 
 // A line inside CUDA's headers tells the user nothing: climb to the call.
-static DiagnosticLocation locate(Site At) {
+DiagnosticLocation locate(Site At) {
   const DILocation *Loc = At.I ? At.I->getDebugLoc().get() : nullptr;
   if (auto *Variable = dyn_cast_or_null<AllocaInst>(At.I); Variable && !Loc)
     Loc = declarationOf(*Variable);
@@ -91,7 +91,10 @@ RemarkPart variableName(const AllocaInst &Variable) {
 template <class RemarkT>
 static void emitRemark(const char *Pass, StringRef Name, Site At,
                        ArrayRef<RemarkPart> Message) {
-  if (!wantsRemarks(At.F->getContext(), Pass))
+  RemarkScope *Scope = InnermostScope;
+  auto &M = const_cast<Module &>(*At.F->getParent());
+  bool IsHeld = Scope && holdsRemarks(M);
+  if (!IsHeld && !wantsRemarks(M.getContext(), Pass))
     return;
   DiagnosticLocation Loc = locate(At);
   RemarkT Remark(Pass, Name, Loc,
@@ -113,8 +116,17 @@ static void emitRemark(const char *Pass, StringRef Name, Site At,
     if (Part.IsQuoted)
       Remark << "'";
   }
-  if (!GivenRemarks || GivenRemarks->insert(Identity).second)
-    At.F->getContext().diagnose(Remark);
+  if (Scope && !Scope->Given.insert(Identity).second)
+    return;
+  if (Scope && !Scope->Rewrite.empty())
+    Remark << " ["
+           << DiagnosticInfoOptimizationBase::Argument("Rewrite",
+                                                       Scope->Rewrite)
+           << "]";
+  if (IsHeld)
+    hold(M, Remark);
+  else
+    M.getContext().diagnose(Remark);
 }
 
 const Function *anyDefinition(const Module &M) {
@@ -139,6 +151,10 @@ void remark(const char *Pass, StringRef Name, Site At,
 void remarkMissed(const char *Pass, StringRef Name, Site At,
                   ArrayRef<RemarkPart> Message) {
   emitRemark<OptimizationRemarkMissed>(Pass, Name, At, Message);
+}
+
+void reportModuleWarning(LLVMContext &Ctx, const Twine &Message) {
+  Ctx.diagnose(DiagnosticInfoGeneric(Message, DS_Warning));
 }
 
 void reportWarning(Site At, const Twine &Message) {

@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/Twine.h"
+#include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/Instructions.h"
 #include <string>
@@ -21,6 +22,9 @@ struct Site {
   const llvm::Function *F;
   const llvm::Instruction *I = nullptr;
 };
+
+/// The line of the user's own code; not valid without debug info.
+llvm::DiagnosticLocation locate(Site At);
 
 /// Where to put a remark about the whole module; null if it defines no
 /// function.
@@ -57,17 +61,23 @@ void remarkMissed(const char *Pass, llvm::StringRef Name, Site At,
                   llvm::ArrayRef<RemarkPart> Message);
 
 /// While one lives, this thread gives one remark for each cause and source
-/// location, however often that was unrolled, inlined or instantiated.
-class OneRemarkPerPlace {
-public:
-  OneRemarkPerPlace();
-  OneRemarkPerPlace(const OneRemarkPerPlace &) = delete;
-  ~OneRemarkPerPlace();
+/// location, however often that was unrolled, inlined or instantiated. A module
+/// that holds remarks holds these.
+struct RemarkScope {
+  RemarkScope();
+  RemarkScope(const RemarkScope &) = delete;
+  ~RemarkScope();
+
+  /// The rewrite that runs now, which its remarks name.
+  llvm::StringRef Rewrite;
+  llvm::StringSet<> Given;
 
 private:
-  llvm::StringSet<> Given, *Outer;
+  RemarkScope *Outer;
 };
 
+/// For what concerns no function.
+void reportModuleWarning(llvm::LLVMContext &Ctx, const llvm::Twine &Message);
 void reportWarning(Site At, const llvm::Twine &Message);
 void reportError(Site At, const llvm::Twine &Message);
 

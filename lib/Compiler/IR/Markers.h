@@ -72,9 +72,10 @@ constexpr Name ClassArgument = "nvptx-passes.class-argument";
 /// The rewrites of single kernels. ptx-kernel sets it, and RewriteRunner reads
 /// it, which under opt is another pass.
 constexpr Name Choices = "nvptx-passes.choices";
-/// Which rewrite has changed which function. The driver starts it under
-/// kernel-tune, RewriteRunner adds to it, and describeCode reads it.
+/// Which rewrite has changed which function. Only ChangeLog sets and reads it.
 constexpr Name Changes = "nvptx-passes.changes";
+/// Remarks that wait for the launch check. Only HeldRemarks sets and reads it.
+constexpr Name Remarks = "nvptx-passes.remarks";
 /// A cap on registers would override no flag of ptxas. The driver sets it, and
 /// `headroom` reads it.
 constexpr Name MayBeCapped = "nvptx-passes.may-be-capped";
@@ -82,8 +83,8 @@ constexpr Name MayBeCapped = "nvptx-passes.may-be-capped";
 constexpr Name ShortPtr = "nvptx-passes.short-ptr";
 /// The kernels that ptx-dedup-kernels<fold> has removed. Read by FoldMap.
 constexpr Name Folded = "nvptx-passes.folded";
-/// The text of -ptx-passes. clang sets it for LTO, and the device linker reads
-/// it.
+/// The text of -ptx-passes, and the source file. clang sets it for LTO, and the
+/// device linker reads it.
 constexpr Name Pipeline = "nvptx-passes.pipeline";
 /// The level at which clang has left the module for the device linker to
 /// optimise. Only Deferral sets and reads it.

@@ -78,7 +78,21 @@ void Parameters::fail(const Twine &Message) {
     Failure = Message.str();
 }
 
+std::string didYouMean(StringRef Given, ArrayRef<std::string> Known) {
+  StringRef Key = Given.split('=').first, Nearest;
+  unsigned Least = std::max<size_t>(2, Key.size() / 3) + 1;
+  for (StringRef Name : Known)
+    if (unsigned Distance = Key.edit_distance(Name.split('=').first);
+        Distance < Least && Distance < Key.size())
+      std::tie(Least, Nearest) = std::pair(Distance, Name);
+  return Nearest.empty() ? "" : "; did you mean '" + Nearest.str() + "'?";
+}
+
 Error Parameters::finish() {
+  // A misspelt name explains more than the lack of what it stands for.
+  if (std::string Hint = Rest.empty() ? "" : didYouMean(Rest[0], Known);
+      !Hint.empty())
+    Failure = ("invalid parameter '" + Rest[0] + "'" + Hint).str();
   if (!Rest.empty()) {
     // Each no-NAME goes without saying.
     if (any_of(Known, [](StringRef Name) { return Name.starts_with("no-"); })) {

@@ -13,7 +13,7 @@
 namespace nvptx_passes {
 
 /// Each question takes what it asks for, and is remembered: finish() rejects
-/// what is left, and lists what could have been written.
+/// what is left, and says what could have been written.
 class Parameters {
 public:
   /// \p Text is what stands between the angle brackets.
@@ -43,6 +43,10 @@ private:
   llvm::SmallVector<std::string> Known;
   std::string Failure;
 };
+
+/// "; did you mean 'x'?" for the nearest of \p Known, or empty if none is near.
+std::string didYouMean(llvm::StringRef Given,
+                       llvm::ArrayRef<std::string> Known);
 
 /// Writes as %XX each character that would end a parameter, and the reverse.
 std::string escapeValue(llvm::StringRef Value);

@@ -8,7 +8,6 @@
 #include "Compiler/Pipeline/Parameters.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -166,10 +165,10 @@ Expected<KernelChoice> KernelChoice::parse(StringRef Text) {
 }
 
 static void parseKernel(Parameters &Given, Plan &P, Output For) {
-  std::string Name = unescapeValue(Given.value("name", "SYMBOL"));
+  std::string Name = unescapeValue(Given.value("name", "NAME"));
   KernelChoice Choice = kernelChoice(Given);
   if (Name.empty())
-    Given.fail("name=SYMBOL is missing");
+    Given.fail("name=NAME is missing");
   if ((Choice.Wide || Choice.Spaces) && For == Output::IR)
     Given.fail(
         "a pointer width for one kernel needs clang, llc or the library");
@@ -190,6 +189,14 @@ static void parseTuning(Parameters &Given, Plan &P, Output For) {
   takeTuning("file", Given, P, For);
   if (P.Tuning.File.empty())
     Given.fail("file=FILE is missing");
+}
+
+static void parseReport(Parameters &Given, Plan &P, Output For) {
+  P.ReportFolder = unescapeValue(Given.value("folder", "FOLDER"));
+  if (P.ReportFolder.empty())
+    Given.fail("folder=FOLDER is missing");
+  if (For == Output::IR)
+    Given.fail("a report needs clang, llc or the library");
 }
 
 static void parseBisect(Parameters &Given, Plan &P, Output For) {
@@ -251,28 +258,22 @@ static const PassRow *rowOf(StringRef Text) {
   return Row == std::end(AllPasses) ? nullptr : Row;
 }
 
-bool namesOurPass(StringRef Text) { return rowOf(Text) != nullptr; }
+bool namesOurPass(StringRef Text) { return Text.starts_with("ptx-"); }
 
-std::string pipelineHelp() {
-  std::string Text;
-  for (const PassRow &Row : AllPasses) {
-    Text += formatv("\n  {0,-24}{1}", Row.Name, Row.Summary);
-    for (const Rewrite &R : allRewrites())
-      if (Row.Name ==
-          (R.Kind == RewriteKind::Repair ? RepairPassName : TunePassName))
-        Text += formatv("\n    {0,-22}{1}{2}", R.Name, R.Summary,
-                        R.IsDefault ? "" : " (off unless named)");
-  }
-  return Text;
+static std::string nearestPass(StringRef Text) {
+  std::vector<std::string> Names;
+  for (const PassRow &Row : AllPasses)
+    Names.emplace_back(Row.Name);
+  return didYouMean(Text.split('<').first, Names);
 }
 
-// At the commas that are outside all parentheses.
+// At the commas that are outside all brackets.
 static SmallVector<StringRef> elementsOf(StringRef Text) {
   SmallVector<StringRef> Elements;
   size_t Start = 0;
   int Depth = 0;
   for (auto [At, C] : enumerate(Text)) {
-    Depth += (C == '(') - (C == ')');
+    Depth += (C == '(' || C == '<') - (C == ')' || C == '>');
     if (C == ',' && Depth == 0)
       Elements.push_back(Text.slice(std::exchange(Start, At + 1), At));
   }
@@ -288,8 +289,9 @@ static Error parseElement(StringRef Text, Plan &P, Output For) {
       return createStringError(Row->Name + ": " + toString(std::move(E)));
     return Error::success();
   }
-  if (Text.empty() || Text.starts_with("ptx-"))
-    return createStringError("unknown module pass '" + Text + "'");
+  if (Text.empty() || namesOurPass(Text))
+    return createStringError("unknown module pass '" + Text + "'" +
+                             nearestPass(Text));
 
   // Ours are lifted out of module(...) and function(...), which changes nothing
   // but the order in which functions are visited.

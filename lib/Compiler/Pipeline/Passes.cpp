@@ -8,9 +8,11 @@
 #include "Compiler/Bounds/KernelAttributes.h"
 #include "Compiler/IR/Compat.h"
 #include "Compiler/IR/DeviceModule.h"
+#include "Compiler/IR/Diagnostics.h"
 #include "Compiler/IR/Markers.h"
 #include "Compiler/IR/PrivateAccess.h"
 #include "Compiler/IR/TargetOf.h"
+#include "Compiler/Pipeline/KernelNames.h"
 #include "Compiler/Rewrite/OwnCallees.h"
 #include "Compiler/Rewrite/Runner.h"
 #include "Compiler/Rewrite/SourceNotes.h"
@@ -36,11 +38,19 @@ void recordChoices(Module &M, const Plan &P) {
 /// ptx-kernel. Bounds are set only here, after LLVM's pipeline, so that a build
 /// without them can start from the same module.
 struct KernelChoicesPass : PassInfoMixin<KernelChoicesPass> {
-  KernelChoicesPass(const Plan &P, const TargetMachine *TM) : TM(TM) {
-    Choices.Kernels = P.Kernels;
+  KernelChoicesPass(const Plan &P, const TargetMachine *TM, Output For)
+      : TM(TM), For(For) {
+    Given.Kernels = P.Kernels;
   }
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) const {
+    RemarkScope Remarks;
+    // The driver has put symbols for the names already.
+    Plan Choices = For == Output::PTX
+                       ? Given
+                       : withKernelSymbols(Given, M, [&](const Twine &Text) {
+                           reportModuleWarning(M.getContext(), Text);
+                         });
     recordChoices(M, Choices);
     BoundObstacles Obstacles(M);
     for (Function *Kernel : kernelsOf(M))
@@ -55,12 +65,13 @@ struct KernelChoicesPass : PassInfoMixin<KernelChoicesPass> {
   }
   void printPipeline(raw_ostream &OS,
                      function_ref<StringRef(StringRef)>) const {
-    OS << Choices.str();
+    OS << Given.str();
   }
   static bool isRequired() { return true; }
 
-  Plan Choices;
+  Plan Given;
   const TargetMachine *TM;
+  Output For;
 };
 
 bool giveOwnCallees(Module &M, const Plan &P) {
@@ -150,7 +161,7 @@ static Error addSteps(ModulePassManager &Passes, PassBuilder &PB, const Plan &P,
                       Output For, RewriteSet Done) {
   const TargetMachine *TM = targetMachineOf(PB);
   if (!P.Kernels.empty())
-    Passes.addPass(KernelChoicesPass(P, TM));
+    Passes.addPass(KernelChoicesPass(P, TM, For));
   auto RewriteSteps = count_if(P.Steps, [](const Step &S) {
     return std::holds_alternative<RewriteStep>(S);
   });

@@ -124,6 +124,8 @@ std::string Plan::str() const {
     Parts.push_back("ptx-tuning<file=" + escapeValue(Tuning.File) +
                     (Tuning.Stamp.empty() ? "" : ";stamp=" + Tuning.Stamp) +
                     ">");
+  if (!ReportFolder.empty())
+    Parts.push_back("ptx-report<folder=" + escapeValue(ReportFolder) + ">");
   if (BisectLimit)
     Parts.push_back("ptx-bisect<limit=" + utostr(*BisectLimit) + ">");
   for (const auto &[Name, Choice] : Kernels)

@@ -68,12 +68,15 @@ enum class Output { PTX, IR };
 
 struct Plan {
   std::vector<Step> Steps;
+  /// By the names that the user has given, until withKernelSymbols.
   std::map<std::string, KernelChoice, std::less<>> Kernels;
   LaunchOptions Launch;
   TuningOptions Tuning;
   /// For `math-library`; empty to search.
   std::string Libdevice;
-  /// Only this many pairs of a kernel and a rewrite are to run.
+  /// If set, a report of the final code is written there.
+  std::string ReportFolder;
+  /// Only this many of the steps that change a kernel are to run.
   std::optional<unsigned> BisectLimit;
 
   /// LLVM's passes in \p Text are checked only when they are run.
@@ -106,10 +109,10 @@ struct Plan {
   bool sharesInAnyLayout() const;
 };
 
-/// Whether \p Text is one of our passes, with or without parameters.
+/// Whether \p Text is one of our passes, or is spelt like one.
 bool namesOurPass(llvm::StringRef Text);
 
-/// The passes and the rewrites, a line each.
+/// The passes, their parameters and the rewrites, a line each.
 std::string pipelineHelp();
 
 } // namespace nvptx_passes

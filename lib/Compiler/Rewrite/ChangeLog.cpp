@@ -14,16 +14,19 @@ namespace nvptx_passes {
 
 void startChangeLog(Module &M) { M.getOrInsertNamedMetadata(marker::Changes); }
 
+bool keepsChangeLog(const Module &M) {
+  return M.getNamedMetadata(marker::Changes);
+}
+
 void noteChanges(StringRef Rewrite, ArrayRef<Function *> Changed) {
-  if (Changed.empty() ||
-      !Changed[0]->getParent()->getNamedMetadata(marker::Changes))
+  if (Changed.empty() || !keepsChangeLog(*Changed[0]->getParent()))
     return;
   for (Function *F : functionsReaching(Changed))
     addTextRecord(*F->getParent(), marker::Changes, {F->getName(), Rewrite});
 }
 
-StringMap<std::set<std::string>> readChangeLog(const Module &M) {
-  StringMap<std::set<std::string>> Log;
+ChangeLog readChangeLog(const Module &M) {
+  ChangeLog Log;
   for (auto [Name, Rewrite] : textRecords<2>(M, marker::Changes))
     Log[Name].emplace(Rewrite);
   return Log;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Which rewrites have changed each kernel, so that kernel-tune tries to do
-// without only those. The log is kept in the module, and only on request.
+// Which rewrites have changed each kernel, for the report, bisection and
+// kernel-tune. The log is kept in the module, and only on request.
 
 #ifndef NVPTX_PASSES_COMPILER_REWRITE_CHANGELOG_H
 #define NVPTX_PASSES_COMPILER_REWRITE_CHANGELOG_H
@@ -12,14 +12,20 @@
 
 namespace nvptx_passes {
 
+/// By the name of the function.
+using ChangeLog = llvm::StringMap<std::set<std::string>>;
+
+/// What the log calls ptx-short-ptr.
+constexpr llvm::StringLiteral NarrowingName = "short-ptr";
+
 void startChangeLog(llvm::Module &M);
+bool keepsChangeLog(const llvm::Module &M);
 
 /// Notes \p Rewrite for all that reach one of \p Changed.
 void noteChanges(llvm::StringRef Rewrite,
                  llvm::ArrayRef<llvm::Function *> Changed);
 
-/// By the name of the function.
-llvm::StringMap<std::set<std::string>> readChangeLog(const llvm::Module &M);
+ChangeLog readChangeLog(const llvm::Module &M);
 
 } // namespace nvptx_passes
 

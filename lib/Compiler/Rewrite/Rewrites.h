@@ -68,6 +68,8 @@ struct RewriteContext {
   std::optional<bool> &HasUnrepairedAtomics;
   /// Functions that the present rewrite need not look at again.
   llvm::DenseSet<llvm::Function *> &Settled;
+  /// Set by a rewrite that has only added or removed its own notes.
+  bool OnlyKeptNotes = false;
 };
 
 /// What a rewrite of variables or signatures may know besides its module.

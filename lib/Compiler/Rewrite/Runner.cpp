@@ -12,6 +12,7 @@
 #include "Compiler/Rewrite/ChangeLog.h"
 #include "Compiler/Rewrite/KernelChoices.h"
 #include "Compiler/Rewrite/SourceNotes.h"
+#include "llvm/IR/StructuralHash.h"
 #include "llvm/IR/Verifier.h"
 
 using namespace llvm;
@@ -63,8 +64,20 @@ private:
 
 bool Run::onModule(const Rewrite &R) {
   ModuleContext Context{Pass.TM, Pass.GeneratesCode, Pass.Libdevice};
+  // It does not say which functions it has changed.
+  StringMap<uint64_t> Before;
+  if (keepsChangeLog(M))
+    for (Function &F : M)
+      Before[F.getName()] = StructuralHash(F, /*DetailedHash=*/true);
   if (!R.RunOnModule(M, Context))
     return false;
+  SmallVector<Function *> Rewritten;
+  for (Function &F : M)
+    if (auto Old = Before.find(F.getName());
+        Old != Before.end() &&
+        Old->second != StructuralHash(F, /*DetailedHash=*/true))
+      Rewritten.push_back(&F);
+  noteChanges(R.Name, Rewritten);
   assert(!verifyModule(M, &errs()) && "a rewrite left invalid IR");
   // It may have added and removed functions.
   FAM.clear();
@@ -90,6 +103,7 @@ bool Run::onEachFunction(const Rewrite &R, size_t Row) {
     return Names ? *Names : Names.emplace(M);
   };
   DenseSet<Function *> Settled;
+  bool Changed = false;
   SmallVector<Function *> Rewritten;
   for (Function &F : M) {
     // A rewrite has added this one.
@@ -114,17 +128,19 @@ bool Run::onEachFunction(const Rewrite &R, size_t Row) {
       continue;
     assert(!verifyFunction(F, &errs()) && "a rewrite left invalid IR");
     FAM.invalidate(F, PreservedAnalyses::none());
-    Rewritten.push_back(&F);
+    Changed = true;
+    if (!Context.OnlyKeptNotes)
+      Rewritten.push_back(&F);
   }
   noteChanges(R.Name, Rewritten);
-  return !Rewritten.empty();
+  return Changed;
 }
 
 PreservedAnalyses RewriteRunner::run(Module &M,
                                      ModuleAnalysisManager &MAM) const {
   if (!isDeviceModule(M))
     return PreservedAnalyses::all();
-  OneRemarkPerPlace Remarks;
+  RemarkScope Remarks;
   Run Rows(*this, M,
            MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
   bool Tunes = Rows.tunes();
@@ -133,9 +149,11 @@ PreservedAnalyses RewriteRunner::run(Module &M,
   if (Tunes && Now != Place::PipelineStart)
     Changed |= keepAssemblySingle(M);
   for (auto [Row, R] : enumerate(allRewrites()))
-    if (Offered[Row])
+    if (Offered[Row]) {
+      Remarks.Rewrite = R.Name;
       Changed |=
           R.Run ? Rows.onEachFunction(R, Row) : Chosen[Row] && Rows.onModule(R);
+    }
   if (Tunes && Now == Place::BeforeCodeGen)
     for (Function &F : M)
       Changed |= hideRefusedOperands(F);

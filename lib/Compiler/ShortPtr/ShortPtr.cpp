@@ -18,8 +18,10 @@
 #include "Compiler/IR/Diagnostics.h"
 #include "Compiler/IR/Markers.h"
 #include "Compiler/IR/TextRecords.h"
+#include "Compiler/Rewrite/ChangeLog.h"
 #include "Compiler/ShortPtr/Steps.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
 
 using namespace llvm;
@@ -99,12 +101,28 @@ static void narrowLayout(Module &M, const SpaceSet &Spaces) {
   M.setDataLayout("e-" + join(Pointers, "-"));
 }
 
+static void noteNarrowing(Module &M, const SpaceSet &Spaces) {
+  auto IsNarrowed = [&](const Value *V) {
+    return V->getType()->isPointerTy() &&
+           Spaces.count(V->getType()->getPointerAddressSpace());
+  };
+  SmallVector<Function *> Changed;
+  for (Function &F : M)
+    if (any_of(instructions(F), [&](Instruction &I) {
+          return any_of(I.operands(), IsNarrowed);
+        }))
+      Changed.push_back(&F);
+  noteChanges(NarrowingName, Changed);
+}
+
 bool ShortPtrPass::ranOn(const Module &M) { return !recordedSpaces(M).empty(); }
 
 PreservedAnalyses ShortPtrPass::run(Module &M, ModuleAnalysisManager &MAM) {
   if (!isDeviceModule(M))
     return PreservedAnalyses::all();
 
+  RemarkScope Remarks;
+  Remarks.Rewrite = NarrowingName;
   SpaceSet Wanted = spacesOf(Options);
   Wanted.merge(recordedSpaces(M));
   if (Wanted.empty())
@@ -125,6 +143,9 @@ PreservedAnalyses ShortPtrPass::run(Module &M, ModuleAnalysisManager &MAM) {
       Types.forgetConstants();
       FAM.clear(F, F.getName());
     }
+
+  if (keepsChangeLog(M))
+    noteNarrowing(M, Spaces);
 
   for (GlobalVariable &GV : M.globals())
     widenGlobal(GV, Types);

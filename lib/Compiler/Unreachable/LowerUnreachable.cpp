@@ -205,7 +205,7 @@ PreservedAnalyses LowerUnreachablePass::run(Function &F,
   if (!isDeviceModule(*F.getParent()))
     return PreservedAnalyses::all();
 
-  OneRemarkPerPlace Remarks;
+  RemarkScope Remarks;
   bool Changed = removeEdgesToEmptyDeadEnds(F);
   if (Changed)
     remark(UnreachablePassName, "RemovedEdges", F,

@@ -104,7 +104,7 @@ PreservedAnalyses LegalizeWarpPass::run(Module &M, ModuleAnalysisManager &MAM) {
   if (!isDeviceModule(M))
     return PreservedAnalyses::all();
 
-  OneRemarkPerPlace Remarks;
+  RemarkScope Remarks;
   auto TargetOf = [&](const Function &F) {
     return GeneratesCode && TM ? targetOf(*TM) : targetOf(F, TM);
   };

@@ -234,6 +234,12 @@ static ClangJob readJobOfClang() {
       Plugins.insert(Before == "-load" ? Word : Word.split('=').second);
     else if (Before == "-mlink-builtin-bitcode" && Word.contains("libdevice"))
       Libdevice = Word;
+  CommandLine Command = expanded(Driver.Command, Strings);
+  StringRef Object;
+  for (auto [Before, Word] :
+       zip(Command, drop_begin(Command, !Command.empty())))
+    if (Before == "-o")
+      Object = Word;
   bool IsPlain =
       Plugins.size() == 1 && !Has("-fsanitize") && !Has("-fprofile-");
   return {WritesPTX,
@@ -244,7 +250,7 @@ static ClangJob readJobOfClang() {
           Has("-flto"),
           Has("-emit-llvm") && !Has("-disable-llvm-passes"),
           is_contained(Own, "NVPTX_PASSES_AT_LINK") ||
-              any_of(expanded(Driver.Command, Strings),
+              any_of(Command,
                      [](StringRef Word) {
                        return Word.contains("load-pass-plugin") ||
                               Word.ends_with("nvptx-passes.cfg") ||
@@ -253,6 +259,7 @@ static ClangJob readJobOfClang() {
           Has("-flto") && !Has("-flto=thin") && Has("-fcuda-is-device") &&
               !Has("-fopenmp"),
           Libdevice.str(),
+          Object.str(),
           Driver.Failure};
 }
 

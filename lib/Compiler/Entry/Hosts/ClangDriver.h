@@ -37,6 +37,8 @@ struct ClangJob {
   bool IsForFullLTO = false;
   /// The file that it links math functions from, if any.
   std::string Libdevice;
+  /// The driver's -o, if it has one.
+  std::string Object;
   /// Set if the driver was killed while it was asked. The compile must fail.
   std::string Failure;
 };

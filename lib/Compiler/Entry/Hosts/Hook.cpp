@@ -28,7 +28,12 @@ namespace nvptx_passes {
 static Job jobOfHost(Plan P, TargetMachine &TM) {
   if (P.Libdevice.empty())
     P.Libdevice = jobOfClang().Libdevice;
-  return {std::move(P), &TM, assemblerOfClang(TM.getTargetCPU())};
+  return {std::move(P),
+          &TM,
+          assemblerOfClang(TM.getTargetCPU()),
+          "",
+          jobOfClang().Object,
+          warnOfCommand};
 }
 
 // clang has one module, and no way to carry a value from its optimiser to the
@@ -59,7 +64,7 @@ static void handOver(Module &M, StringRef Pipeline) {
     warnOfCommand("with LTO the passes run in the device linker; use "
                   "--config=nvptx-passes.cfg to compile and link, or see "
                   "\"LTO\" in usage.md");
-  addTextRecord(M, marker::Pipeline, {Pipeline});
+  addTextRecord(M, marker::Pipeline, {Pipeline, M.getSourceFileName()});
 }
 
 void registerWithOptimizer(PassBuilder &PB, StringRef Pipeline,

@@ -43,9 +43,9 @@ static Error generate(Module &M, const Job &J) {
   if (emitsDwarf(M)) {
     const Plan &P = J.Passes;
     if (P.find<DedupStep>() || P.find<ShortPtrOptions>() ||
-        !P.Tuning.File.empty())
+        !P.Tuning.File.empty() || !P.ReportFolder.empty())
       warnOfCommand("with debug info under LTO or before clang 22, short "
-                    "pointers, deduplication and tuning "
+                    "pointers, deduplication, reports and tuning "
                     "files are left out; build without -g, or with "
                     "-gline-directives-only");
     return runWithoutCheck(M, J, Output::PTX, "there is debug info");

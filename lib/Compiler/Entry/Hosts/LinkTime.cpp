@@ -15,6 +15,8 @@
 #include "Compiler/IR/PrivateAccess.h"
 #include "Compiler/IR/TextRecords.h"
 #include "Compiler/Rewrite/Runner.h"
+#include "llvm/ADT/StringExtras.h"
+#include <set>
 
 using namespace llvm;
 
@@ -72,7 +74,11 @@ static void generateLinked(Module &M, TargetMachine &TM,
   Expected<Plan> P = planOfLink(M);
   if (!P)
     return M.getContext().emitError("-ptx-passes: " + toString(P.takeError()));
-  Job J{*P, &TM, assemblerOfDeviceLinker()};
+  std::set<StringRef> Sources;
+  for (auto [Text, Source] : textRecords<2>(M, marker::Pipeline))
+    Sources.insert(Source);
+  Job J{*P, &TM,          assemblerOfDeviceLinker(), join(Sources, " "),
+        "", warnOfCommand};
   if (Level)
     optimizeModule(M, J, *Level);
   if (!P->Steps.empty())

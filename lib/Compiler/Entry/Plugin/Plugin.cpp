@@ -9,6 +9,7 @@
 #include "Compiler/IR/PrivateAccess.h"
 #include "FrontEnd/FrontEnd.h"
 #include "Nvcc/PluginJob.h"
+#include "Support/Files.h"
 #include "nvptx-passes/Registration.h"
 #include "nvptx-passes/Version.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -19,14 +20,29 @@
 using namespace llvm;
 using namespace nvptx_passes;
 
-static cl::opt<std::string> &pipeline() {
-  static const std::string Help = "The passes that nvptx-passes runs before "
-                                  "code generation; empty for none" +
-                                  pipelineHelp();
-  static cl::opt<std::string> Option("ptx-passes", cl::init("ptx-default"),
-                                     cl::value_desc("pipeline"),
-                                     cl::desc(Help));
-  return Option;
+static void helpIfAsked(const std::string &Pipeline) {
+  if (Pipeline != "help")
+    return;
+  outs() << pipelineHelp();
+  outs().flush();
+  std::_Exit(0);
+}
+
+// The first call registers the options.
+static std::string pipeline() {
+  static cl::opt<std::string> Passes(
+      "ptx-passes", cl::init("ptx-default"), cl::value_desc("pipeline"),
+      cl::desc("The passes of nvptx-passes; empty for none, and 'help' for a "
+               "list"),
+      cl::callback([](const std::string &Text) { helpIfAsked(Text); }));
+  static cl::opt<std::string> Report(
+      "ptx-report", cl::value_desc("folder"),
+      cl::desc("Write there what nvptx-passes has made of each kernel"));
+  if (Passes.empty() || Report.empty())
+    return Passes;
+  Plan Reporting;
+  Reporting.ReportFolder = absolutePath(Report);
+  return Passes + "," + Reporting.str();
 }
 
 // Every reference to LLVM is weak, and null in a program without it.
@@ -40,7 +56,7 @@ static cl::opt<std::string> &pipeline() {
   }
   pipeline();
 #ifdef NVPTX_PASSES_HAS_FRONT_END
-  registerFrontEnd([] { return !pipeline().empty(); });
+  registerFrontEnd(pipeline);
 #endif
 }
 

@@ -137,6 +137,7 @@ bool simplifyMathCalls(Function &F, RewriteContext &Context) {
     Passes.run(F, Context.FAM);
     tidy(F, Context);
   }
+  Context.OnlyKeptNotes = !Replaced;
   return Replaced || HadNotes;
 }
 

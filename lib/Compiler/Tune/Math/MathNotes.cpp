@@ -112,6 +112,7 @@ bool noteMathCalls(Function &F, RewriteContext &Context) {
   // get no note.
   if (hasLibdeviceName(F))
     return approximateDivisions(F);
+  Context.OnlyKeptNotes = true;
   CallInst *Forwarded = forwardedCall(F);
   bool Changed = false;
   for (Instruction &I : make_early_inc_range(instructions(F))) {

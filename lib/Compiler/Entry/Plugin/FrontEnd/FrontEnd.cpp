@@ -27,7 +27,7 @@ static constexpr llvm::StringLiteral AttributeMacros =
 #include "Attributes.inc"
     "# 1 \"<built-in>\" 2\n";
 
-static bool (*IsFrontEndOn)();
+static std::string (*PipelineText)();
 
 // After CUDA's own, and before any header that the user's command includes.
 static void defineAttributeMacros(Preprocessor &PP) {
@@ -77,13 +77,20 @@ private:
   std::optional<int> Depth;
 };
 
+// As for -Rpass: the IR gets source lines, and the PTX none.
+void trackLinesForReport(CodeGenOptions &Options) {
+  if (StringRef(PipelineText()).contains("ptx-report") &&
+      Options.getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
+    Options.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+}
+
 class FrontEndAction : public PluginASTAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Clang,
                                                  StringRef) override {
     const LangOptions &Language = Clang.getLangOpts();
     const std::optional<PluginJob> &Told = PluginJob::ofThisProcess();
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
-    if (Language.CUDA && !Language.HIP && (Told || IsFrontEndOn())) {
+    if (Language.CUDA && !Language.HIP && (Told || !PipelineText().empty())) {
       Preprocessor &PP = Clang.getPreprocessor();
       defineAttributeMacros(PP);
       if (Language.CUDAIsDevice)
@@ -99,6 +106,7 @@ class FrontEndAction : public PluginASTAction {
         Consumers.push_back(rejectNvccOnly(PP));
       }
       if (Language.CUDAIsDevice) {
+        trackLinesForReport(Clang.getCodeGenOpts());
         Consumers.push_back(alignSharedAsInNvcc());
         Consumers.push_back(markLaunchConstants(Clang));
       }
@@ -118,12 +126,12 @@ class FrontEndAction : public PluginASTAction {
 
 } // namespace
 
-void registerFrontEnd(bool (*IsOn)()) {
+void registerFrontEnd(std::string (*Pipeline)()) {
   // Every reference to clang is weak, and null in opt and llc.
   auto *volatile Needed = &tok::getTokenName;
   if (!Needed)
     return;
-  IsFrontEndOn = IsOn;
+  PipelineText = Pipeline;
   static const FrontendPluginRegistry::Add<FrontEndAction> Entry(
       "nvptx-passes", "CUDA's attributes and assembly, as nvcc reads them");
   if (PluginJob::ofThisProcess())

@@ -6,10 +6,13 @@
 #ifndef NVPTX_PASSES_COMPILER_ENTRY_PLUGIN_FRONTEND_FRONTEND_H
 #define NVPTX_PASSES_COMPILER_ENTRY_PLUGIN_FRONTEND_FRONTEND_H
 
+#include <string>
+
 namespace nvptx_passes {
 
-/// Does nothing in a program other than clang. \p IsOn is asked for each file.
-void registerFrontEnd(bool (*IsOn)());
+/// Does nothing in a program other than clang. \p Pipeline gives the text of
+/// -ptx-passes, once the options are read.
+void registerFrontEnd(std::string (*Pipeline)());
 
 } // namespace nvptx_passes
 
