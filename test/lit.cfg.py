@@ -34,10 +34,11 @@ path = os.pathsep.join([*map(str, folders), os.environ["PATH"], str(source.paren
 config.environment.update(PATH=path, PYTHONPATH=str(source.parent / "utils"), NVPTX_PASSES_BUILD=config.build_dir)
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
-# ./dev test-all provides these three.
+# ./dev test-all provides these four.
 other_llvms = [
     opt for opt in source.parent.glob(".env/*/bin/opt") if not opt.with_name(f"opt-{config.llvm_major}").exists()
 ]
+browser = source.parent / ".env/browser/bin"
 oldest_cmake = source.parent / ".env/cmake-3.20/bin/cmake"
 hookless = tools if config.llvm_major < 22 else None
 if "hookless-build" in lit_config.params:
@@ -73,6 +74,7 @@ features = {
     "other-llvm": (other_llvms, "another major of LLVM (./dev test-all)"),
     "hookless": (hookless, "the plugin built for LLVM 20 or 21 (./dev test-all)"),
     "oldest-cmake": (oldest_cmake.exists(), "CMake 3.20 (./dev test-all)"),
+    "browser": ((browser / "geckodriver").exists(), "Firefox and geckodriver (./dev test-all)"),
     "sanitizers": (config.asan_runtime, "the sanitizers"),
 }
 config.available_features.update(name for name, (present, _) in features.items() if present)
@@ -113,6 +115,7 @@ substitutions = {
     "%hookless-clang": (f"{preload}{(hookless or tools).llvm('clang++')}", ["hookless"]),
     "%hookless-plugin": (shlex.quote(str((hookless or tools).plugin)), ["hookless"]),
     "%oldest-cmake": (str(oldest_cmake), ["oldest-cmake"]),
+    "%browser": (shlex.quote(str(browser)), ["browser"]),
     "%majors": (
         f"--allow-unused-prefixes --check-prefixes=CHECK,{'FROM' if config.llvm_major >= 23 else 'BEFORE'}23",
         [],

@@ -1,12 +1,11 @@
-; Each step adds one rewrite of one kernel, and so does a choice for that kernel.
-; The two repairs that tuning brings along come first.
+; Each step adds one rewrite that changes one kernel, and so does a choice for
+; that kernel. Of all the default rewrites, only one changes these two.
 ; REQUIRES: ptxas
 ; DEFINE: %{compile} = %llc -mcpu=sm_80 %s -o - -ptx-passes
 ; DEFINE: %{widths} = sed -n 's/.*st.volatile.shared.*\[%%\([a-z]*\).*/\1/p' | xargs | grep -x
 ; RUN: %{compile}='ptx-bisect<limit=0>,ptx-default' | diff - <(llc -mcpu=sm_80 < %s)
-; RUN: %{compile}='ptx-bisect<limit=3>,ptx-tune<strides>,ptx-short-ptr' 2>%t | %{widths} 'rd rd' && grep "step 3 of 8 is strides in 'a'" %t
-; RUN: %{compile}='ptx-bisect<limit=4>,ptx-tune<strides>,ptx-short-ptr' 2>%t | %{widths} 'r rd' && grep "step 4 of 8 is short-ptr in 'a'" %t
-; RUN: %{compile}='ptx-bisect<limit=99>,ptx-tune<strides>,ptx-short-ptr' 2>%t | %{widths} 'r r' && grep "step 8 of 8" %t
+; RUN: %{compile}='ptx-bisect<limit=1>,ptx-default' 2>%t | %{widths} 'r rd' && grep "step 1 of 2 is short-ptr in 'a'" %t
+; RUN: %{compile}='ptx-bisect<limit=99>,ptx-default' 2>%t | diff - <(%{compile}=ptx-default) && grep "step 2 of 2" %t
 ; RUN: %{compile}='ptx-kernel<name=a;no-short-ptr>,ptx-default' | tee %t | %{widths} 'rd r' && %ptxas-verify < %t
 target triple = "nvptx64-nvidia-cuda"
 

@@ -5,6 +5,11 @@
 ; DEFINE: %{rejects} = rm -f %t; %exits 1 %opt %s -o %t 2>%t.log -passes
 ; DEFINE: %{says} = test ! -e %t && count 1 < %t.log && grep -F -- < %t.log
 ; RUN: %{rejects}='ptx-short-ptr<global>' && %{says} "error: ptx-short-ptr: invalid parameter 'global'; expected shared, local or const"
+; RUN: %{rejects}='ptx-short-ptr<sahred>' && %{says} "invalid parameter 'sahred'; did you mean 'shared'?"
+; RUN: %{rejects}='ptx-default<no-stride>' && %{says} "did you mean 'no-strides'?"
+; RUN: %{rejects}='ptx-kernel<nme=f>' && %{says} "did you mean 'name=NAME'?"
+; RUN: %{rejects}=ptx-tnue && %{says} "unknown module pass 'ptx-tnue'; did you mean 'ptx-tune'?"
+; RUN: %{rejects}='ptx-report<folder=x>' && %{says} "a report needs clang, llc or the library"
 ; RUN: %{rejects}='ptx-lower-unreachable<sm=x>' && %{says} "expected a version such as sm=60"
 ; RUN: %{rejects}='ptx-lower-unreachable<trap;exit>' && %{says} "'exit' contradicts the mode before it"
 ; RUN: %{rejects}='ptx-dedup-kernels<map=x>' && %{says} "map=FILE needs fold"

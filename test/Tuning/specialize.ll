@@ -105,7 +105,7 @@ define ptx_kernel void @textured(i64 %texture, ptr %out) {
 ; Constants that ptxas would refuse, on a path that a launch need not take.
 ; RUN: %llc -mcpu=sm_90 -mattr=+ptx80 %s -o - -pass-remarks=ptx-tune 2> %t.log \
 ; RUN:   -ptx-passes='ptx-kernel<name=refused;arg0=9;arg1=16;block=48x1x1>,ptx-default<max-block=256>' | tee %t.ptx | %ptxas-verify
-; RUN: grep "'refused' has a copy for block=48x1x1, arg0=9, arg1=16$" %t.log
+; RUN: grep "'refused' has a copy for block=48x1x1, arg0=9, arg1=16 .specialize.$" %t.log
 ; RUN: grep 'cp.async.*, 16, 9;' %t.ptx
 define ptx_kernel void @refused(i32 %bytes, i32 %barrier, ptr addrspace(3) %to, ptr addrspace(1) %from) {
   %threads = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()

@@ -80,11 +80,18 @@ void Parameters::fail(const Twine &Message) {
 
 std::string didYouMean(StringRef Given, ArrayRef<std::string> Known) {
   StringRef Key = Given.split('=').first, Nearest;
-  unsigned Least = std::max<size_t>(2, Key.size() / 3) + 1;
-  for (StringRef Name : Known)
-    if (unsigned Distance = Key.edit_distance(Name.split('=').first);
-        Distance < Least && Distance < Key.size())
+  // One slip in a short name, or two letters that are swapped.
+  unsigned Least = UINT_MAX;
+  for (StringRef Name : Known) {
+    StringRef Right = Name.split('=').first;
+    unsigned Distance = Key.edit_distance(Right);
+    bool IsNear =
+        Distance <= std::max<size_t>(1, (Key.size() - 1) / 3) ||
+        (Distance == 2 && std::is_permutation(Key.begin(), Key.end(),
+                                              Right.begin(), Right.end()));
+    if (IsNear && Distance < std::min<size_t>(Least, Key.size()))
       std::tie(Least, Nearest) = std::pair(Distance, Name);
+  }
   return Nearest.empty() ? "" : "; did you mean '" + Nearest.str() + "'?";
 }
 

@@ -14,6 +14,7 @@
 #include "Compiler/Rewrite/SourceNotes.h"
 #include "llvm/IR/StructuralHash.h"
 #include "llvm/IR/Verifier.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -56,6 +57,7 @@ private:
   GrowthBudget Growth;
   bool IsWholeProgram;
   BackEndProbe Probe;
+  RemarkScope Remarks;
   std::optional<bool> HasUnrepairedAtomics;
   std::optional<AssemblyNames> Names;
 };
@@ -63,6 +65,7 @@ private:
 } // namespace
 
 bool Run::onModule(const Rewrite &R) {
+  SaveAndRestore<StringRef> Naming(Remarks.Rewrite, R.Name);
   ModuleContext Context{Pass.TM, Pass.GeneratesCode, Pass.Libdevice};
   // It does not say which functions it has changed.
   StringMap<uint64_t> Before;
@@ -111,6 +114,7 @@ bool Run::onEachFunction(const Rewrite &R, size_t Row) {
       findFunctions();
     if (F.isDeclaration() || !Wanted[&F].Rewrites[Row] || !admits(R, F))
       continue;
+    SaveAndRestore<StringRef> Naming(Remarks.Rewrite, R.Name);
     RewriteContext Context{Wanted[&F],
                            FAM,
                            Probe,
@@ -140,7 +144,6 @@ PreservedAnalyses RewriteRunner::run(Module &M,
                                      ModuleAnalysisManager &MAM) const {
   if (!isDeviceModule(M))
     return PreservedAnalyses::all();
-  RemarkScope Remarks;
   Run Rows(*this, M,
            MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
   bool Tunes = Rows.tunes();
@@ -149,11 +152,9 @@ PreservedAnalyses RewriteRunner::run(Module &M,
   if (Tunes && Now != Place::PipelineStart)
     Changed |= keepAssemblySingle(M);
   for (auto [Row, R] : enumerate(allRewrites()))
-    if (Offered[Row]) {
-      Remarks.Rewrite = R.Name;
+    if (Offered[Row])
       Changed |=
           R.Run ? Rows.onEachFunction(R, Row) : Chosen[Row] && Rows.onModule(R);
-    }
   if (Tunes && Now == Place::BeforeCodeGen)
     for (Function &F : M)
       Changed |= hideRefusedOperands(F);
