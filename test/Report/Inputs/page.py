@@ -91,7 +91,7 @@ class Page(unittest.TestCase):
 
     def test_names_stay_text(self):
         self.assertEqual(self.column("kernel")[: len(ODD_NAMES)], ODD_NAMES)
-        self.assertEqual(self.column("advice")[1], f"<b>.cu:2: {ODD_NAMES[1]}")
+        self.assertEqual(self.column("advice")[1], f"restrict<b>.cu:2: {ODD_NAMES[1]}")
         self.assertEqual(self.texts("li"), [f"{ODD_NAMES[1]} is compiled by nvcc: {ODD_NAMES[2]}"])
         self.assertEqual((self.value("document.title"), self.texts("img, b")), ("Kernels of this build", []))
 
