@@ -237,7 +237,8 @@ Expected<CompiledFile> FileCompiler::compile(StringRef Source,
   std::string Drafts = (Folder + "/report").str();
   ClangSetup Own = Setup;
   if (Own.Reports)
-    Own.Pipeline += ",ptx-report<folder=" + Drafts + ">";
+    Own.Pipeline += (Own.Pipeline.empty() ? "" : ",") +
+                    ("ptx-report<folder=" + Drafts + ">");
   Expected<ClangCommands> Clang =
       ClangCommands::translate(Own, Command, *Steps, Source);
   if (!Clang)

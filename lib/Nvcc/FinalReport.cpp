@@ -13,13 +13,14 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static void takeFinalFigures(KernelCode &Kernel, const CodeFigures &Final) {
+static void takeFinalFigures(KernelCode &Kernel, const CodeFigures &Final,
+                             PTXTarget Target) {
   if (Final.Registers < Kernel.Ours.Registers &&
       none_of(
           Kernel.Advised,
           [](const Advice &A) { return A.Kind == Advice::LaunchBounds; }))
     Kernel.Advised.push_back(
-        boundsAdvice(Kernel, Kernel.Ours.Registers, Final.LargestBlock));
+        boundsAdvice(Kernel, Kernel.Ours.Registers, Target));
   Kernel.Ours = Final;
 }
 
@@ -39,7 +40,8 @@ Expected<CodeReport> finalReport(StringRef Drafts, const NvccSteps &Steps,
     for (CompiledUnit &Unit : Report.Units)
       if (Unit.Architecture == Device.GPU)
         for (KernelCode &Kernel : Unit.Kernels)
-          takeFinalFigures(Kernel, Final->lookup(Kernel.Symbol));
+          takeFinalFigures(Kernel, Final->lookup(Kernel.Symbol),
+                           PTXTarget::named(Device.GPU));
   }
   return Report;
 }

@@ -23,7 +23,7 @@ ArrayRef<NvccOption> NvccOption::all() {
   static constexpr NvccOption Table[] = {
 #define NVCC_OPTION(Name, ShortName, Shape, Handling)                          \
   {Name, ShortName, NvccOption::Shape, NvccOption::Handling},
-#include "Options.def"
+#include "Nvcc/Options.def"
   };
   return Table;
 }

@@ -16,6 +16,8 @@
 ; RUN: %{rejects}='ptx-legalize-warp<x>' && %{says} "invalid parameter 'x'"
 ; RUN: %{rejects}=ptx-default -mtriple=nvptx-nvidia-cuda && %{says} "does not support 32-bit NVPTX"
 ; RUN: rm -f %t; %exits 1 %llc %s -o %t -ptx-passes='ptx-short-ptr<x>' 2>%t.log && %{says} "-ptx-passes: ptx-short-ptr: invalid parameter 'x'"
+; RUN: %exits 1 %llc %s -o %t -ptx-passes=no-strides 2>%t.log && %{says} "did you mean 'ptx-default<no-strides>'?"
+; RUN: %exits 1 %llc %s -o %t -ptx-passes='ptx-kernel<name=f,ptx-tune<none>' 2>%t.log && %{says} "a '>' is missing"
 ; RUN: %exits 1 %llc %s -o %t -ptx-passes=ptx-nothing 2>%t.log && %{says} "unknown module pass 'ptx-nothing'"
 ; RUN: %exits 1 %llc %s -o %t -mtriple=nvptx-nvidia-cuda 2>%t.log && %{says} "does not support 32-bit NVPTX"
 target triple = "nvptx64-nvidia-cuda"

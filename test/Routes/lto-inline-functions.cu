@@ -14,6 +14,9 @@
 // RUN: %{lto} -O3 -Dkernel=other -fvirtual-function-elimination -fvisibility=hidden -o other.bc
 // RUN: %{link} other.bc precise.bc && grep 'entry other' out.s
 
+// A function that is never inlined keeps its symbol, for other files to call.
+// RUN: llvm-nm precise.bc | grep 'W _Z5twicef'
+
 // CHECK-LABEL: .entry precise
 // CHECK-NOT: {{call.*divide|approx}}
 // CHECK-DAG: div.rn.f32
@@ -24,6 +27,8 @@ inline __device__ float divide(float X, float Y) {
   return ++Calls > 3 ? X / Y : 0;
 }
 
+inline __device__ __noinline__ float twice(float X) { return X + X; }
+
 struct Shape {
   __device__ virtual float area() = 0;
 };
@@ -32,5 +37,5 @@ extern "C" __attribute__((visibility("default"))) __global__ void
 kernel(float *Data, float (**Address)(float, float), Shape *Any) {
   Data[0] = divide(Data[1], Data[2]);
   *Address = divide;
-  Data[3] = Any->area();
+  Data[3] = twice(Any->area());
 }

@@ -9,6 +9,8 @@
 #include "Support/Names.h"
 #include "Support/TempFolder.h"
 #include "common/Tool.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -23,6 +25,9 @@ static constexpr const char *Overview =
   Examples:
     kernel-bisect --build 'make -B' --check './app --self-test'
 )";
+
+static constexpr const char *OnlyAtTimes =
+    "the same steps both pass and fail the check; does it fail only at times?";
 
 static cl::OptionCategory Options("Options");
 static cl::opt<std::string> Build("build", cl::Required, cl::cat(Options),
@@ -48,6 +53,7 @@ private:
   Expected<bool> succeeds(const std::string &Command, double Seconds) const;
   Expected<bool> passes();
   Expected<bool> passesWith(size_t Count);
+  Expected<size_t> firstFailingStep(size_t Good, size_t Bad);
   Error failure(const Twine &Message) const;
 
   BisectFolder Folder;
@@ -107,15 +113,47 @@ Error Bisection::failure(const Twine &Message) const {
   return createStringError(Text);
 }
 
-static void printCulprit(const BisectStep &Step) {
-  outs() << formatv("The first step that fails is {0} in '{1}'.\n",
-                    Step.Rewrite, printable(kernelName(Step.Symbol)));
-  if (Step.Rewrite == "registers")
-    outs() << "Remove registers=N from the choices of that kernel.\n";
-  else
-    outs() << formatv("These passes do without it:\n"
-                      "  ptx-kernel<name={0};no-{1}>,ptx-default\n",
-                      printable(Step.Symbol), Step.Rewrite);
+// A symbol may change with the compiler's flags, and a name does not.
+static std::string parameterName(StringRef Symbol) {
+  std::string Text;
+  for (char C : kernelName(Symbol))
+    Text += isPrint(C) && !StringRef("%;'\"$`[?\\").contains(C)
+                ? std::string(1, C)
+                : "%" + toHex(StringRef(&C, 1));
+  return Text;
+}
+
+static void printCulprits(ArrayRef<BisectStep> Culprits) {
+  MapVector<StringRef, std::string> Parameters;
+  for (const BisectStep &Step : Culprits) {
+    outs() << formatv("The check fails with {0} in '{1}'.\n", Step.Rewrite,
+                      printable(kernelName(Step.Symbol)));
+    if (Step.Rewrite == "registers")
+      outs() << "Remove registers=N from the choices of that kernel.\n";
+    else
+      Parameters[Step.Symbol] += ";no-" + Step.Rewrite;
+  }
+  if (Parameters.empty())
+    return;
+  outs()
+      << "To turn that off, give this text to --passes or -ptx-passes. If "
+         "you have passes of your own, put them in place of ptx-default.\n  ";
+  for (const auto &[Symbol, Off] : Parameters)
+    outs() << "ptx-kernel<name=" << parameterName(Symbol) << ";optional" << Off
+           << ">,";
+  outs() << "ptx-default\n";
+}
+
+// The check is known to pass with the first Good steps, and to fail with Bad.
+Expected<size_t> Bisection::firstFailingStep(size_t Good, size_t Bad) {
+  while (Bad - Good > 1) {
+    size_t Middle = (Good + Bad) / 2;
+    Expected<bool> Passes = passesWith(Middle);
+    if (!Passes)
+      return Passes.takeError();
+    (*Passes ? Good : Bad) = Middle;
+  }
+  return Good;
 }
 
 Error Bisection::run() {
@@ -135,19 +173,26 @@ Error Bisection::run() {
   if (!Passes)
     return failure("it also fails with no rewrite of a single kernel; "
                    "debugging.md says what to try next");
-  // The first build also had the rewrites that changed nothing.
-  size_t Good = 0, Bad = Steps.size() + 1;
-  while (Bad - Good > 1) {
-    size_t Middle = (Good + Bad) / 2;
-    if (Error E = passesWith(Middle).moveInto(Passes))
+  // Each culprit is taken out, until the check passes with all the other steps.
+  constexpr size_t MostCulprits = 8;
+  BisectSteps Culprits;
+  for (size_t Good = 0; Culprits.size() != MostCulprits;) {
+    if (Error E = passesWith(Steps.size()).moveInto(Passes))
       return E;
-    (Passes ? Good : Bad) = Middle;
+    if (Passes)
+      break;
+    if (Good == Steps.size())
+      return createStringError(OnlyAtTimes);
+    if (Error E = firstFailingStep(Good, Steps.size()).moveInto(Good))
+      return E;
+    Culprits.push_back(Steps[Good]);
+    Steps.erase(Steps.begin() + Good);
   }
-  if (Good == Steps.size())
-    return createStringError(
-        "the check now passes with every step; does it fail only at times?");
-  printCulprit(Steps[Good]);
-  return Error::success();
+  if (Culprits.empty())
+    return createStringError(OnlyAtTimes);
+  printCulprits(Culprits);
+  return Passes ? Error::success()
+                : createStringError("more steps than these may fail the check");
 }
 
 int main(int Argc, char **Argv) {

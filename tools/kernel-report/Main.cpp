@@ -31,7 +31,7 @@ static cl::list<std::string>
               cl::desc("Add the times of this report of kernel-time"));
 static cl::opt<std::string>
     BuildName("build", cl::cat(Options), cl::value_desc("name"),
-              cl::desc("The build to take from it. Default: its last"));
+              cl::desc("The build whose times to add. Default: the last"));
 static cl::opt<std::string> JSONFile("json", cl::cat(Options),
                                      cl::value_desc("file"),
                                      cl::desc("Write one report of it all"));

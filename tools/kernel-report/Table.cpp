@@ -41,6 +41,8 @@ static void printKernel(raw_ostream &OS, const KernelCode &Kernel) {
   }
   if (!Kernel.Rewrites.empty())
     OS << "    rewrites: " << printable(join(Kernel.Rewrites, ", ")) << '\n';
+  if (!Kernel.Repairs.empty())
+    OS << "    repairs: " << printable(join(Kernel.Repairs, ", ")) << '\n';
   for (const Advice &Given : Kernel.Advised) {
     std::string Place = formatv(
         "{0}:{1}: ", sys::path::filename(Given.Place.File), Given.Place.Line);
@@ -72,7 +74,8 @@ std::string tableOf(const CodeReport &Report) {
     OS << '\n';
   }
   return Text.empty() ? "The build has no kernels.\n"
-                      : Text.substr(0, Text.size() - 1);
+                      : Text + "The figure before an arrow is that of stock "
+                               "clang, and not of nvcc.\n";
 }
 
 } // namespace nvptx_passes

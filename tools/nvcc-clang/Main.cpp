@@ -30,7 +30,7 @@ USAGE: nvcc-clang [options] [ccache] nvcc ARGUMENTS
 OPTIONS:
   --strict            Fail where a file would go to nvcc
   --nvcc-files=GLOBS  Leave these files to nvcc, as in 'fft/*.cu:main.cu'
-  --passes=TEXT       The plugin's pipeline. Default: ptx-default; help lists all
+  --passes=TEXT       The plugin's passes, or @FILE. --passes=help lists them
   --tuning=FILE       A file that kernel-tune has written
   --report=FOLDER     Describe each kernel there, for kernel-report
   --clang=FILE        The clang to run, of the plugin's major version
@@ -168,7 +168,11 @@ Expected<std::optional<std::string>> Launch::compile(StringRef Nvcc,
   if (Result.errorIsA<AbortedRun>())
     return Result.takeError();
   if (!Result) {
-    if (Error E = fallBack(Source, toString(Result.takeError())))
+    std::string Why = toString(Result.takeError());
+    // With nvcc's code, a mistake there would look like a cure.
+    if (Error E = Chosen.checkPasses())
+      return E;
+    if (Error E = fallBack(Source, Why))
       return E;
     return std::nullopt;
   }

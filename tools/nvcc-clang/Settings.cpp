@@ -97,8 +97,15 @@ Expected<Settings> Settings::read() {
   S.Setup.Dialect = ownPart(INCLUDE_FROM_BIN, "../include", "nvptx-passes");
   const char *Passes = getenv(PassesVariable);
   S.Setup.Pipeline = Passes ? Passes : "ptx-default";
+  if (StringRef Path = S.Setup.Pipeline; Path.consume_front("@")) {
+    auto File = readFile(Path);
+    if (!File)
+      return File.takeError();
+    S.Setup.Pipeline = withoutByteOrderMark((*File)->getBuffer()).trim().str();
+  }
+  S.GivenPasses = S.Setup.Pipeline;
   S.ReportFolder = StringRef(getenv(ReportVariable));
-  S.Setup.Reports = !S.ReportFolder.empty() && !S.Setup.Pipeline.empty();
+  S.Setup.Reports = !S.ReportFolder.empty();
   if (Error E = findClang().moveInto(S.Setup.Clang))
     return E;
   for (StringRef Text : split(getenv(FilesVariable), ':')) {
@@ -113,6 +120,21 @@ Expected<Settings> Settings::read() {
   if (Error E = S.readTuning())
     return E;
   return S;
+}
+
+Error Settings::checkPasses() const {
+  if (GivenPasses == "ptx-default" || !missingPart().empty())
+    return Error::success();
+  Expected<FinishedProcess> Run = runProcess(
+      {Setup.Clang, "-fpass-plugin=" + Setup.Plugin, "-mllvm",
+       "-ptx-passes=" + GivenPasses, "--target=nvptx64-nvidia-cuda",
+       "-march=sm_80", "-nogpulib", "-S", "-o-", "-xc", "/dev/null"});
+  if (!Run)
+    return Run.takeError();
+  StringRef Fault = StringRef(Run->Output).split("error: -ptx-passes: ").second;
+  return Fault.empty()
+             ? Error::success()
+             : createStringError("--passes: " + Fault.split('\n').first);
 }
 
 std::string Settings::missingPart() const {

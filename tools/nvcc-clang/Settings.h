@@ -18,6 +18,8 @@ struct Settings {
 
   /// Why clang cannot be used at all; empty if it can.
   std::string missingPart() const;
+  /// Asks the plugin whether it can read the text of --passes.
+  llvm::Error checkPasses() const;
   /// Whether the user or kernel-tune has chosen nvcc for \p Source.
   bool leavesToNvcc(llvm::StringRef Source) const;
   /// The files and the text that a result depends on, for a compiler cache.
@@ -32,7 +34,7 @@ private:
   llvm::Error readTuning();
 
   std::vector<llvm::GlobPattern> Patterns;
-  std::string TuningPath;
+  std::string GivenPasses, TuningPath;
   Words TunedForNvcc;
 };
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from devkit.toolchain import ROOT, Toolchain, in_parallel
 
-PATHS = ("RUNTIME_OBJECT", "LLVM_BIN", "LIB_FROM_BIN", "INCLUDE_FROM_BIN")
+PATHS = ("RUNTIME_OBJECT", "PAGE_FILE", "LLVM_BIN", "LIB_FROM_BIN", "INCLUDE_FROM_BIN")
 DEFINES = [
     *("-DFUZZ_READER=fuzzPTX", "-DINSTANCES=2", "-DDISTINCT=0", "-DPART=0", "-DOURS=8"),
     *(f'-D{name}="path"' for name in PATHS),

@@ -35,12 +35,14 @@ static Advice adviceFor(const MissingPromise &Missing) {
             "This load must wait for a store. If nothing writes what " +
                 Parameter + " points to, declare it __restrict__.",
             sourceLineOf(*Missing.At)};
-  return {Advice::Alignment,
-          formatv("These accesses could be one. If {0} is aligned to {1} "
-                  "bytes, say so with alignas({1}) on its type, or with "
-                  "__builtin_assume_aligned.",
-                  Parameter, Missing.Alignment),
-          sourceLineOf(*Missing.At)};
+  return {
+      Advice::Alignment,
+      formatv("These accesses could be one. If {0} is aligned to {1} bytes, "
+              "point it to a type that says so, such as a struct with "
+              "alignas({1}).{2}",
+              Parameter, Missing.Alignment,
+              Missing.IsInterleaved ? " That also needs __restrict__." : ""),
+      sourceLineOf(*Missing.At)};
 }
 
 std::vector<KernelCode> surveyKernels(Module &M) {
@@ -55,13 +57,12 @@ std::vector<KernelCode> surveyKernels(Module &M) {
   return All;
 }
 
-static std::vector<std::string> rewritesIn(const Code &Ours, StringRef Name) {
-  std::set<std::string> Changed = Ours.Changes.lookup(Name);
-  SmallVector<StringRef> Ordered = namesOf(RewriteSet().set());
-  Ordered.push_back(NarrowingName);
+static std::vector<std::string>
+changesAmong(ArrayRef<StringRef> Rewrites,
+             const std::set<std::string> &Changes) {
   std::vector<std::string> Names;
-  for (StringRef Rewrite : Ordered)
-    if (Changed.count(Rewrite.str()))
+  for (StringRef Rewrite : Rewrites)
+    if (Changes.count(Rewrite.str()))
       Names.emplace_back(Rewrite);
   return Names;
 }
@@ -73,7 +74,7 @@ static bool wasHeldBack(const Watched &W, const KernelCode &Kernel) {
 
 Error completeKernels(std::vector<KernelCode> &Kernels, const Code &Ours,
                       const Code &Stock, ArrayRef<Watched> Checked,
-                      const Assembler &Ptxas) {
+                      const Assembler &Ptxas, PTXTarget Target) {
   if (Ptxas.Program.empty())
     return createStringError("ptx-report: no ptxas was found");
   StringMap<CodeFigures> OfOurs, OfStock;
@@ -84,6 +85,8 @@ Error completeKernels(std::vector<KernelCode> &Kernels, const Code &Ours,
           figuresOf(Stock.PTX, Ptxas).moveInto(OfStock),
           [](const StringError &) {}, [](const RefusedPTX &) {}))
     return E;
+  SmallVector<StringRef> Tuning = namesOf(tuneRewrites());
+  Tuning.push_back(NarrowingName);
   StringMap<const Watched *> ByName;
   for (const Watched &W : Checked)
     ByName[W.Name] = &W;
@@ -96,10 +99,12 @@ Error completeKernels(std::vector<KernelCode> &Kernels, const Code &Ours,
     Kernel.Name = kernelName(Kernel.Symbol);
     Kernel.Ours = OfOurs.lookup(Kernel.Symbol);
     Kernel.Stock = OfStock.lookup(Stock.Symbols.lookup(InIR));
-    Kernel.Rewrites = rewritesIn(Ours, InIR);
+    Kernel.Rewrites = changesAmong(Tuning, Ours.Changes.lookup(InIR));
+    Kernel.Repairs =
+        changesAmong(namesOf(repairRewrites()), Ours.Changes.lookup(InIR));
     if (const Watched *W = ByName.lookup(InIR); W && wasHeldBack(*W, Kernel))
-      Kernel.Advised.push_back(boundsAdvice(Kernel, W->Wanted->Registers,
-                                            Kernel.Stock.LargestBlock));
+      Kernel.Advised.push_back(
+          boundsAdvice(Kernel, W->Wanted->Registers, Target));
   }
   return Error::success();
 }

@@ -19,7 +19,7 @@ std::vector<KernelCode> surveyKernels(llvm::Module &M);
 /// for \p Checked. A kernel that is not in \p Ours is dropped.
 llvm::Error completeKernels(std::vector<KernelCode> &Kernels, const Code &Ours,
                             const Code &Stock, llvm::ArrayRef<Watched> Checked,
-                            const Assembler &Ptxas);
+                            const Assembler &Ptxas, PTXTarget Target);
 
 /// Replaces the report of an earlier compile of the same source, object and
 /// architecture.

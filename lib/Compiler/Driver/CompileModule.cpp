@@ -60,10 +60,13 @@ static KernelHashes hashesFor(Module &M, const Job &J,
 }
 
 static Plan withSymbols(const Job &J, Module &M, bool Warn) {
-  return withKernelSymbols(J.Passes, M, [&](const Twine &Text) {
+  auto Tell = [&](const Twine &Text) {
     if (Warn)
       J.Warn ? J.Warn(Text) : reportModuleWarning(M.getContext(), Text);
-  });
+  };
+  if (J.Passes.Steps.empty() && !J.Passes.Kernels.empty())
+    Tell("ptx-kernel alone runs no pass; add ',ptx-default' after it");
+  return withKernelSymbols(J.Passes, M, Tell);
 }
 
 Plan beginOptimizing(Module &M, Job &J, const Optimizer &How) {
@@ -281,7 +284,8 @@ static Expected<Code> generateAndReport(const Plan &P, Module &M,
   // Stock code that does not compile is shown as 0.
   Code Stock = expectedToOptional(rebuild(stockPlan(P), {Start, M, J}, {}))
                    .value_or(Code());
-  if (Error E = completeKernels(Unit.Kernels, *Ours, Stock, Checked, *Ptxas))
+  if (Error E = completeKernels(Unit.Kernels, *Ours, Stock, Checked, *Ptxas,
+                                targetOf(*J.TM)))
     return E;
   if (Error E = storeUnit(std::move(Unit), P.ReportFolder))
     return E;
@@ -312,6 +316,9 @@ Expected<std::string> compileModule(Module &M, const Job &J) {
   Expected<Code> Final = generateAndReport(P, M, J);
   if (!Final)
     return Final.takeError();
+  erase_if(Final->Remarks, [Folded = FoldMap::fromModule(M)](auto &Remark) {
+    return Folded.resolve(Remark.Function) != Remark.Function;
+  });
   release(Final->Remarks, M.getContext());
   if (Trial) {
     describeCode(Kernels, M, Final->PTX);

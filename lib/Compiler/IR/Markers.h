@@ -83,8 +83,8 @@ constexpr Name MayBeCapped = "nvptx-passes.may-be-capped";
 constexpr Name ShortPtr = "nvptx-passes.short-ptr";
 /// The kernels that ptx-dedup-kernels<fold> has removed. Read by FoldMap.
 constexpr Name Folded = "nvptx-passes.folded";
-/// The text of -ptx-passes, and the source file. clang sets it for LTO, and the
-/// device linker reads it.
+/// The text of -ptx-passes, the source file, and the folder of its report.
+/// clang sets it for LTO, and the device linker reads it.
 constexpr Name Pipeline = "nvptx-passes.pipeline";
 /// The level at which clang has left the module for the device linker to
 /// optimise. Only Deferral sets and reads it.

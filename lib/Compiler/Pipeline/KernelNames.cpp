@@ -29,9 +29,11 @@ static StringRef withoutLastGroup(StringRef Name, char Open, char Close) {
   if (!Name.ends_with(Close))
     return Name;
   int Depth = 0;
-  for (size_t At = Name.size(); At--;)
-    if (!(Depth += (Name[At] == Close) - (Name[At] == Open)))
+  for (size_t At = Name.size(); At--;) {
+    Depth += (Name[At] == Close) - (Name[At] == Open);
+    if (Depth == 0)
       return Name.take_front(At);
+  }
   return Name;
 }
 
@@ -50,12 +52,47 @@ static SmallVector<std::string> spellingsOf(StringRef Symbol) {
   return All;
 }
 
+// The star of `k(float*)` is a pointer's, and must not match `k(float*, int)`.
+static std::optional<GlobPattern> globOf(StringRef Name, std::string &Storage) {
+  int Depth = 0;
+  char Before = 0;
+  for (char C : Name) {
+    Depth += (C == '(' || C == '<') - (C == ')' || C == '>');
+    if (C == '*' && Depth > 0 && !StringRef("(<,").contains(Before))
+      Storage += '\\';
+    Storage += Before = C;
+  }
+  return expectedToOptional(GlobPattern::create(Storage));
+}
+
+// The kernel whose plain name is nearest, with all that tells it from others.
+static std::string nearestKernel(StringRef Wanted, Module &M) {
+  StringRef Plain =
+      Wanted.take_until([](char C) { return C == '<' || C == '('; });
+  bool IsInstance = Plain != Wanted;
+  Plain = Plain.substr(Plain.find_last_of(':') + 1);
+  std::vector<std::string> Names;
+  std::vector<std::string> Instances;
+  for (Function *Kernel : kernelsOf(M))
+    if (std::string Own = spellingsOf(Kernel->getName()).front();
+        !didYouMean(Plain, Own).empty() || Plain == Own) {
+      Names.push_back(Own);
+      Instances.push_back(kernelName(Kernel->getName()));
+    }
+  if (Names.empty() || (!IsInstance && !is_contained(Names, Plain)))
+    return didYouMean(Plain, Names);
+  auto Nearest = min_element(Instances, [&](StringRef A, StringRef B) {
+    return Wanted.edit_distance(A) < Wanted.edit_distance(B);
+  });
+  return "; did you mean '" + *Nearest + "'?";
+}
+
 Plan withKernelSymbols(Plan P, Module &M,
                        function_ref<void(const Twine &)> Warn) {
   std::vector<std::pair<std::string, KernelChoice>> Patterns;
   for (auto Own = P.Kernels.begin(); Own != P.Kernels.end();)
     if (Function *F = M.getFunction(Own->first); F && !F->isDeclaration()) {
-      ++Own;
+      Own++->second.IsOptional = false;
     } else {
       Patterns.emplace_back(*Own);
       Own = P.Kernels.erase(Own);
@@ -67,14 +104,12 @@ Plan withKernelSymbols(Plan P, Module &M,
   });
 
   std::vector<std::pair<StringRef, SmallVector<std::string>>> Kernels;
-  std::vector<std::string> Plainest;
-  for (Function *Kernel : kernelsOf(M)) {
+  for (Function *Kernel : kernelsOf(M))
     Kernels.emplace_back(Kernel->getName(), spellingsOf(Kernel->getName()));
-    Plainest.push_back(Kernels.back().second.front());
-  }
-  for (const auto &[Name, Choice] : Patterns) {
-    std::string Wanted = withoutSpaces(Name);
-    auto Glob = expectedToOptional(GlobPattern::create(Wanted));
+  for (auto &[Name, Choice] : Patterns) {
+    bool IsOptional = std::exchange(Choice.IsOptional, false);
+    std::string Wanted = withoutSpaces(StringRef(Name).ltrim(':')), Escaped;
+    std::optional<GlobPattern> Glob = globOf(Wanted, Escaped);
     bool Matches = false;
     for (const auto &[Symbol, Spellings] : Kernels)
       if (any_of(Spellings, [&](StringRef Spelling) {
@@ -83,9 +118,9 @@ Plan withKernelSymbols(Plan P, Module &M,
         P.Kernels.emplace(Symbol, Choice);
         Matches = true;
       }
-    if (!Matches && !Kernels.empty())
+    if (!Matches && !IsOptional && !Kernels.empty())
       Warn("ptx-kernel: no kernel of " + M.getSourceFileName() +
-           " is called '" + Name + "'" + didYouMean(Wanted, Plainest));
+           " is called '" + Name + "'" + nearestKernel(Wanted, M));
   }
   return P;
 }

@@ -167,6 +167,7 @@ Expected<KernelChoice> KernelChoice::parse(StringRef Text) {
 static void parseKernel(Parameters &Given, Plan &P, Output For) {
   std::string Name = unescapeValue(Given.value("name", "NAME"));
   KernelChoice Choice = kernelChoice(Given);
+  Choice.IsOptional = Given.flag("optional");
   if (Name.empty())
     Given.fail("name=NAME is missing");
   if ((Choice.Wide || Choice.Spaces) && For == Output::IR)
@@ -282,6 +283,11 @@ static SmallVector<StringRef> elementsOf(StringRef Text) {
 }
 
 static Error parseElement(StringRef Text, Plan &P, Output For) {
+  if (Text.count('<') > Text.count('>') && namesOurPass(Text))
+    return createStringError("a '>' is missing in '" + Text + "'");
+  if (Text.starts_with("no-") && rewriteNamed(Text.drop_front(3)).any())
+    return createStringError(
+        "'" + Text + "' is no pass; did you mean 'ptx-default<" + Text + ">'?");
   if (const PassRow *Row = rowOf(Text)) {
     Parameters Given(Text.split('<').second.rsplit('>').first);
     Row->Parse(Given, P, For);

@@ -102,6 +102,7 @@ std::string KernelChoice::str() const {
   Add(Spaces && Spaces->Const, "const");
   Add(Wide, "no-short-ptr");
   Add(OwnCallees, "own-callees");
+  Add(IsOptional, "optional");
   return Text;
 }
 

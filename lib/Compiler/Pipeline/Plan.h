@@ -41,6 +41,8 @@ struct KernelChoice : RewriteChoice, KernelBounds {
   /// It gets copies of the functions that it shares with other kernels, so that
   /// those keep the rewrites that it does without.
   bool OwnCallees = false;
+  /// A file that lacks the kernel gives no warning.
+  bool IsOptional = false;
 
   /// From parameters of ptx-kernel, other than the name.
   static llvm::Expected<KernelChoice> parse(llvm::StringRef Text);

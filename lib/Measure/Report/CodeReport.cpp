@@ -4,6 +4,7 @@
 
 #include "Measure/Report/CodeReport.h"
 
+#include "Arch/Registers.h"
 #include "Support/Files.h"
 #include "Support/JSONFile.h"
 #include "Support/JSONText.h"
@@ -22,12 +23,13 @@ static constexpr JSONFormat CodeFormat{"kernel-report", 1,
                                        "a report of a build", "report"};
 static constexpr StringLiteral CodeExtension = ".kernels.json";
 
-Advice boundsAdvice(const KernelCode &Kernel, unsigned Wanted, unsigned Block) {
+Advice boundsAdvice(const KernelCode &Kernel, unsigned Wanted,
+                    PTXTarget Target) {
   return {Advice::LaunchBounds,
           formatv("The tuned code wants {0} registers, and was held back so "
-                  "that a block of {1} threads still launches. If your blocks "
-                  "are smaller, add __launch_bounds__.",
-                  Wanted, Block),
+                  "that large blocks still launch. If yours have at most {1} "
+                  "threads, add __launch_bounds__({1}).",
+                  Wanted, largestBlock(Target, Wanted)),
           Kernel.Place};
 }
 
@@ -81,6 +83,7 @@ static void writeKernelCode(json::OStream &J, const KernelCode &Kernel) {
   writeFigures(J, "stock", Kernel.Stock);
   writeFigures(J, "ours", Kernel.Ours);
   writeRow(J, "rewrites", Kernel.Rewrites);
+  writeRow(J, "repairs", Kernel.Repairs);
   writeObjects(J, "advice", Kernel.Advised, writeAdvice);
   if (const std::optional<KernelTiming> &Timing = Kernel.Timing)
     J.attributeObject("time", [&] {
@@ -96,7 +99,8 @@ static bool fromJSON(const json::Value &V, KernelCode &Out, json::Path P) {
   return O && O.map("name", Out.Name) && O.map("symbol", Out.Symbol) &&
          mapPlace(O, Out.Place) && O.map("stock", Out.Stock) &&
          O.map("ours", Out.Ours) && O.map("rewrites", Out.Rewrites) &&
-         O.map("advice", Out.Advised) && O.map("time", Out.Timing);
+         O.map("repairs", Out.Repairs) && O.map("advice", Out.Advised) &&
+         O.map("time", Out.Timing);
 }
 
 static void writeUnit(json::OStream &J, const CompiledUnit &Unit) {

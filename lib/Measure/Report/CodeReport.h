@@ -7,6 +7,7 @@
 #ifndef NVPTX_PASSES_MEASURE_REPORT_CODEREPORT_H
 #define NVPTX_PASSES_MEASURE_REPORT_CODEREPORT_H
 
+#include "Arch/PTXTarget.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <optional>
@@ -53,14 +54,15 @@ struct KernelCode {
   std::string Symbol, Name;
   SourceLine Place;
   CodeFigures Stock, Ours;
-  std::vector<std::string> Rewrites;
+  std::vector<std::string> Rewrites, Repairs;
   std::vector<Advice> Advised;
   std::optional<KernelTiming> Timing;
 };
 
-/// For a kernel that has fewer than the \p Wanted registers, so that it keeps a
-/// \p Block of so many threads.
-Advice boundsAdvice(const KernelCode &Kernel, unsigned Wanted, unsigned Block);
+/// For a kernel that has fewer than the \p Wanted registers, so that it keeps
+/// its largest block.
+Advice boundsAdvice(const KernelCode &Kernel, unsigned Wanted,
+                    PTXTarget Target);
 
 /// One source file, for one architecture.
 struct CompiledUnit {

@@ -24,3 +24,10 @@ __global__ void __launch_bounds__(96) length(float *Out, const float3 *In) {
   float3 Point = In[threadIdx.x];
   Out[threadIdx.x] = Point.x * Point.x + Point.y * Point.y + Point.z * Point.z;
 }
+
+#ifdef INTERLEAVED
+__global__ void twice(float *Out, const float *In) {
+  for (size_t I = 0; I != 4; ++I)
+    Out[4 * size_t(threadIdx.x) + I] = 2 * In[4 * size_t(threadIdx.x) + I];
+}
+#endif

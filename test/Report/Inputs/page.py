@@ -31,6 +31,7 @@ def kernel(index):
         "stock": stock,
         "ours": {**stock, "instructions": index * 7919 % COUNT},
         "rewrites": ["strides"] if index % 10 == 0 else [],
+        "repairs": [],
         "advice": [{"kind": "restrict", "text": name, **place}] if index < len(ODD_NAMES) else [],
         "time": {"launches": 1, "total_ns": 1000 * (COUNT - index)},
     }

@@ -82,12 +82,23 @@ static void findRestricts(ArrayRef<ParameterAccess> All,
     }
 }
 
+// A store between loads, or a load between stores, that may reach their bytes.
+static bool isInterleaved(const ParameterAccess &A, const ParameterAccess &B) {
+  const ParameterAccess *First = std::min(&A, &B), *Last = std::max(&A, &B);
+  return std::any_of(First, Last, [&](const ParameterAccess &Between) {
+    return Between.Writes != A.Writes && Between.Parameter != A.Parameter &&
+           !A.Parameter->hasNoAliasAttr() &&
+           !Between.Parameter->hasNoAliasAttr();
+  });
+}
+
 static void findAlignments(ArrayRef<ParameterAccess> All, ScalarEvolution &SE,
                            SmallVectorImpl<MissingPromise> &Found) {
-  DenseMap<std::tuple<const BasicBlock *, const SCEV *, unsigned>, uint64_t>
-      BytesAt;
+  DenseMap<std::tuple<const BasicBlock *, const SCEV *, unsigned>,
+           const ParameterAccess *>
+      ByAddress;
   for (const ParameterAccess &A : All)
-    BytesAt[{A.At->getParent(), SE.getSCEV(A.Address), A.Writes}] = A.Bytes;
+    ByAddress[{A.At->getParent(), SE.getSCEV(A.Address), A.Writes}] = &A;
   SmallPtrSet<const Argument *, 8> Advised;
   for (unsigned Width : {16, 8})
     for (const ParameterAccess &A : All) {
@@ -98,14 +109,19 @@ static void findAlignments(ArrayRef<ParameterAccess> All, ScalarEvolution &SE,
           Base->getValue()->stripPointerCasts() != A.Parameter ||
           SE.getMinTrailingZeros(Offset) < Log2_32(Width))
         continue;
-      uint64_t Filled = A.Bytes, More = 1;
-      while (Filled < Width && More)
-        Filled += More = BytesAt.lookup(
+      uint64_t Filled = 0;
+      bool IsInterleaved = false;
+      for (const ParameterAccess *Next = &A;
+           Next && Next->Bytes && Filled < Width;) {
+        Filled += Next->Bytes;
+        IsInterleaved |= isInterleaved(A, *Next);
+        Next = ByAddress.lookup(
             {A.At->getParent(),
              SE.getAddExpr(Address, SE.getConstant(Offset->getType(), Filled)),
              A.Writes});
+      }
       if (Filled >= Width && Advised.insert(A.Parameter).second)
-        Found.push_back({A.Parameter, A.At, Width});
+        Found.push_back({A.Parameter, A.At, Width, IsInterleaved});
     }
 }
 

@@ -16,6 +16,8 @@ struct MissingPromise {
   const llvm::Instruction *At;
   /// The alignment that would make accesses wider, or 0 for `restrict`.
   unsigned Alignment = 0;
+  /// The alignment pays only together with `restrict`.
+  bool IsInterleaved = false;
 };
 
 /// At most one of each kind for a parameter.

@@ -41,7 +41,8 @@ static void keepOwnInlineFunctions(Module &M) {
   for (Function *F : to_vector(make_pointer_range(M))) {
     bool IsInline = F->hasLinkOnceODRLinkage() || F->hasWeakODRLinkage() ||
                     F->hasAvailableExternallyLinkage();
-    if (!IsInline || F->use_empty() || Kernels.contains(F))
+    if (!IsInline || F->use_empty() || F->hasFnAttribute(Attribute::NoInline) ||
+        Kernels.contains(F))
       continue;
     Function *Own = F;
     if (!F->hasLinkOnceODRLinkage() || F->hasAddressTaken()) {

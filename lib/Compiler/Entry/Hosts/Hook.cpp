@@ -19,6 +19,7 @@
 #include "Compiler/IR/TextRecords.h"
 #include "Compiler/NvccABI/NvccABI.h"
 #include "nvptx-passes/LegalizeWarp.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -55,7 +56,7 @@ static void finishWithoutHook(Module &M, const Job &J) {
 }
 
 // For IR that leaves clang, and so meets no hook.
-static void handOver(Module &M, StringRef Pipeline) {
+static void handOver(Module &M, StringRef Pipeline, StringRef ReportFolder) {
   if (!jobOfClang().IsForLTO)
     return warnOfCommand(
         "most passes run when code is generated, and clang stops at IR; "
@@ -64,7 +65,11 @@ static void handOver(Module &M, StringRef Pipeline) {
     warnOfCommand("with LTO the passes run in the device linker; use "
                   "--config=nvptx-passes.cfg to compile and link, or see "
                   "\"LTO\" in usage.md");
-  addTextRecord(M, marker::Pipeline, {Pipeline, M.getSourceFileName()});
+  // The link wants one text, and files may differ in their reports.
+  std::string Text = Regex(",?ptx-report<[^>]*>").sub("", Pipeline);
+  addTextRecord(
+      M, marker::Pipeline,
+      {StringRef(Text).ltrim(','), M.getSourceFileName(), ReportFolder});
 }
 
 void registerWithOptimizer(PassBuilder &PB, StringRef Pipeline,
@@ -102,7 +107,8 @@ void registerWithOptimizer(PassBuilder &PB, StringRef Pipeline,
     else if (Given.find<WarpStep>())
       Passes.addPass(LegalizeWarpPass(TM));
     if (Clang.IsForLTO ? !Given.Steps.empty() : Clang.StopsAtIR && !IsWarpOnly)
-      Passes.addPass(CallbackPass([=](Module &M) { handOver(M, Text); }));
+      Passes.addPass(CallbackPass(
+          [=](Module &M) { handOver(M, Text, Given.ReportFolder); }));
   });
 }
 

@@ -75,8 +75,11 @@ static void generateLinked(Module &M, TargetMachine &TM,
   if (!P)
     return M.getContext().emitError("-ptx-passes: " + toString(P.takeError()));
   std::set<StringRef> Sources;
-  for (auto [Text, Source] : textRecords<2>(M, marker::Pipeline))
+  for (auto [Text, Source, Folder] : textRecords<3>(M, marker::Pipeline)) {
     Sources.insert(Source);
+    if (P->ReportFolder.empty())
+      P->ReportFolder = Folder;
+  }
   Job J{*P, &TM,          assemblerOfDeviceLinker(), join(Sources, " "),
         "", warnOfCommand};
   if (Level)

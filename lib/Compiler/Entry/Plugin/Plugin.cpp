@@ -9,11 +9,11 @@
 #include "Compiler/IR/PrivateAccess.h"
 #include "FrontEnd/FrontEnd.h"
 #include "Nvcc/PluginJob.h"
-#include "Support/Files.h"
 #include "nvptx-passes/Registration.h"
 #include "nvptx-passes/Version.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/WithColor.h"
 
@@ -40,8 +40,11 @@ static std::string pipeline() {
       cl::desc("Write there what nvptx-passes has made of each kernel"));
   if (Passes.empty() || Report.empty())
     return Passes;
+  // Under LTO it is written from the folder of the link.
+  SmallString<128> Folder(Report);
+  std::ignore = sys::fs::make_absolute(Folder);
   Plan Reporting;
-  Reporting.ReportFolder = absolutePath(Report);
+  Reporting.ReportFolder = Folder.str();
   return Passes + "," + Reporting.str();
 }
 

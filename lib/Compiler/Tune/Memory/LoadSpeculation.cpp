@@ -26,7 +26,8 @@ using namespace llvm;
 
 namespace nvptx_passes {
 
-static constexpr unsigned MaxPlaces = 16, MaxChoices = 64, MaxCopyBytes = 64;
+static constexpr unsigned MaxPlaces = 16, MaxLocalChoices = 64,
+                          MaxCopyBytes = 64;
 
 namespace {
 
@@ -76,7 +77,7 @@ std::optional<Places> Places::of(Value *Pointer, const DataLayout &Layout) {
     auto *Variable = dyn_cast<AllocaInst>(Base);
     if (Variable && Variable->isStaticAlloca())
       Found.All.insert({Base, Bytes});
-    else if (isa<SelectInst, PHINode>(Base) && Seen.size() <= MaxChoices)
+    else if (isa<SelectInst, PHINode>(Base) && Seen.size() <= MaxLocalChoices)
       for (Value *Alternative : alternativesOf(*cast<Instruction>(Base)))
         Seen.insert(Found.split(Alternative, Bytes));
     else
