@@ -15,8 +15,8 @@
 #include "Compiler/Driver/CompileModule.h"
 
 #include "Binary/PTX/Entries.h"
-#include "Compiler/Driver/Bisect.h"
 #include "Compiler/Driver/BuildReport.h"
+#include "Compiler/Driver/Choices.h"
 #include "Compiler/Driver/Describe.h"
 #include "Compiler/Driver/Generate.h"
 #include "Compiler/Driver/LaunchCheck.h"
@@ -25,7 +25,6 @@
 #include "Compiler/Driver/SmallKernels.h"
 #include "Compiler/IR/Diagnostics.h"
 #include "Compiler/IR/TargetOf.h"
-#include "Compiler/Pipeline/KernelNames.h"
 #include "Compiler/Rewrite/ChangeLog.h"
 #include "Toolkit/Ptxas.h"
 #include "nvptx-passes/FoldMap.h"
@@ -53,39 +52,15 @@ static void startLogs(Module &M, const Plan &P) {
     holdRemarks(M);
 }
 
-static KernelHashes hashesFor(Module &M, const Job &J,
-                              const Snapshot *Unoptimized) {
-  return tuningFileOf(J.Passes).empty() ? KernelHashes()
-                                        : hashKernels(M, Unoptimized, *J.TM);
-}
-
-static Plan withSymbols(const Job &J, Module &M, bool Warn) {
-  auto Tell = [&](const Twine &Text) {
-    if (Warn)
-      J.Warn ? J.Warn(Text) : reportModuleWarning(M.getContext(), Text);
-  };
-  if (J.Passes.Steps.empty() && !J.Passes.Kernels.empty())
-    Tell("ptx-kernel alone runs no pass; add ',ptx-default' after it");
-  return withKernelSymbols(J.Passes, M, Tell);
-}
-
 Plan beginOptimizing(Module &M, Job &J, const Optimizer &How) {
   if (!How.tunesEarly(J.Passes))
     return J.Passes;
   nameFunctions(M);
   startLogs(M, J.Passes);
-  Job::Start &Start =
-      J.Unoptimized.emplace(Job::Start{Snapshot(M), How, {}, {}});
-  Start.Hashes = hashesFor(M, J, &Start.Module);
+  Job::Start &Start = J.Unoptimized.emplace(Job::Start{Snapshot(M), How, {}});
   // compileModule does the same again, and reports what is wrong.
-  Expected<Plan> P =
-      withTuning(withSymbols(J, M, /*Warn=*/false), M, J.TM->getTargetCPU(),
-                 Start.Hashes, /*Warn=*/false);
-  if (P && needsBisectSteps(*P))
-    Start.Steps = stepsThatChange(*P, Start.Module, &How, *J.TM);
-  if (P)
-    P = withBisection(*P, M, Start.Steps, /*Announce=*/false);
-  return expectedToOptional(std::move(P)).value_or(J.Passes);
+  return expectedToOptional(choosePlan(J, M, Start.Facts, /*Warn=*/false))
+      .value_or(J.Passes);
 }
 
 static RewriteSet rewritesDone(const Job &J) {
@@ -294,17 +269,9 @@ static Expected<Code> generateAndReport(const Plan &P, Module &M,
 
 Expected<std::string> compileModule(Module &M, const Job &J) {
   startLogs(M, J.Passes);
-  KernelHashes Hashes =
-      J.Unoptimized ? J.Unoptimized->Hashes : hashesFor(M, J, nullptr);
-  Expected<Plan> Chosen =
-      withTuning(withSymbols(J, M, /*Warn=*/true), M, J.TM->getTargetCPU(),
-                 Hashes, /*Warn=*/true);
-  if (!Chosen)
-    return Chosen.takeError();
-  BisectSteps Steps = J.Unoptimized ? J.Unoptimized->Steps : BisectSteps();
-  if (!J.Unoptimized && needsBisectSteps(*Chosen))
-    Steps = stepsThatChange(*Chosen, Snapshot(M), nullptr, *J.TM);
-  Chosen = withBisection(*Chosen, M, std::move(Steps), /*Announce=*/true);
+  std::optional<ModuleFacts> Facts =
+      J.Unoptimized ? J.Unoptimized->Facts : std::nullopt;
+  Expected<Plan> Chosen = choosePlan(J, M, Facts, /*Warn=*/true);
   if (!Chosen)
     return Chosen.takeError();
   Plan P = withChosenWidths(std::move(*Chosen), M);
@@ -312,7 +279,7 @@ Expected<std::string> compileModule(Module &M, const Job &J) {
   std::optional<TrialFolder> Trial = TrialFolder::ofThisProcess();
   std::vector<KernelFacts> Kernels;
   if (Trial)
-    Kernels = describeKernels(P, M, *J.TM, Hashes);
+    Kernels = describeKernels(P, M, *J.TM, Facts->Hashes);
   Expected<Code> Final = generateAndReport(P, M, J);
   if (!Final)
     return Final.takeError();

@@ -12,6 +12,12 @@
 
 namespace nvptx_passes {
 
+/// What a tuning file and bisection need to know of a module as it was given.
+struct ModuleFacts {
+  KernelHashes Hashes;
+  BisectSteps Steps;
+};
+
 /// All that the host tells the driver. What it does not know stays at its
 /// default, which is the safe side.
 struct Job {
@@ -29,8 +35,7 @@ struct Job {
   struct Start {
     Snapshot Module;
     Optimizer How;
-    KernelHashes Hashes;
-    BisectSteps Steps;
+    std::optional<ModuleFacts> Facts;
   };
   std::optional<Start> Unoptimized = {};
 };
