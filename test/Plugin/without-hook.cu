@@ -8,7 +8,7 @@
 // With debug info they run the passes that need no PTX, and say what is
 // missing.
 // RUN: %{compile} -g --cuda-noopt-device-debug 2>&1 | FileCheck %s --check-prefix=WARN
-// WARN: warning: nvptx-passes: with debug info {{.*}} short pointers, deduplication and tuning files are left out
+// WARN: warning: nvptx-passes: with debug info {{.*}} short pointers, deduplication, reports and tuning files are left out
 // WARN: shfl.sync.down.b32
 //
 // A pipeline of their own is run too, and not dropped.
