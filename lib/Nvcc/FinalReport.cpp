@@ -7,7 +7,6 @@
 
 #include "Measure/Report/CodeFigures.h"
 #include "Support/Files.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 

@@ -26,10 +26,6 @@ namespace nvptx_passes {
 
 using RegisterCounts = StringMap<unsigned>;
 
-static StringRef headOf(const PTXItem &Item) {
-  return Item.Text.drop_back(Item.Text.end() - Item.Body.begin());
-}
-
 // ptxas ignores a bound that no block can reach.
 static bool isBounded(StringRef Head) {
   unsigned Threads = 0;
@@ -44,7 +40,7 @@ static std::vector<StringRef> unboundedIn(const PTXModule &M, bool IsLinked) {
   for (const PTXItem &Item : M.Items) {
     if (Item.Body.empty())
       continue;
-    StringRef Head = headOf(Item);
+    StringRef Head = Item.head();
     if (Item.Kind == PTXItem::Entry
             ? !isBounded(Head)
             : Item.Kind == PTXItem::Function && IsLinked &&
@@ -191,7 +187,7 @@ Error BlockCheck::compare(StringRef GPU, StringRef CubinFile) {
 std::string BlockCheck::cappedPTX() const {
   std::vector<Replacement> Edits;
   for (const auto &[Name, Cap] : Caps) {
-    StringRef Head = headOf(*Ours.find(Name));
+    StringRef Head = Ours.find(Name)->head();
     StringRef Old = Head.substr(Head.find(".maxnreg")).split('\n').first;
     Edits.push_back({Old, formatv(".maxnreg {0}\n", Cap)});
   }

@@ -68,7 +68,6 @@ std::optional<int> descriptorNamedBy(StringRef Path) {
   return std::nullopt;
 }
 
-// LLVM's TempFile would take each `%` in the folder's name for a blank to fill.
 std::string absolutePath(StringRef Path) {
   SmallString<128> Whole = Path;
   if (!Path.empty())
@@ -77,6 +76,29 @@ std::string absolutePath(StringRef Path) {
   return Whole.str().str();
 }
 
+ErrorOr<std::set<std::string>> filesIn(StringRef Folder, StringRef Ending) {
+  std::set<std::string> Files;
+  std::error_code EC;
+  for (sys::fs::directory_iterator File(Folder, EC), End; !EC && File != End;
+       File.increment(EC))
+    if (StringRef(File->path()).ends_with(Ending))
+      Files.insert(File->path());
+  if (EC)
+    return EC;
+  return Files;
+}
+
+std::vector<std::string> lastLinesOf(StringRef Log) {
+  constexpr size_t MostLines = 8;
+  auto File = expectedToOptional(readFile(Log));
+  SmallVector<StringRef> Lines;
+  if (File)
+    (*File)->getBuffer().split(Lines, '\n', -1, /*KeepEmpty=*/false);
+  ArrayRef<StringRef> Last = ArrayRef(Lines).take_back(MostLines);
+  return {Last.begin(), Last.end()};
+}
+
+// LLVM's TempFile would take each `%` in the folder's name for a blank to fill.
 std::string temporaryPathIn(StringRef Folder) {
   SmallString<128> Name, Path = Folder;
   sys::fs::createUniquePath(".tmp-%%%%%%%%%%%%%%%%", Name,

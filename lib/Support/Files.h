@@ -8,6 +8,8 @@
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <optional>
+#include <set>
+#include <vector>
 
 namespace nvptx_passes {
 
@@ -23,6 +25,13 @@ std::optional<int> descriptorNamedBy(llvm::StringRef Path);
 
 /// \p Path from the root, without dots. An empty one stays empty.
 std::string absolutePath(llvm::StringRef Path);
+
+/// The paths in \p Folder that have this \p Ending.
+llvm::ErrorOr<std::set<std::string>> filesIn(llvm::StringRef Folder,
+                                             llvm::StringRef Ending);
+
+/// The few that an error quotes; none if \p Log cannot be read.
+std::vector<std::string> lastLinesOf(llvm::StringRef Log);
 
 /// A new hidden name in \p Folder; the file is not made.
 std::string temporaryPathIn(llvm::StringRef Folder);

@@ -5,7 +5,7 @@
 #ifndef NVPTX_PASSES_SUPPORT_NAMES_H
 #define NVPTX_PASSES_SUPPORT_NAMES_H
 
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include <algorithm>
 
@@ -24,6 +24,16 @@ inline std::string printable(std::string Text) {
       Text.begin(), Text.end(),
       [](unsigned char C) { return C < ' ' || C == 0x7f; }, '?');
   return Text;
+}
+
+/// \p Text with %XX for each character that does not \p Stay, as a parameter of
+/// a pass reads it.
+inline std::string percentEncoded(llvm::StringRef Text, bool (*Stay)(char)) {
+  std::string Result;
+  for (char C : Text)
+    Result +=
+        Stay(C) ? std::string(1, C) : "%" + llvm::toHex(llvm::StringRef(&C, 1));
+  return Result;
 }
 
 } // namespace nvptx_passes

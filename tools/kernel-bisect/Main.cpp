@@ -102,25 +102,17 @@ Expected<bool> Bisection::passesWith(size_t Count) {
 
 // Ends with the last lines of the last command.
 Error Bisection::failure(const Twine &Message) const {
-  constexpr size_t MostLines = 8;
   std::string Text = Message.str();
-  auto Printed = expectedToOptional(readFile(Log));
-  SmallVector<StringRef> Lines;
-  if (Printed)
-    (*Printed)->getBuffer().split(Lines, '\n', -1, /*KeepEmpty=*/false);
-  for (StringRef Line : ArrayRef(Lines).take_back(MostLines))
-    Text += "\n  | " + printable(Line.str());
+  for (const std::string &Line : lastLinesOf(Log))
+    Text += "\n  | " + printable(Line);
   return createStringError(Text);
 }
 
 // A symbol may change with the compiler's flags, and a name does not.
 static std::string parameterName(StringRef Symbol) {
-  std::string Text;
-  for (char C : kernelName(Symbol))
-    Text += isPrint(C) && !StringRef("%;'\"$`[?\\").contains(C)
-                ? std::string(1, C)
-                : "%" + toHex(StringRef(&C, 1));
-  return Text;
+  return percentEncoded(kernelName(Symbol), [](char C) {
+    return isPrint(C) && !StringRef("%;'\"$`[?\\").contains(C);
+  });
 }
 
 static void printCulprits(ArrayRef<BisectStep> Culprits) {

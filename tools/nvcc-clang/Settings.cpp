@@ -7,6 +7,7 @@
 
 #include "Measure/Tuning/TrialFolder.h"
 #include "Measure/Tuning/TuningFile.h"
+#include "Support/Names.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
@@ -80,10 +81,9 @@ Error Settings::readTuning() {
   if (Trial || Setup.Pipeline.empty())
     return Error::success();
   Setup.Pipeline += ",ptx-tuning<file=";
-  for (char C : TuningPath)
-    Setup.Pipeline += isAlnum(C) || StringRef("/._-").contains(C)
-                          ? std::string(1, C)
-                          : "%" + toHex(StringRef(&C, 1));
+  Setup.Pipeline += percentEncoded(TuningPath, [](char C) {
+    return isAlnum(C) || StringRef("/._-").contains(C);
+  });
   Setup.Pipeline += '>';
   return Error::success();
 }

@@ -97,17 +97,21 @@ mayRunFor(const PTXItem &Root, const PTXModule &M, PTXReferences &References) {
   return Reached;
 }
 
+static StringMap<unsigned> registersOf(const Cubin &C) {
+  StringMap<unsigned> Result;
+  for (const CubinAttribute &Attribute : C.moduleAttributes())
+    if (Attribute.describesFunction() &&
+        Attribute.Kind == CubinAttribute::RegisterCount)
+      Result[C.symbolName(Attribute.symbol())] =
+          readAt<uint32_t>(Attribute.Bytes.take_back(4), 0);
+  return Result;
+}
+
 Expected<StringMap<unsigned>> registersIn(StringRef Bytes) {
   Expected<Cubin> C = Cubin::read(Bytes);
   if (!C)
     return C.takeError();
-  StringMap<unsigned> Result;
-  for (const CubinAttribute &Attribute : C->moduleAttributes())
-    if (Attribute.describesFunction() &&
-        Attribute.Kind == CubinAttribute::RegisterCount)
-      Result[C->symbolName(Attribute.symbol())] =
-          readAt<uint32_t>(Attribute.Bytes.take_back(4), 0);
-  return Result;
+  return registersOf(*C);
 }
 
 Expected<StringMap<Resources>> Assembler::measure(StringRef PTX,
@@ -136,18 +140,18 @@ Expected<StringMap<Resources>> Assembler::measure(StringRef PTX,
       runPtxas(Program, Command, withOnlyEntries(*M, Measured));
   if (!Done)
     return Done.takeError();
-  Expected<StringMap<unsigned>> Registers = registersIn(Done->Cubin);
-  if (!Registers)
-    return make_error<RefusedPTX>(toString(Registers.takeError()));
+  Expected<Cubin> C = Cubin::read(Done->Cubin);
+  if (!C)
+    return make_error<RefusedPTX>(toString(C.takeError()));
+  StringMap<unsigned> Registers = registersOf(*C),
+                      Instructions = instructionsIn(*C);
   StringMap<Frame> Frames = framesIn(Done->Log);
-  StringMap<unsigned> Instructions =
-      instructionsIn(cantFail(Cubin::read(Done->Cubin)));
 
   StringMap<Resources> Result;
   PTXReferences References(*M);
   for (auto [Name, Stored] : zip(Names, Measured)) {
     Resources &Own = Result[Name];
-    Own.Registers = Registers->lookup(Stored);
+    Own.Registers = Registers.lookup(Stored);
     Own.Instructions = Instructions.lookup(Stored);
     const PTXItem *Root = M->find(Stored);
     if (Own.Registers == 0 || !Root)
@@ -156,8 +160,7 @@ Expected<StringMap<Resources>> Assembler::measure(StringRef PTX,
     // The device linker gives a caller the registers of its largest callee.
     if (isRelocatable())
       for (const PTXItem *Callee : References.reachedFrom(Root))
-        Own.Registers =
-            std::max(Own.Registers, Registers->lookup(Callee->Name));
+        Own.Registers = std::max(Own.Registers, Registers.lookup(Callee->Name));
     for (const PTXItem *Item : mayRunFor(*Root, *M, References))
       if (auto [Bytes, SpillBytes] = Frames.lookup(Item->Name); Bytes) {
         Own.SpillBytes += SpillBytes;

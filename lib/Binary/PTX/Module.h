@@ -32,6 +32,11 @@ struct PTXItem {
   /// From `{` to `}`; empty in a declaration.
   llvm::StringRef Body;
   bool IsExtern = false;
+
+  /// All before the body of a definition.
+  llvm::StringRef head() const {
+    return Text.drop_back(Text.end() - Body.begin());
+  }
 };
 
 inline bool isSizedShared(const PTXItem *Item) {

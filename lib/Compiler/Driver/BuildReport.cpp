@@ -85,7 +85,8 @@ Error completeKernels(std::vector<KernelCode> &Kernels, const Code &Ours,
           figuresOf(Stock.PTX, Ptxas).moveInto(OfStock),
           [](const StringError &) {}, [](const RefusedPTX &) {}))
     return E;
-  SmallVector<StringRef> Tuning = namesOf(tuneRewrites());
+  SmallVector<StringRef> Tuning = namesOf(tuneRewrites()),
+                         Repairs = namesOf(repairRewrites());
   Tuning.push_back(NarrowingName);
   StringMap<const Watched *> ByName;
   for (const Watched &W : Checked)
@@ -99,9 +100,9 @@ Error completeKernels(std::vector<KernelCode> &Kernels, const Code &Ours,
     Kernel.Name = kernelName(Kernel.Symbol);
     Kernel.Ours = OfOurs.lookup(Kernel.Symbol);
     Kernel.Stock = OfStock.lookup(Stock.Symbols.lookup(InIR));
-    Kernel.Rewrites = changesAmong(Tuning, Ours.Changes.lookup(InIR));
-    Kernel.Repairs =
-        changesAmong(namesOf(repairRewrites()), Ours.Changes.lookup(InIR));
+    std::set<std::string> Changes = Ours.Changes.lookup(InIR);
+    Kernel.Rewrites = changesAmong(Tuning, Changes);
+    Kernel.Repairs = changesAmong(Repairs, Changes);
     if (const Watched *W = ByName.lookup(InIR); W && wasHeldBack(*W, Kernel))
       Kernel.Advised.push_back(
           boundsAdvice(Kernel, W->Wanted->Registers, Target));

@@ -220,9 +220,10 @@ static Expected<Code> generateAndCheck(Plan P, Module &M, const Job &J,
     return Tuned;
   if (HasPtxas) {
     Plan Chosen = P;
-    Error Failure = chooseVersions(*Tuned, Chosen, From, Ptxas,
-                                   WatchList(make_pointer_range(All)))
-                        .moveInto(Tuned->PTX);
+    Error Failure =
+        chooseVersions({std::move(Tuned->PTX), Tuned->Symbols}, Chosen, From,
+                       Ptxas, WatchList(make_pointer_range(All)))
+            .moveInto(Tuned->PTX);
     if (!Failure) {
       reportVersions(All, M, Target);
       if (IsDescribed && any_of(All, [](const Watched &W) {

@@ -4,6 +4,7 @@
 
 #include "Compiler/Pipeline/Parameters.h"
 
+#include "Support/Names.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -114,12 +115,9 @@ Error Parameters::finish() {
 }
 
 std::string escapeValue(StringRef Value) {
-  std::string Text;
-  for (char C : Value)
-    Text += isPrint(C) && !StringRef("%;,<>()").contains(C)
-                ? std::string(1, C)
-                : "%" + toHex(StringRef(&C, 1));
-  return Text;
+  return percentEncoded(Value, [](char C) {
+    return isPrint(C) && !StringRef("%;,<>()").contains(C);
+  });
 }
 
 std::string unescapeValue(StringRef Value) {

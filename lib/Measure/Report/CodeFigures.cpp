@@ -14,7 +14,7 @@ using namespace llvm;
 namespace nvptx_passes {
 
 static uint64_t threadBoundOf(const PTXItem &Entry) {
-  PTXTokens Tokens(Entry.Text.drop_back(Entry.Text.end() - Entry.Body.begin()));
+  PTXTokens Tokens(Entry.head());
   while (!Tokens.done()) {
     if (StringRef Token = Tokens.next();
         Token != ".maxntid" && Token != ".reqntid")

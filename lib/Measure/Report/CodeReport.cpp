@@ -13,7 +13,6 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
-#include <set>
 
 using namespace llvm;
 
@@ -126,18 +125,12 @@ std::string CodeReport::toJSON() const {
 }
 
 Error CodeReport::read(StringRef Path) {
-  std::set<std::string> Files;
-  std::error_code EC;
-  if (!sys::fs::is_directory(Path))
-    Files.emplace(Path);
-  else
-    for (sys::fs::directory_iterator File(Path, EC), End; !EC && File != End;
-         File.increment(EC))
-      if (StringRef(File->path()).ends_with(CodeExtension))
-        Files.insert(File->path());
-  if (EC)
-    return createFileError(Path, EC);
-  for (const std::string &File : Files) {
+  ErrorOr<std::set<std::string>> Files = sys::fs::is_directory(Path)
+                                             ? filesIn(Path, CodeExtension)
+                                             : std::set{Path.str()};
+  if (!Files)
+    return createFileError(Path, Files.getError());
+  for (const std::string &File : *Files) {
     std::vector<CompiledUnit> More;
     if (Error E = CodeFormat.read(
             File, [&](json::ObjectMapper &O) { return O.map("units", More); }))

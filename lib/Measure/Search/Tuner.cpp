@@ -118,17 +118,13 @@ Expected<RunRecord> Tuner::run(size_t Index, StringRef Name,
 // Ends with the last lines of the command's log.
 std::string Tuner::failureOf(size_t Index, StringRef Name,
                              const RunRecord &Run) const {
-  constexpr size_t MostLines = 8, MostColumns = 300;
+  constexpr size_t MostColumns = 300;
   std::string Text =
       Name == "run" ? "the workload failed: " + Run.outcome()
       : Run.End == Ending::Exited
           ? formatv("the {0} ended with {1}", Name, Run.outcome()).str()
           : formatv("the {0} timed out", Name).str();
-  auto Log = expectedToOptional(readFile(Work.logFile(Index, Name)));
-  SmallVector<StringRef> Lines;
-  if (Log)
-    (*Log)->getBuffer().split(Lines, '\n', -1, /*KeepEmpty=*/false);
-  for (StringRef Line : ArrayRef(Lines).take_back(MostLines))
+  for (StringRef Line : lastLinesOf(Work.logFile(Index, Name)))
     Text += ("\n  | " + Line.take_front(MostColumns)).str();
   return Text;
 }

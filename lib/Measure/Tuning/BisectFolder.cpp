@@ -51,15 +51,10 @@ Error BisectFolder::addSteps(ArrayRef<BisectStep> Steps) const {
 }
 
 Expected<BisectSteps> BisectFolder::allSteps() const {
-  std::set<std::string> Files;
-  std::error_code EC;
-  for (sys::fs::directory_iterator File(Path, EC), End; !EC && File != End;
-       File.increment(EC))
-    if (StringRef(File->path()).ends_with(StepsExtension))
-      Files.insert(File->path());
-  if (EC)
-    return createFileError(Path, EC);
-  return stepsIn(Files);
+  ErrorOr<std::set<std::string>> Files = filesIn(Path, StepsExtension);
+  if (!Files)
+    return createFileError(Path, Files.getError());
+  return stepsIn(*Files);
 }
 
 Error BisectFolder::allow(ArrayRef<BisectStep> Steps) const {

@@ -17,9 +17,6 @@ namespace nvptx_passes {
 /// One rewrite of one kernel.
 struct BisectStep {
   std::string Symbol, Rewrite;
-  bool operator==(const BisectStep &Other) const {
-    return Symbol == Other.Symbol && Rewrite == Other.Rewrite;
-  }
 };
 using BisectSteps = std::vector<BisectStep>;
 

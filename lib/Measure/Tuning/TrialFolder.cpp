@@ -8,9 +8,7 @@
 #include "Support/JSONFile.h"
 #include "Support/JSONText.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/xxhash.h"
-#include <set>
 
 using namespace llvm;
 
@@ -82,17 +80,14 @@ Error TrialFolder::addFacts(ArrayRef<KernelFacts> Kernels) const {
 }
 
 Expected<std::vector<KernelFacts>> TrialFolder::readFacts() const {
-  std::set<std::string> Files;
-  std::error_code EC;
-  for (sys::fs::directory_iterator File(factsFolder(), EC), End;
-       !EC && File != End; File.increment(EC))
-    if (StringRef(File->path()).ends_with(".json"))
-      Files.insert(File->path());
-  // Not every way of copying a folder keeps an empty one.
-  if (EC && EC != std::errc::no_such_file_or_directory)
-    return createFileError(factsFolder(), EC);
+  ErrorOr<std::set<std::string>> Files = filesIn(factsFolder(), ".json");
   std::vector<KernelFacts> All, OfModule;
-  for (const std::string &File : Files) {
+  // Not every way of copying a folder keeps an empty one.
+  if (Files.getError() == std::errc::no_such_file_or_directory)
+    return All;
+  if (!Files)
+    return createFileError(factsFolder(), Files.getError());
+  for (const std::string &File : *Files) {
     if (Error E = FactsFormat.read(File, [&](json::ObjectMapper &O) {
           return O.map("kernels", OfModule);
         }))
